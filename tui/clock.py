@@ -1,0 +1,66 @@
+"""Instants are whole UTC milliseconds, so durations are exact. Days are local."""
+
+import math
+import time
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta
+
+Instant = int
+Clock = Callable[[], Instant]
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def system_clock() -> Instant:
+    return time.time_ns() // 1_000_000
+
+
+def parse_instant(text: str) -> Instant | None:
+    """Read ISO 8601 as PALEE does: no zone is local time, and a bare date is UTC midnight."""
+    text = text.strip().upper()
+    try:
+        moment = datetime.fromisoformat(text)
+        if moment.tzinfo is None:
+            bare_date = len(text) <= len("YYYY-MM-DD")
+            moment = moment.replace(tzinfo=UTC) if bare_date else moment.astimezone()
+    except (ValueError, OverflowError, OSError):
+        return None
+    # Years at the edge of the calendar overflow when converted to local time.
+    return (moment - _EPOCH) // _MILLISECOND if 1900 < moment.year < 9000 else None
+
+
+def parse_day(text: str) -> date | None:
+    """The local day that a date or a timestamp names."""
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        instant = parse_instant(text)
+        return None if instant is None else local_day(instant)
+
+
+def utc(instant: Instant) -> datetime:
+    return _EPOCH + instant * _MILLISECOND
+
+
+def local(instant: Instant) -> datetime:
+    return datetime.fromtimestamp(instant // SECOND)
+
+
+def local_day(instant: Instant) -> date:
+    return date.fromtimestamp(instant // SECOND)
+
+
+def timestamp(instant: Instant) -> str:
+    return utc(instant).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def round_half_up(value: float, decimals: int = 0) -> float:
+    """JavaScript's rounding, which PALEE's figures follow. Python's rounds half to even."""
+    scale: int = 10**decimals
+    return math.floor(value * scale + 0.5) / scale

@@ -1,0 +1,48 @@
+"""Failures that a user can act on. Each carries the exit code of its kind."""
+
+from typing import Any
+
+
+class StudydeskError(Exception):
+    exit_code = 5
+
+    def __init__(self, message: str, **extra: Any) -> None:
+        super().__init__(message)
+        self.extra = extra  # Further keys for the JSON form of the error.
+
+
+class Blocked(StudydeskError):
+    """Lint found blockers."""
+
+    exit_code = 1
+
+
+class NothingToDo(StudydeskError):
+    """Wrong usage, or nothing to act on."""
+
+    exit_code = 2
+
+
+class Refused(StudydeskError):
+    """The input is not acceptable."""
+
+    exit_code = 3
+
+
+class Conflict(StudydeskError):
+    """Another program holds the lock or changed a file. Trying again can work."""
+
+    exit_code = 4
+
+
+class IOFailure(StudydeskError):
+    exit_code = 5
+
+
+def cause(error: BaseException) -> str:
+    """Why something failed, without the absolute path that an OSError carries."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    if isinstance(error, StudydeskError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,76 @@
+"""Turning values into words that are safe to show."""
+
+import re
+import unicodedata
+
+# Scripts written without spaces: Thai, Lao, kana, Chinese characters and Hangul.
+CJK = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
+
+_WORD_CHARACTERS = "".join(map(chr, range(0x21, 0x7F)))
+_CONTROL = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
+)
+
+
+def _picture(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def printable(text: str) -> str:
+    """Swap each character that a terminal would obey for one that it shows."""
+    return _CONTROL.sub(_picture, text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shorten(text: str, limit: int) -> str:
+    """Cut between words: half a secret would no longer be recognised, and so not be masked."""
+    if len(text) <= limit:
+        return text
+    return text[:limit].rstrip(_WORD_CHARACTERS).rstrip() + "…"
+
+
+def unix_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def folded(text: str) -> str:
+    """Text without case or accents, for matching what people type."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+def slugify(text: str, limit: int = 60) -> str:
+    """Lower-case ASCII words joined by dashes. Empty when the text has none."""
+    words = re.findall("[a-z0-9]+", re.sub("['’]", "", folded(text)))
+    return "-".join(words)[:limit].rstrip("-")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def duration(minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    if not hours:
+        return f"{rest} min"
+    return f"{hours:,} h {rest:02} min" if rest else f"{hours:,} h"
+
+
+def age(minutes: int) -> str:
+    if minutes < 1:
+        return "just now"
+    if minutes < 60:
+        return f"{minutes} min ago"
+    if minutes < 48 * 60:
+        return f"{minutes // 60} h ago"
+    return f"{minutes // (24 * 60)} days ago"
+
+
+def size(byte_count: int) -> str:
+    return f"{byte_count >> 20} MiB" if byte_count >= 1 << 20 else f"{byte_count >> 10} KiB"
