@@ -1,0 +1,1 @@
+"""Guarded reads, frontmatter, steps, the cache and the writer. Knows no store."""

@@ -1,0 +1,219 @@
+"""The writer's hands: the only code that creates, renames or removes files in a workspace."""
+
+import contextlib
+import errno
+import fcntl
+import os
+import shutil
+import stat
+import sys
+import zlib
+from collections.abc import Iterable
+
+from tui.errors import Conflict, IOFailure, Refused, cause
+from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.steps import Create, Move, Publish, Remove, Replace, Step
+
+# One name for each folder and machine is enough under the store's lock, and it lets the next
+# job clear what a killed one left without listing the folder.
+TEMP_NAME = f".studydesk-{zlib.crc32(os.fsencode(os.uname().nodename)):08x}.tmp"
+
+_UNSUPPORTED = (errno.EINVAL, errno.ENOTSUP)
+
+
+def try_lock(disk: Disk, path: str) -> int | None:
+    """Take a store's lock without waiting. Closing the descriptor releases it."""
+    try:
+        location = _entry(disk, path)
+        _make_folder(os.path.dirname(location))
+        flags = os.O_CREAT | os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK
+        descriptor = os.open(location, flags, 0o600)
+        try:
+            if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+                raise Refused(f"{path}: not a regular file")
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BaseException:
+            os.close(descriptor)
+            raise
+    except BlockingIOError:
+        return None
+    except OSError as error:
+        raise IOFailure(f"could not lock {path}: {cause(error)}") from error
+    return descriptor
+
+
+def clear_leftovers(disk: Disk, folders: Iterable[str]) -> None:
+    for folder in folders:
+        with contextlib.suppress(Refused):
+            _discard_temp(disk.resolve(folder))
+
+
+def check_paths(disk: Disk, steps: Iterable[Step]) -> None:
+    """Refuse a whole plan, before its first step, if any of it would leave the workspace."""
+    for step in steps:
+        if not isinstance(step, Publish):
+            disk.resolve(step.path)
+        if isinstance(step, Move):
+            disk.resolve(step.target)
+
+
+def apply(disk: Disk, step: Step) -> None:
+    try:
+        match step:
+            case Create():
+                _create(disk, step)
+            case Replace():
+                _replace(disk, step)
+            case Move():
+                _move(disk, step)
+            case Remove():
+                _remove(disk, step)
+            case Publish():
+                _publish(step)
+    except OSError as error:
+        verb = type(step).__name__.lower()
+        raise IOFailure(f"could not {verb} {step.path}: {cause(error)}") from error
+
+
+def _create(disk: Disk, step: Create) -> None:
+    target = _entry(disk, step.path)
+    folder = os.path.dirname(target)
+    _make_folder(folder)
+    try:
+        temp = _write_temp(folder, step.data, None)
+        try:
+            os.link(temp, target)  # Unlike a rename, a link fails when the name is taken.
+        except FileExistsError:
+            raise _appeared(step.path) from None
+        except OSError as error:
+            if error.errno not in (errno.EPERM, *_UNSUPPORTED):
+                raise
+            _rename_to_free_name(temp, target, step.path)  # FAT has no links.
+    finally:
+        _discard_temp(folder)
+    _sync_folder(folder)
+
+
+def _replace(disk: Disk, step: Replace) -> None:
+    target = disk.resolve(step.path)
+    folder = os.path.dirname(target)
+    try:
+        mode = stat.S_IMODE(os.lstat(target).st_mode)
+    except FileNotFoundError:
+        mode = None
+    try:
+        temp = _write_temp(folder, step.data, mode)
+        if step.expected is not None:
+            _expect(disk, step.path, step.expected)  # As late as can be: the sync is slow.
+        os.replace(temp, target)
+    except BaseException:
+        _discard_temp(folder)
+        raise
+    _sync_folder(folder)
+
+
+def _move(disk: Disk, step: Move) -> None:
+    source, target = _entry(disk, step.path), _entry(disk, step.target)
+    _make_folder(os.path.dirname(target))
+    _expect(disk, step.path, step.expected)
+    # Not link and unlink: a save that landed between those two would be lost.
+    _rename_to_free_name(source, target, step.target)
+    for folder in dict.fromkeys(map(os.path.dirname, (target, source))):
+        _sync_folder(folder)
+
+
+def _remove(disk: Disk, step: Remove) -> None:
+    location = _entry(disk, step.path)
+    _expect(disk, step.path, step.expected)
+    os.unlink(location)
+    _sync_folder(os.path.dirname(location))
+
+
+def _publish(step: Publish) -> None:
+    parent, name = os.path.split(step.path)
+    staging = os.path.join(parent, f".{name}{TEMP_NAME}")
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        folders = {os.path.dirname(os.path.join(staging, path)) for path in step.files}
+        for folder in sorted(folders):
+            _make_folder(folder)
+        for path, data in step.files.items():
+            _write_new(os.path.join(staging, path), data, None)
+        for folder in folders:
+            _sync_folder(folder)
+        os.rename(staging, step.path)  # The system refuses this if the folder holds anything.
+    except BaseException:
+        shutil.rmtree(staging, ignore_errors=True)
+        raise
+    _sync_folder(parent)
+
+
+def _entry(disk: Disk, path: str) -> str:
+    """Where a name is, with links in its folders resolved but not the name itself."""
+    folder, name = os.path.split(path)
+    return os.path.join(disk.resolve(folder), name)
+
+
+def _expect(disk: Disk, path: str, expected: str) -> None:
+    file = disk.read(path, LEDGER_LIMIT)
+    if file.fault or file.fingerprint != expected:
+        raise Conflict(f"{path} was changed by another program; try again")
+
+
+def _appeared(path: str) -> Conflict:
+    return Conflict(f"{path} already exists; try again")
+
+
+def _rename_to_free_name(source: str, target: str, label: str) -> None:
+    if os.path.lexists(target):
+        raise _appeared(label)
+    os.rename(source, target)
+
+
+def _write_temp(folder: str, data: bytes, mode: int | None) -> str:
+    _discard_temp(folder)
+    temp = os.path.join(folder, TEMP_NAME)
+    _write_new(temp, data, mode)
+    return temp
+
+
+def _write_new(location: str, data: bytes, mode: int | None) -> None:
+    descriptor = os.open(location, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+    try:
+        if mode is not None:
+            os.fchmod(descriptor, mode)
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
+        os.fsync(descriptor)
+        if sys.platform == "darwin":  # There, fsync leaves data in the drive's own cache.
+            with contextlib.suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    finally:
+        os.close(descriptor)
+
+
+def _discard_temp(folder: str) -> None:
+    temp = os.path.join(folder, TEMP_NAME)
+    if os.path.lexists(temp):
+        with contextlib.suppress(OSError):  # The next job tries again.
+            os.unlink(temp)
+
+
+def _make_folder(folder: str) -> None:
+    if not os.path.isdir(folder):
+        parent = os.path.dirname(folder)
+        _make_folder(parent)
+        os.makedirs(folder, exist_ok=True)
+        _sync_folder(parent)
+
+
+def _sync_folder(folder: str) -> None:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:
+            raise
+    finally:
+        os.close(descriptor)

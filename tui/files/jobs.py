@@ -1,0 +1,34 @@
+"""What is handed to the writer, and what comes back."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tui.errors import StudydeskError
+from tui.files.steps import Plan, Step
+
+
+class Store(NamedTuple):
+    lock: str
+    folders: tuple[str, ...]  # Where a killed job can have left a temp file.
+
+
+class Job(NamedTuple):
+    label: str
+    store: Store | None  # None for a job that writes nothing inside the workspace.
+    plan: Callable[[], Plan]  # Reads what it needs. Called under the lock, maybe more than once.
+    replaces: str = ""  # A queued job with the same value gives way to this one.
+    settle: Callable[["Result"], None] | None = None  # Hears the result before the next job runs.
+
+
+class Result(NamedTuple):
+    label: str
+    applied: tuple[Step, ...]
+    plan: Plan | None
+    error: StudydeskError | None = None
+
+    def done(self) -> Plan:
+        """The plan that was carried out. Raises the error of a failed job."""
+        if self.error is not None:
+            raise self.error
+        assert self.plan is not None
+        return self.plan

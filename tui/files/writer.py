@@ -1,0 +1,151 @@
+"""The one task that changes a workspace: lock, plan, apply in order, report."""
+
+import asyncio
+import contextlib
+import os
+import time
+from collections.abc import Callable
+from typing import Self
+
+from tui.errors import Conflict, IOFailure, StudydeskError, cause
+from tui.files.apply import apply, check_paths, clear_leftovers, try_lock
+from tui.files.disk import Disk
+from tui.files.jobs import Job, Result
+from tui.files.steps import Plan, Step
+
+LOCK_WAIT_SECONDS = 5.0
+LOCK_POLL_SECONDS = 0.01
+PLAN_ATTEMPTS = 4
+
+
+class _Queued:
+    def __init__(self, job: Job, deadline: float) -> None:
+        self.job = job
+        self.deadline = deadline
+        self.waiters: list[asyncio.Future[Result]] = []
+
+
+class Writer:
+    """Use as `async with`. Leaving the block finishes every job that was submitted."""
+
+    def __init__(
+        self,
+        disk: Disk,
+        listener: Callable[[Result | None], None] = lambda result: None,
+        lock_wait: float = LOCK_WAIT_SECONDS,
+    ) -> None:
+        self._disk = disk
+        self._listener = listener  # Hears each result, and None when the queue grows.
+        self._lock_wait = lock_wait
+        self._queue: list[_Queued] = []
+        self._active: _Queued | None = None
+        self._wake = asyncio.Event()
+        self._closing = False
+
+    async def __aenter__(self) -> Self:
+        self._task = asyncio.create_task(self._run(), name="writer")
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._closing = True
+        self._wake.set()
+        await asyncio.shield(self._task)
+
+    @property
+    def pending(self) -> list[str]:
+        return [queued.job.label for queued in self._queue]
+
+    def submit(self, job: Job) -> "asyncio.Future[Result]":
+        waiting = (q for q in self._queue if q is not self._active)
+        queued = next((q for q in waiting if job.replaces and q.job.replaces == job.replaces), None)
+        if queued is None:
+            queued = _Queued(job, time.monotonic() + self._lock_wait)
+            self._queue.append(queued)
+        queued.job = job
+        queued.waiters.append(asyncio.get_running_loop().create_future())
+        self._wake.set()
+        self._listener(None)
+        return queued.waiters[-1]
+
+    async def _run(self) -> None:
+        while self._queue or not self._closing:
+            self._wake.clear()
+            if not await self._run_next():
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(LOCK_POLL_SECONDS if self._queue else None):
+                        await self._wake.wait()
+
+    async def _run_next(self) -> bool:
+        """Run the first job whose lock is free. Jobs for one store keep their order."""
+        held_elsewhere = set()
+        for queued in list(self._queue):
+            job = queued.job
+            lock = job.store.lock if job.store else ""
+            if lock in held_elsewhere:
+                continue
+            self._active = queued
+            result = await asyncio.to_thread(self._attempt, job, queued.deadline)
+            self._active = None
+            if result is None:
+                held_elsewhere.add(lock)
+                continue
+            self._queue.remove(queued)
+            if job.settle:
+                job.settle(result)
+            for waiter in queued.waiters:
+                if not waiter.done():
+                    waiter.set_result(result)
+            asyncio.get_running_loop().call_soon(self._listener, result)
+            return True
+        return False
+
+    def _attempt(self, job: Job, deadline: float) -> Result | None:
+        """None means that the lock is held and there is still time to wait for it."""
+        applied: list[Step] = []
+        lock = None
+        try:
+            if job.store is not None:
+                if not self._disk.exists(job.store.lock):
+                    # Taking the lock makes a file, so first see that there is work to do.
+                    plan = preview(self._disk, job)
+                    if not plan.steps:
+                        return Result(job.label, (), plan)
+                lock = try_lock(self._disk, job.store.lock)
+                if lock is None:
+                    if time.monotonic() < deadline:
+                        return None
+                    raise Conflict(f"another program holds {job.store.lock}; try again")
+                clear_leftovers(self._disk, job.store.folders)
+            plan = self._carry_out(job, applied)
+            return Result(job.label, tuple(applied), plan)
+        except StudydeskError as error:
+            return Result(job.label, tuple(applied), None, error)
+        except Exception as error:  # One bad job must not take the writer with it.
+            return Result(job.label, tuple(applied), None, IOFailure(cause(error)))
+        finally:
+            if lock is not None:
+                os.close(lock)
+
+    def _carry_out(self, job: Job, applied: list[Step]) -> Plan:
+        """Planners finish what is half done, so the answer to an outside edit is a new plan."""
+        attempts_left = PLAN_ATTEMPTS
+        while True:
+            plan = preview(self._disk, job)
+            if not applied:
+                reported = plan  # A later plan would call this job's own work "already done".
+            try:
+                for step in plan.steps:
+                    apply(self._disk, step)
+                    applied.append(step)
+                return reported
+            except Conflict:
+                attempts_left -= 1
+                if not attempts_left:
+                    raise
+
+
+def preview(disk: Disk, job: Job) -> Plan:
+    """What a job would do now. Takes no lock and writes nothing."""
+    plan = job.plan()
+    check_paths(disk, plan.steps)
+    return plan
