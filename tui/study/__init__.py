@@ -1,0 +1,1 @@
+"""The study store, in PALEE's format: models, readers and planners."""

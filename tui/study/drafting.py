@@ -1,0 +1,91 @@
+"""Saving notes into drafts, and moving drafts in and out of the trash."""
+
+from typing import NamedTuple
+
+from tui.clock import Instant, timestamp
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File
+from tui.files.editing import encode
+from tui.files.steps import Create, Move, Plan, Replace, to_trash
+from tui.study import layout
+from tui.study.drafts import Checkpoint, draft_path, new_draft, read_draft, updated_draft
+from tui.study.notes import DRAFT_LIMIT, last_checkpoint
+from tui.study.running import Running
+from tui.study.snapshot import Study
+
+
+class Autosave(NamedTuple):
+    running: Running
+    notes: str
+    checkpoint: Checkpoint
+
+
+def plan_autosave(request: Autosave, file: File, known: str | None, nonce: str) -> Plan:
+    """Write the editor's text to its draft. `known` is the fingerprint the editor started from.
+
+    If another program changed the draft, its version stays and ours goes into a new draft of
+    the same session. End takes in both.
+    """
+    running = request.running
+    encode(file.path, request.notes, DRAFT_LIMIT)
+    stamp = {"for_session": running.id, **request.checkpoint.fields()}
+    draft = read_draft(file)
+    ours = not file.fault and (file.fingerprint == known or draft.notes == request.notes)
+    step: Create | Replace
+    if draft.note and ours:
+        step = Replace(file.path, updated_draft(draft.note, stamp, request.notes), file.fingerprint)
+    else:
+        path = draft_path(running.id, nonce) if file.exists else file.path
+        data = new_draft(path, running.topic_id, running.started_at, stamp, request.notes)
+        step = Create(path, data)
+    forked = step.path != file.path
+    summary = f"{draft.name} was changed by another program; both versions are kept"
+    return Plan([step], summary if forked else "notes saved", {"forked": forked})
+
+
+def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str) -> Plan:
+    """Add to the running session's draft, or begin a draft on another topic."""
+    running = study.writable().running
+    step: Create | Replace
+    if running and topic_id in ("", running.topic_id):
+        topic_id, started_at = running.topic_id, running.started_at
+        last = last_checkpoint(study.own_drafts) or Checkpoint(now)
+        checkpoint = Checkpoint(now, last.paused_by(now), last.is_paused)
+        stamp, draft = {"for_session": running.id, **checkpoint.fields()}, study.open_draft
+    elif topic_id:
+        started_at, stamp, draft = timestamp(now), Checkpoint(now).fields(), None
+    else:
+        raise NothingToDo("no session is running; name a topic with --topic")
+    if draft and draft.note:
+        parts = (draft.notes.rstrip("\n") if notes else draft.notes, notes)
+        notes = "\n\n".join(filter(None, parts))
+        data = updated_draft(draft.note, stamp, notes)
+        step = Replace(draft.file.path, data, draft.file.fingerprint)
+    else:
+        path = draft_path(nonce)
+        step = Create(path, new_draft(path, topic_id, started_at, stamp, notes))
+    encode(step.path, notes, DRAFT_LIMIT)
+    report = {
+        "status": "drafted",
+        "draft_id": step.path.rpartition("/")[2].removesuffix(".md"),
+        "topic_id": topic_id,
+        "started_at": started_at,
+        "draft_path": step.path,
+    }
+    return Plan([step], f"notes saved in {step.path}", report)
+
+
+def plan_discard(study: Study, name: str) -> Plan:
+    draft = study.draft(name)
+    step = to_trash(draft.file, layout.TRASH, study.trash)
+    report = {"status": "discarded", "draft_id": draft.id, "trash_path": step.target}
+    return Plan([step], f"{draft.id} moved to the trash", report)
+
+
+def plan_restore(study: Study, name: str, trashed: File) -> Plan:
+    stem = name.removesuffix(".md")
+    if any(draft.name == name for draft in study.drafts):
+        raise Refused(f"a draft named {stem} exists; save or discard it first")
+    step = Move(trashed.path, layout.session_path(stem), trashed.required().fingerprint)
+    report = {"status": "restored", "draft_id": stem, "draft_path": step.target}
+    return Plan([step], f"{stem} restored", report)

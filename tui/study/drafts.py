@@ -1,0 +1,117 @@
+"""Drafts: the notes of a sitting that is not yet recorded."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from tui.clock import SECOND, Instant, parse_instant, timestamp
+from tui.files.disk import File, digest
+from tui.files.editing import encode, render_note, with_body, with_fields
+from tui.files.frontmatter import Note, NoteError, read_note
+from tui.files.yaml_core import is_number
+from tui.study.layout import SCHEMA, schema_problem, session_path
+from tui.study.sessions import own_words
+from tui.text import one_line
+
+OWN_KEYS = (
+    *("palee_schema", "session_id", "topic_id", "started_at", "ended_at", "status"),
+    *("for_session", "checkpoint_at", "paused_seconds", "paused"),
+)
+
+
+class Checkpoint(NamedTuple):
+    """How a session's time stood at one moment."""
+
+    at: Instant
+    paused: int = 0  # Milliseconds left out so far.
+    is_paused: bool = False  # The time after `at` is left out too.
+
+    def paused_by(self, end: Instant) -> int:
+        return self.paused + (max(0, end - self.at) if self.is_paused else 0)
+
+    def fields(self) -> dict[str, Any]:
+        return {
+            "checkpoint_at": timestamp(self.at),
+            "paused_seconds": round(self.paused / SECOND),
+            "paused": self.is_paused,
+        }
+
+
+class Draft(NamedTuple):
+    file: File
+    notes: str  # For a damaged draft, the whole file.
+    note: Note | None = None
+    problem: str = ""
+    topic_id: str = ""
+    started_at: str = ""
+    for_session: str = ""
+    checkpoint: Checkpoint | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.path.rpartition("/")[2]
+
+    @property
+    def id(self) -> str:
+        return self.name.removesuffix(".md")
+
+    @property
+    def start(self) -> Instant | None:
+        return parse_instant(self.started_at)
+
+    @property
+    def last_touched(self) -> Instant | None:
+        return self.checkpoint.at if self.checkpoint else self.start
+
+
+def read_draft(file: File) -> Draft:
+    try:
+        note = read_note(file)
+    except NoteError as error:
+        return Draft(file, file.text, problem=error.detail)
+    topic_id, started_at = one_line(note.text("topic_id")), note.text("started_at")
+    if problem := schema_problem(note):
+        return Draft(file, file.text, None, problem, topic_id, started_at)
+    problem = "" if topic_id else "topic_id is missing"
+    stamp, checkpoint = note.text("for_session"), _checkpoint(note)
+    return Draft(file, own_words(note.body), note, problem, topic_id, started_at, stamp, checkpoint)
+
+
+def _checkpoint(note: Note) -> Checkpoint | None:
+    # Older PALEE releases keep the checkpoint in `ended_at`.
+    at = parse_instant(note.text("checkpoint_at") or note.text("ended_at"))
+    if at is None:
+        return None
+    seconds = note.fields.get("paused_seconds", 0)
+    paused = int(seconds * SECOND) if is_number(seconds) and 0 < seconds < math.inf else 0
+    return Checkpoint(at, paused, note.fields.get("paused") is True)
+
+
+def draft_path(*seed: object) -> str:
+    return session_path(f"DRAFT-S-{digest(*seed)[:8]}")
+
+
+def _body(path: str, notes: str) -> str:
+    return f"# Draft Session: {path.rpartition('/')[2].removesuffix('.md')}\n\n{notes}"
+
+
+def new_draft(
+    path: str, topic_id: str, started_at: str, stamp: Mapping[str, Any], notes: str
+) -> bytes:
+    fields = {
+        **SCHEMA,
+        "session_id": path.rpartition("/")[2].removesuffix(".md"),
+        "topic_id": topic_id,
+        "started_at": started_at,
+        "ended_at": None,
+        "status": "draft",
+        **stamp,
+    }
+    return encode(path, render_note(fields, _body(path, notes)))
+
+
+def updated_draft(note: Note, stamp: Mapping[str, Any], notes: str) -> bytes:
+    edited = with_fields(note, {"ended_at": None, **stamp})
+    unchanged = notes == own_words(note.body)
+    source = edited.source if unchanged else with_body(edited, _body(note.path, notes))
+    return encode(note.path, source)

@@ -1,0 +1,88 @@
+"""Study totals, in local days. Clamped minutes are always kept apart from real ones."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from tui.study.agenda import STATES, agenda
+from tui.study.history import History
+from tui.study.sessions import Session
+from tui.study.topics import Topic, Vault
+
+FORECAST_DAYS = 14
+_DAY = timedelta(days=1)
+
+
+@dataclass(slots=True)
+class Total:
+    sessions: int = 0
+    minutes: int = 0
+    clamped_minutes: int = 0
+
+    def add(self, session: Session) -> None:
+        self.sessions += 1
+        if session.clamped:
+            self.clamped_minutes += session.minutes
+        else:
+            self.minutes += session.minutes
+
+
+@dataclass(frozen=True)
+class Progress:
+    today: date
+    seen: int  # Session files, whether counted or skipped.
+    total: Total
+    days: dict[date, Total]
+    weeks: dict[date, Total]  # By Monday.
+    topics: list[tuple[str, str, Total]]  # Id, title and total, most minutes first.
+    streak: int
+    longest_streak: int
+    mastery: list[Topic]  # Highest first.
+    queue: dict[str, int]
+    forecast: dict[date, int]  # Overdue reviews count for today.
+
+
+def monday(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def _streaks(days: set[date], today: date) -> tuple[int, int]:
+    """The current and the longest. A streak stands until a whole day is missed."""
+    runs: dict[date, int] = {}
+    for day in sorted(days):
+        runs[day] = runs.get(day - _DAY, 0) + 1
+    return runs.get(today) or runs.get(today - _DAY, 0), max(runs.values(), default=0)
+
+
+def measure_progress(history: History, vault: Vault, today: date) -> Progress:
+    total = Total()
+    days: dict[date, Total] = defaultdict(Total)
+    weeks: dict[date, Total] = defaultdict(Total)
+    topics: dict[str, Total] = defaultdict(Total)
+    for session in history.sessions:
+        total.add(session)
+        topics[session.topic_id].add(session)
+        if day := session.day:
+            days[day].add(session)
+            weeks[monday(day)].add(session)
+    items = agenda(vault, today)
+    forecast = {today + n * _DAY: 0 for n in range(FORECAST_DAYS)}
+    for item in items:
+        if item.due and max(item.due, today) in forecast:
+            forecast[max(item.due, today)] += 1
+    titled = [(key, vault.title(key), topic_total) for key, topic_total in topics.items()]
+    active = (topic for topic in vault.by_id.values() if not topic.archived)
+    streak, longest = _streaks({day for day in days if day <= today}, today)
+    return Progress(
+        today=today,
+        seen=history.seen,
+        total=total,
+        days=dict(sorted(days.items())),
+        weeks=dict(sorted(weeks.items())),
+        topics=sorted(titled, key=lambda row: (-row[2].minutes, row[1])),
+        streak=streak,
+        longest_streak=longest,
+        mastery=sorted(active, key=lambda topic: (-topic.mastery, topic.title)),
+        queue={state: sum(item.state == state for item in items) for state in STATES},
+        forecast=forecast,
+    )

@@ -1,0 +1,160 @@
+"""The one predicate for what is a confirmed session, and the one order."""
+
+import math
+import re
+from collections.abc import Iterable
+from datetime import date
+from typing import Any, NamedTuple
+
+from tui.clock import Instant, local_day, parse_instant, round_half_up
+from tui.files.disk import File
+from tui.files.frontmatter import CORRUPT, Note, NoteError, read_note
+from tui.files.markdown import first_line
+from tui.files.yaml_core import as_text, is_number
+from tui.study.layout import schema_problem, session_path
+from tui.study.timing import MAX_MINUTES, StartKey, start_key, whole_minutes
+from tui.text import one_line, shorten
+
+UNSUPPORTED_SCHEMA = "unsupported-schema"
+NOT_CONFIRMED = "not-confirmed"
+CONFLICT_COPY = "conflict-copy"
+
+_GIST_LENGTH = 80
+_BOILERPLATE = re.compile(
+    r"(?:\s*+(?:# (?:Draft )?Session: \S+|Completed learning session for \S+\.|Duration: \d+ min\."
+    r"|Draft checkpoint: DRAFT-\S+(?: \S+)?|Draft learning notes for \S+\."
+    r"|Draft checkpoint captured during learning session\.)[ \t]*(?:\n|\Z))*+\n*"
+)
+_PALEE_DRAFT_MENTION = re.compile(r"^(?:# Draft Session|Draft checkpoint): (DRAFT-S-\w+)", re.M)
+
+
+class Session(NamedTuple):
+    id: str  # The file's stem, which wins over `session_id`, as it does in PALEE's views.
+    declared_id: str  # Its `session_id`, when that differs.
+    topic_id: str
+    start: Instant | None
+    end: Instant | None
+    minutes: int
+    clamped: bool
+    unbroken: bool  # Studied from start to end: no pause, clamp or correction.
+    day_at: Instant | None  # The instant whose local day the session counts for.
+    index_day: str
+    stored_start: StartKey
+    taken: tuple[tuple[str, str], ...]  # Name and SHA-256 of each draft it took in.
+    continues: str
+    gist: str
+
+    @property
+    def path(self) -> str:
+        return session_path(self.id)
+
+    @property
+    def day(self) -> date | None:
+        return None if self.day_at is None else local_day(self.day_at)
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+    detail: str
+    line: int = 0
+
+
+def revive(fact: tuple[Any, ...]) -> Session | Skipped:
+    return tuple.__new__(Skipped if len(fact) == len(Skipped._fields) else Session, fact)
+
+
+def own_words(body: str) -> str:
+    """A session's or draft's body, less the lines that a tool put at its head."""
+    head = _BOILERPLATE.match(body)
+    return body[head.end() :] if head else body
+
+
+def read_session(name: str, file: File) -> Session | Skipped:
+    try:
+        note = read_note(file)
+    except NoteError as error:
+        return Skipped(file.path, error.reason, error.detail, error.line)
+    if problem := schema_problem(note):
+        return Skipped(file.path, UNSUPPORTED_SCHEMA, problem, note.line("palee_schema"))
+    declared = note.text("session_id")
+    if declared.startswith("DRAFT-"):
+        return Skipped(file.path, NOT_CONFIRMED, "its id is a draft's", note.line("session_id"))
+    if note.text("status").lower() == "draft":
+        return Skipped(file.path, NOT_CONFIRMED, 'its status is "draft"', note.line("status"))
+    if not declared:
+        return Skipped(file.path, CORRUPT, "session_id is missing", 1)
+    return _session(name.removesuffix(".md"), declared, note)
+
+
+def _session(stem: str, declared: str, note: Note) -> Session:
+    fields, body = note.fields, note.body
+    started_at, original = note.text("started_at"), note.text("original_started_at")
+    start, end = parse_instant(started_at), parse_instant(note.text("ended_at"))
+    minutes = _minutes(note, start, end)
+    paused, corrected = bool(fields.get("paused_seconds")), fields.get("minutes_corrected") is True
+    # A draft resumed days later has its start moved, and yet its minutes are real.
+    explained = corrected or (paused and minutes < MAX_MINUTES)
+    clamped = minutes > MAX_MINUTES or (bool(original) and not explained)
+    return Session(
+        id=stem,
+        declared_id="" if declared == stem else declared,
+        topic_id=one_line(note.text("topic_id")),
+        start=start,
+        end=end,
+        minutes=min(minutes, MAX_MINUTES),
+        clamped=clamped,
+        unbroken=not (clamped or paused or corrected),
+        day_at=end if original and paused and not clamped else start,
+        index_day=started_at[:10].partition("T")[0].partition("\n")[0].strip(),
+        stored_start=start_key(original) if original else started_at if start is None else start,
+        taken=_taken(fields.get("from_drafts"), body),
+        continues=note.text("continues"),
+        gist=shorten(first_line(own_words(body)), _GIST_LENGTH),
+    )
+
+
+def _minutes(note: Note, start: Instant | None, end: Instant | None) -> int:
+    stated = note.fields.get("duration_minutes")
+    if isinstance(stated, str) and stated.strip().isdecimal():
+        stated = float(stated)
+    if stated is not None and is_number(stated) and math.isfinite(stated):
+        return max(0, int(round_half_up(stated)))
+    return 0 if start is None or end is None else whole_minutes(end - start)
+
+
+def _taken(listed: Any, body: str) -> tuple[tuple[str, str], ...]:
+    if isinstance(listed, list):
+        entries = (entry for entry in listed if isinstance(entry, dict))
+        return tuple((as_text(e.get("name")), as_text(e.get("sha256"))) for e in entries)
+    if "DRAFT-" not in body:
+        return ()
+    # PALEE names the drafts that it took in, without a hash.
+    return tuple((f"{stem}.md", "") for stem in _PALEE_DRAFT_MENTION.findall(body))
+
+
+def newest_first(sessions: Iterable[Session]) -> tuple[Session, ...]:
+    return tuple(sorted(sessions, key=lambda s: (s.start or 0, s.id), reverse=True))
+
+
+def sort_out(
+    facts: Iterable[Session | Skipped],
+) -> tuple[tuple[Session, ...], tuple[Skipped, ...]]:
+    """Every file lands on one side: confirmed, or skipped with its reason."""
+    confirmed: list[Session] = []
+    renamed: list[Session] = []
+    skipped: list[Skipped] = []
+    for fact in facts:
+        if isinstance(fact, Skipped):
+            skipped.append(fact)
+        else:
+            (renamed if fact.declared_id else confirmed).append(fact)
+    names = {session.id for session in confirmed} if renamed else set()
+    for session in sorted(renamed, key=lambda s: (len(s.id), s.id)):
+        if session.declared_id in names:
+            detail = f"a copy of {session.declared_id}.md, which is counted"
+            skipped.append(Skipped(session.path, CONFLICT_COPY, detail))
+        else:
+            confirmed.append(session)
+            names.add(session.id)
+    return newest_first(confirmed), tuple(sorted(skipped))

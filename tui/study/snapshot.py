@@ -1,0 +1,133 @@
+"""The study store at one moment, and the scan that reads it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tui.errors import IOFailure, NothingToDo
+from tui.files.cache import Cache
+from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.frontmatter import body_of
+from tui.files.steps import Trashed, trashed_files
+from tui.study import layout
+from tui.study.drafts import Draft, read_draft
+from tui.study.history import History
+from tui.study.running import Running, hot_session, marked_session, read_marker
+from tui.study.sessions import Session, read_session, revive, sort_out
+from tui.study.timing import CLOCK_SKEW
+from tui.study.views import View, read_view
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    present: bool
+    history: History
+    drafts: tuple[Draft, ...]  # In name order.
+    marker: View
+    hot: View
+    trash: tuple[Trashed, ...]
+    redact: Callable[[str], str]  # For text that is copied into a view.
+
+    @cached_property
+    def marked(self) -> Running | None:
+        return marked_session(self.marker, self.history)
+
+    @cached_property
+    def finished(self) -> Session | None:
+        """The note of a marker that has outlived its session."""
+        return self.history.by_id.get(self.marked.id) if self.marked else None
+
+    @cached_property
+    def in_hot(self) -> Running | None:
+        return hot_session(self.hot, self.history)
+
+    @cached_property
+    def running(self) -> Running | None:
+        if self.marked and not self.finished:
+            return self.marked
+        older = self.in_hot
+        if older is None or (self.marked and self.marked.sitting == older.sitting):
+            return None
+        recorded = older.id in self.history.by_id or self.history.of_sitting(*older.sitting)
+        return None if recorded else older
+
+    @cached_property
+    def own_drafts(self) -> tuple[Draft, ...]:
+        """The running session's drafts, the most recently saved one last."""
+        own = (draft for draft in self.drafts if self._is_own(draft))
+        return tuple(sorted(own, key=lambda draft: draft.last_touched or 0))
+
+    @property
+    def open_draft(self) -> Draft | None:
+        """The draft that the running session's notes go to."""
+        return next((d for d in reversed(self.own_drafts) if d.note), None)
+
+    @property
+    def waiting_drafts(self) -> tuple[Draft, ...]:
+        waiting = (draft for draft in self.drafts if draft not in self.own_drafts)
+        return tuple(sorted(waiting, key=lambda draft: draft.last_touched or 0, reverse=True))
+
+    def _is_own(self, draft: Draft) -> bool:
+        running = self.running
+        if running is None or self.history.recording_of(draft):
+            return False
+        if draft.for_session == running.id:
+            return True
+        if draft.topic_id != running.topic_id or self.history.origin_of(draft):
+            return False
+        if draft.start is None or running.start is None:
+            return draft.started_at == running.started_at
+        return draft.start >= running.start - CLOCK_SKEW
+
+    def draft(self, name: str) -> Draft:
+        stem = name.rpartition("/")[2].removesuffix(".md")
+        for draft in self.drafts:
+            if draft.id == stem:
+                return draft
+        raise NothingToDo(f"there is no draft {stem}", matches=[d.id for d in self.drafts])
+
+    def session(self, name: str) -> Session:
+        stem = name.rpartition("/")[2].removesuffix(".md")
+        if stem not in self.history.by_id:
+            raise NothingToDo(f"there is no confirmed session {stem}")
+        return self.history.by_id[stem]
+
+    def writable(self) -> "Study":
+        """Itself, unless a part that could not be read makes planning unsafe."""
+        for path, why in self.history.faults:
+            raise IOFailure(f"{path}: {why}")
+        if self.marker.file.exists:
+            self.marker.file.required()
+        return self
+
+
+def scan_study(cache: Cache, redact: Callable[[str], str]) -> Study:
+    disk = cache.disk
+    files, faults = disk.tree(
+        layout.SESSIONS, keep=lambda name: name[-3:].lower() == ".md" and name[0] != "."
+    )
+    listing = {name: sig for name, sig in files.items() if layout.is_session_name(name)}
+    facts = cache.facts("sessions", layout.SESSIONS, listing, read_session, revive)
+    sessions, skipped = sort_out(facts.values())
+    latest_body = body_of(disk.read(sessions[0].path)) if sessions else ""
+    index = read_view(disk.read(layout.INDEX, LEDGER_LIMIT))
+    others = files.keys() - listing.keys()
+    return Study(
+        present=disk.exists(layout.FOLDER),
+        history=History(sessions, skipped, index, latest_body, files, faults),
+        drafts=_read_drafts(disk, filter(layout.is_draft_name, others)),
+        marker=read_marker(disk.read(layout.MARKER)),
+        hot=read_view(disk.read(layout.HOT)),
+        trash=trashed_files(layout.TRASH, disk.tree(layout.TRASH).files),
+        redact=redact,
+    )
+
+
+def with_drafts_reread(study: Study, disk: Disk, names: Iterable[str]) -> Study:
+    """The same history with some drafts read again, which is all that an autosave changes."""
+    return replace(study, drafts=_read_drafts(disk, {*names, *(d.name for d in study.drafts)}))
+
+
+def _read_drafts(disk: Disk, names: Iterable[str]) -> tuple[Draft, ...]:
+    files = (disk.read(f"{layout.SESSIONS}/{name}") for name in sorted(names))
+    return tuple(read_draft(file) for file in files if file.exists)

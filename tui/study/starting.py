@@ -1,0 +1,126 @@
+"""Start and Resume."""
+
+from typing import Any
+
+from tui.clock import Instant, local_day, timestamp
+from tui.errors import Refused
+from tui.files.steps import Create, Plan, Replace, Step, put, to_trash
+from tui.study import layout
+from tui.study.drafts import Checkpoint, Draft, draft_path, new_draft, updated_draft
+from tui.study.drift import hot_shows_running
+from tui.study.history import derive_id
+from tui.study.notes import last_checkpoint
+from tui.study.rebuild import hot_steps, index_steps
+from tui.study.recording import plan_save
+from tui.study.running import Running, render_marker
+from tui.study.snapshot import Study
+from tui.study.timing import CLOCK_SKEW
+from tui.study.views import cut_to_words
+from tui.text import count, unix_newlines
+
+
+class AlreadyRunning(Refused):
+    def __init__(self, running: Running) -> None:
+        super().__init__(f"a session on {running.topic_id} is running; end it first")
+
+
+def plan_start(study: Study, now: Instant, topic_id: str, nonce: str, notes: str = "") -> Plan:
+    """`nonce` makes the new id unique."""
+    running = study.writable().running
+    if running and (running.topic_id != topic_id or hot_shows_running(study)):
+        raise AlreadyRunning(running)
+    # hot.md is written last, so a marker that it does not show is a Start that was cut short.
+    running = running or Running(derive_id(now, nonce), topic_id, timestamp(now))
+    first_notes: list[Step] = []
+    if notes.strip() and not any(d.notes == unix_newlines(notes) for d in study.own_drafts):
+        path = draft_path(running.id, len(study.own_drafts))
+        stamp = {"for_session": running.id, **Checkpoint(now).fields()}
+        first_notes = [Create(path, new_draft(path, topic_id, running.started_at, stamp, notes))]
+    steps = [
+        *index_steps(study.history, now),
+        *_marker_steps(study, running, now),
+        *first_notes,
+        *hot_steps(study, running, now),
+    ]
+    return Plan(steps, "session started", _report(study, running, now, "started"))
+
+
+def plan_resume(study: Study, now: Instant, name: str = "", keep_gap: bool = False) -> Plan:
+    """Take up a draft again or, with no name, the running session that was left."""
+    draft = study.writable().draft(name) if name else study.open_draft
+    running = study.running
+    if draft and study.history.recording_of(draft):
+        return plan_save(study, now, draft.name)
+    if running and draft and draft not in study.own_drafts:
+        raise AlreadyRunning(running)
+    if draft and (draft.note is None or draft.problem):
+        raise Refused(f"{draft.file.path}: {draft.problem}; it can be saved, but not resumed")
+    if running is None:
+        if draft is None:
+            raise Refused("no session is running")
+        running = _session_for(study, draft, now)
+    checkpoint = Checkpoint(now, _paused_on_resume(study, running, draft, now, keep_gap))
+    stamp = {"for_session": running.id, **checkpoint.fields()}
+    step: Create | Replace
+    if draft and draft.note:
+        data = updated_draft(draft.note, stamp, draft.notes)
+        step = Replace(draft.file.path, data, draft.file.fingerprint)
+    else:
+        path = draft_path(running.id, len(study.own_drafts), now)
+        step = Create(path, new_draft(path, running.topic_id, running.started_at, stamp, ""))
+    # The draft goes first: a marker without the booked pause would count the whole gap.
+    steps = [
+        step,
+        *index_steps(study.history, now),
+        *_marker_steps(study, running, now),
+        *hot_steps(study, running, now),
+    ]
+    report = {**_report(study, running, now, "resumed"), "draft_path": step.path}
+    return Plan(steps, "session resumed", report)
+
+
+def _session_for(study: Study, draft: Draft, now: Instant) -> Running:
+    usable = draft.start is not None and draft.start <= now + CLOCK_SKEW
+    wanted = derive_id(draft.start, draft.name, draft.file.fingerprint)
+    started_at = timestamp((draft.start or 0) if usable else now)
+    return Running(study.history.free_id(wanted), draft.topic_id, started_at)
+
+
+def _paused_on_resume(
+    study: Study, running: Running, draft: Draft | None, now: Instant, keep_gap: bool
+) -> int:
+    start = min(now, now if running.start is None else running.start)
+    drafts = study.own_drafts or ([draft] if draft else [])
+    checkpoint = last_checkpoint(drafts) or Checkpoint(start)
+    if not study.running and draft:
+        recorded = study.history.origin_of(draft) or study.history.of_sitting(*running.sitting)
+        if recorded:  # Its minutes so far are in a note already.
+            return now - start
+    gap = 0 if keep_gap and not checkpoint.is_paused else now - max(start, checkpoint.at)
+    return min(now - start, checkpoint.paused + max(0, gap))
+
+
+def _marker_steps(study: Study, running: Running, now: Instant) -> list[Step]:
+    marker = study.marker
+    if study.marked == running:
+        return []
+    data = render_marker(running, now)
+    if marker.file.exists and marker.note is None:  # Damaged, and not ours to overwrite.
+        return [to_trash(marker.file, layout.TRASH, study.trash), Create(layout.MARKER, data)]
+    return put(marker.file, data)
+
+
+def _report(study: Study, running: Running, now: Instant, status: str) -> dict[str, Any]:
+    latest, waiting = study.history.latest, len(study.waiting_drafts)
+    reminder = f"{count(waiting, 'draft')} waiting; see `studydesk session`"
+    return {
+        "status": status,
+        "active_topic": running.topic_id,
+        "last_session": latest.id if latest else None,
+        "updated_at": local_day(now).isoformat(),
+        "ai_provider_configured": False,
+        "working_memory": cut_to_words(study.redact(study.history.latest_body)),
+        "warnings": [reminder] if waiting and status == "started" else [],
+        "session_id": running.id,
+        "started_at": running.started_at,
+    }

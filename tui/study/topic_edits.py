@@ -1,0 +1,114 @@
+"""Planning changes to topic notes. An edit changes the named values and no other byte."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from tui.clock import Instant, local_day, parse_day, round_half_up, utc
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File, digest
+from tui.files.editing import encode, render_note, with_fields, with_frontmatter
+from tui.files.frontmatter import Note, decode, read_note
+from tui.files.steps import Create, Plan, Step, put
+from tui.study import layout
+from tui.study.scheduling import mastery, schedule
+from tui.study.topics import SCORES, Vault, note_stem, topic_from
+from tui.text import folded, one_line
+
+MAX_TITLE = 200
+_NAME_BYTES = 120
+
+
+def _adoption(title: str, now: Instant, nonce: str) -> dict[str, Any]:
+    return {
+        "palee_id": f"T-{utc(now):%Y%m%d-%H%M%S}-{digest(nonce)[:8]}",
+        **layout.SCHEMA,
+        "title": title,
+        "difficulty": "intermediate",
+        "depends_on": [],
+        "topic_mastery": 0,
+        "assessed_at": None,
+        **dict.fromkeys(SCORES, 0),
+        "ease_factor": 2.5,
+        "interval_days": 1,
+        "repetition": 0,
+        "lapses": 0,
+        **dict.fromkeys(("last_quality", "last_reviewed_at", "due_at")),
+    }
+
+
+def _topic_plan(steps: list[Step], status: str, topic_id: str, title: str, path: str) -> Plan:
+    report = {"status": status, "topic_id": topic_id, "title": title, "path": path}
+    verb = f"{status} in" if steps else "is already a topic, in"
+    return Plan(steps, f'"{title}" {verb} {path}', report)
+
+
+def plan_add(
+    vault: Vault, now: Instant, nonce: str, title: str, difficulty: str, depends_on: Sequence[str]
+) -> Plan:
+    title = one_line(title)
+    if not title or len(title) > MAX_TITLE:
+        raise Refused(f"a topic needs a title of 1 to {MAX_TITLE} characters")
+    for topic in vault.topics:
+        if folded(topic.title) == folded(title):
+            return _topic_plan([], "exists", topic.id, topic.title, topic.path)
+    safe = one_line(re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]', " ", title))
+    stem = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+    paths = (f"{layout.NEW_TOPICS}/{stem or 'Topic'}{f' {n}' * (n > 1)}.md" for n in count(1))
+    taken = {folded(path) for path in vault.files}
+    path = next(path for path in paths if folded(path) not in taken)
+    fields = _adoption(title, now, nonce) | {"difficulty": difficulty, "depends_on": depends_on}
+    step = Create(path, encode(path, render_note(fields, f"# {title}\n")))
+    return _topic_plan([step], "added", fields["palee_id"], title, path)
+
+
+def plan_adopt(file: File, now: Instant, nonce: str) -> Plan:
+    note = with_frontmatter(file.path, decode(file))
+    if note.text("palee_id"):
+        topic = topic_from(note)
+        return _topic_plan([], "exists", topic.id, topic.title, topic.path)
+    fields = _adoption(note_stem(file.path), now, nonce)
+    added = {k: v for k, v in fields.items() if k not in note.fields or k.startswith("palee_")}
+    title = note.text("title") or fields["title"]
+    return _topic_plan(_edit(file, note, added), "adopted", fields["palee_id"], title, file.path)
+
+
+def plan_review(file: File, now: Instant, grade: int) -> Plan:
+    note, today = read_note(file), local_day(now)
+    topic = topic_from(note)
+    planned = schedule(topic, grade, today)
+    changes: dict[str, Any] = planned._asdict()
+    if any(topic.scores):
+        changes["topic_mastery"] = mastery(topic.scores)
+    due = parse_day(topic.due_at)
+    report = {
+        "status": "reviewed",
+        "topic_id": topic.id,
+        "title": topic.title,
+        "topic_mastery": topic.mastery,
+        **changes,
+        "warnings": [f"reviewed early: it was due on {due}"] if due and due > today else [],
+    }
+    summary = f'"{topic.title}" graded {grade}; next review on {planned.due_at}'
+    return Plan(_edit(file, note, changes), summary, report)
+
+
+def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan:
+    if not scores:
+        raise NothingToDo(f"give at least one of {', '.join(SCORES)}")
+    if not all(0 <= score <= 1 for score in scores.values()):
+        raise Refused("a score is a number from 0 to 1")
+    note = read_note(file)
+    topic = topic_from(note)
+    changes: dict[str, Any] = {key: round_half_up(score, 4) for key, score in scores.items()}
+    merged = dict(zip(SCORES, topic.scores, strict=True)) | changes
+    changes["topic_mastery"] = mastery([merged[key] for key in SCORES])
+    changes["assessed_at"] = local_day(now).isoformat()
+    report = {"status": "scored", "topic_id": topic.id, **merged, **changes}
+    summary = f'mastery of "{topic.title}" is now {changes["topic_mastery"]:.0%}'
+    return Plan(_edit(file, note, changes), summary, report)
+
+
+def _edit(file: File, note: Note, changes: Mapping[str, Any]) -> list[Step]:
+    return put(file, encode(file.path, with_fields(note, changes).source))
