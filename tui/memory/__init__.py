@@ -1,0 +1,1 @@
+"""The memory store, in abcd's format: models, readers and planners."""

@@ -1,0 +1,138 @@
+"""Editing, renaming, removing and restoring pages, and settling contradictions."""
+
+from tui.clock import Instant
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File
+from tui.files.editing import encode
+from tui.files.frontmatter import decode
+from tui.files.markdown import retarget_links
+from tui.files.steps import Plan, latest_trashed
+from tui.memory import layout, schema
+from tui.memory.changes import Changes
+from tui.memory.document import Document, read_document, with_body, with_keys
+from tui.memory.pages import Page, read_page
+from tui.memory.promotion import OWN_WORDS, plan_page
+from tui.memory.proposals import Proposal
+
+
+def plan_edit(changes: Changes, now: Instant, name: str, opened: Document, body: str) -> Plan:
+    """Save a new body for the page as `opened`. If its text changed meanwhile, keep both."""
+    path, body = layout.store_path(name), body.lstrip("\n")
+    current = read_document(changes.checked().file(path))
+    if not body.strip():
+        raise Refused("a page cannot be blank; remove it instead")
+    if current.block and current.body == opened.body:
+        gap = "\n" if opened.body.startswith("\n") else ""
+        redacted = changes.memory.scanner.redact(body).removesuffix("\n") + "\n"
+        changes.write(path, with_body(current, gap + redacted))
+        return changes.plan(f"{name} saved", {"status": "saved", "pages": [name]})
+    proposal = Proposal(*(layout.name_parts(name) or ("note", "inbox", "edit")), body)
+    plan = plan_page(changes, now, proposal, schema.source_of(opened.fields) or OWN_WORDS)
+    summary = f"{name} was changed by another program; your version is {plan.report['pages'][0]}"
+    return Plan(plan.steps, summary, {**plan.report, "status": "kept_both"})
+
+
+def plan_rename(changes: Changes, old_reference: str, new_reference: str) -> Plan:
+    old, new = layout.page_name(old_reference), layout.page_name(new_reference)
+    rename(changes.checked(), old, new)
+    report = {"status": "renamed", "from": old, "to": new}
+    return changes.plan(f"{old} is now {new}", report)
+
+
+def rename(changes: Changes, old: str, new: str) -> None:
+    """New back-link, links, move, old back-link. With only the new name present, finish."""
+    page = changes.pages.get(old) or changes.pages.get(new)
+    if page is None:
+        raise NothingToDo(f"there is no page {old}")
+    if page.name == old:
+        _require_free(changes, page, new)
+    registry = changes.registry
+    listed_by = sorted(registry.sources_listing.get(old, ()))
+    changes.save_registry(registry.with_link(new, [*page.hashes, *listed_by]))
+    for other in sorted(changes.pages.values()):
+        _retarget(changes, other, old, new)
+    if page.name == old:
+        changes.move(page.path, layout.store_path(new))
+    changes.save_registry(changes.registry.without_link(old))
+
+
+def _require_free(changes: Changes, page: Page, new: str) -> None:
+    if "/" in new or layout.name_parts(new) is None or len(new) > layout.MAX_NAME:
+        raise Refused("a page is named <type>_<domain>_<slug>, in ASCII letters, digits and -")
+    if changes.memory.scanner.holds_secret(new):
+        raise Refused("the new name holds a secret")
+    listing = changes.registry.sources_listing
+    others = listing.get(new, set()) - {*page.hashes, *listing.get(page.name, ())}
+    clashes = (name for name in changes.memory.files if name.lower() == new.lower())
+    if others or any(name == new or name != page.name for name in clashes):
+        raise Refused(f"the name {new} is taken")
+
+
+def _retarget(changes: Changes, page: Page, old: str, new: str) -> None:
+    new_id, old_key = new.removesuffix(".md"), layout.link_key(old)
+
+    def means_old(target: str) -> bool:
+        if layout.link_key(target) != old_key:
+            return False
+        meant = changes.memory.linked(target)
+        return meant is None or meant.name == old
+
+    if any(means_old(target) for target, _ in page.links):
+        source = decode(changes.file(page.path))
+        changes.write(page.path, encode(page.path, retarget_links(source, means_old, new_id)))
+    if any(map(means_old, page.contradicts)):
+        targets = sorted({new_id if means_old(target) else target for target in page.contradicts})
+        changes.write(page.path, with_keys(changes.document(page.name), {"contradicts": targets}))
+
+
+def plan_remove(changes: Changes, reference: str) -> Plan:
+    name = layout.page_name(reference)
+    report = {"status": "removed", "page": name, "trash_path": _remove(changes.checked(), name)}
+    return changes.plan(f"{name} moved to the trash", report)
+
+
+def _remove(changes: Changes, name: str) -> str:
+    if name in changes.pages:
+        trash_path = changes.trash(name)
+    elif earlier := latest_trashed(changes.memory.trash, name):
+        trash_path = earlier.path
+    else:
+        raise NothingToDo(f"there is no page {name}")
+    changes.save_registry(changes.registry.without_link(name))
+    return trash_path
+
+
+def plan_restore(changes: Changes, reference: str) -> Plan:
+    name = layout.page_name(reference).rpartition("/")[2]
+    trashed = latest_trashed(changes.checked().memory.trash, name)
+    if trashed is None:
+        if name not in changes.pages:
+            raise NothingToDo(f"{name} is not in the trash")
+    elif name in changes.pages:
+        raise Refused(f"another page is now called {name}; rename that one first")
+    else:
+        path = layout.store_path(name)
+        page = read_page(name, File(path, changes.file(trashed.path).required().data))
+        changes.save_registry(changes.registry.with_link(name, page.hashes))
+        changes.move(trashed.path, path)
+    return changes.plan(f"{name} restored", {"status": "restored", "page": name})
+
+
+def plan_resolve(changes: Changes, first: str, second: str, keep: str) -> Plan:
+    """Settle a contradiction. `keep` names the page that stays, or is empty when both do."""
+    pair = layout.page_name(first), layout.page_name(second)
+    loser = next(name for name in pair if name != layout.page_name(keep)) if keep else ""
+    if keep and layout.page_name(keep) not in pair:
+        raise NothingToDo("the page to keep must be one of the two")
+    if not any(name in changes.checked().pages for name in pair):
+        raise NothingToDo(f"there is no page {pair[0]}")
+    if loser in changes.pages or loser in changes.registry.sources_listing:
+        _remove(changes, loser)
+    for name, other in (pair, pair[::-1]):
+        targets = changes.pages[name].contradicts if name in changes.pages else ()
+        kept = [target for target in targets if layout.page_name(target) != other]
+        if len(kept) < len(targets):
+            edited = with_keys(changes.document(name), {"contradicts": kept or None})
+            changes.write(layout.store_path(name), edited)
+    summary = f"{loser} moved to the trash" if loser else "both pages stand"
+    return changes.plan(summary, {"status": "resolved", "removed": loser or None})

@@ -1,0 +1,70 @@
+"""Where the memory store keeps things, and what its pages may be called."""
+
+import re
+
+from tui.files.disk import Disk, Tree
+from tui.files.jobs import Store
+from tui.text import folded
+
+FOLDER = ".abcd/memory"
+INDEX = f"{FOLDER}/index.md"
+CONTRADICTIONS = f"{FOLDER}/contradictions.md"
+LOG = f"{FOLDER}/log.md"
+README = f"{FOLDER}/README.md"
+REGISTRY = f"{FOLDER}/.sources_index.json"
+COVERAGE = f"{FOLDER}/.coverage_index.json"
+CONFIG = f"{FOLDER}/config.json"
+WAIVERS = f"{FOLDER}/.waivers.json"
+ORIGINALS = f"{FOLDER}/sources"
+TRASH = f"{FOLDER}/.trash"
+STORE = Store(f"{FOLDER}/.lock", (FOLDER, ORIGINALS, TRASH))
+
+CLASSES = (
+    *("external_article", "external_pdf", "external_transcript", "work_notes", "session_memory"),
+    *("oracle_review", "issue_ledger", "dredge_synthesis"),
+    *("spec_modification_grammar", "modification_grammar"),
+)
+
+WORD = "[A-Za-z0-9][A-Za-z0-9-]*"
+SLUG = "[A-Za-z0-9][A-Za-z0-9_-]*"
+MAX_NAME = 200
+_NAME = re.compile(rf"({WORD})_({WORD})_({SLUG})\.md")
+_SIBLINGS = ("README.md", "index.md", "log.md", "contradictions.md")
+
+
+def store_path(name: str) -> str:
+    return f"{FOLDER}/{name}"
+
+
+def list_store(disk: Disk) -> Tree:
+    return disk.tree(FOLDER, descend=lambda name: name != ".git")
+
+
+def is_page(name: str) -> bool:
+    """`name` is relative to the store. Pages in folders are linted, but not indexed."""
+    if not name.endswith(".md"):
+        return False
+    if "/" not in name:
+        return name[0] != "." and name not in _SIBLINGS
+    *folders, base = name.split("/")
+    return "sources" not in folders and base[0] != "."
+
+
+def name_parts(name: str) -> tuple[str, str, str] | None:
+    """Type, domain and slug, if the name is well formed."""
+    match = _NAME.fullmatch(name.rpartition("/")[2])
+    return (match[1], match[2], match[3]) if match else None
+
+
+def page_name(reference: str) -> str:
+    """The file name for a page id, name or workspace path."""
+    return reference.strip().removeprefix(f"{FOLDER}/").removesuffix(".md") + ".md"
+
+
+def link_key(target: str) -> str:
+    """Links match by file name, whatever its case."""
+    return folded(target.rpartition("/")[2].removesuffix(".md"))
+
+
+def is_external(source_class: str) -> bool:
+    return source_class.startswith("external_")

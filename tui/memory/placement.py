@@ -1,0 +1,172 @@
+"""Where each proposed page goes: onto a page that already says it, or under a free name."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from tui.clock import Instant
+from tui.errors import Refused
+from tui.files.disk import LEDGER_LIMIT, File
+from tui.files.editing import encode
+from tui.files.frontmatter import decode
+from tui.files.markdown import first_line
+from tui.memory import layout, schema, views
+from tui.memory.changes import Changes
+from tui.memory.emit import render_page
+from tui.memory.hashing import topic_hash
+from tui.memory.pages import Page, body_key, read_page
+from tui.memory.proposals import Proposal
+from tui.memory.registry import Registry
+
+_MAX_COPIES = 9999
+
+
+class Placed(NamedTuple):
+    proposed: str  # The name that it asked for.
+    page: Page
+    data: bytes | None  # None when it is linked to an existing page.
+    differs_from: str = ""  # A page of the same source and topic, with another body.
+
+
+def place(changes: Changes, proposals: Sequence[Proposal], default: schema.Entry) -> list[Placed]:
+    """Redact, compare and name the pages. Nothing is written yet."""
+    scanner = changes.memory.scanner
+    by_topic: dict[str, list[Page]] = {}
+    for page in sorted(changes.pages.values()):
+        if page.topic_hash and page.index_row:
+            by_topic.setdefault(page.topic_hash, []).append(page)
+    names = _Names(changes)
+    placed = []
+    for position, proposal in enumerate(proposals, 1):
+        if scanner.holds_secret(proposal.name()):
+            raise Refused(f"page {position}: its name holds a secret")
+        source, body = proposal.source or default, scanner.redact(proposal.body)
+        hashes = set(schema.hashes(source))
+        topic = topic_hash(proposal.type, proposal.domain, proposal.slug, proposal.body)
+        peers = by_topic.setdefault(topic, [])
+        kin = [p for p in peers if hashes.intersection(p.hashes) or not (hashes or p.hashes)]
+        if twin := next((p for p in kin if p.body_key == body_key(body)), None):
+            placed.append(Placed(proposal.name(), twin, None))
+            continue
+        # Another source that says the very same agrees. It is no contradiction.
+        rivals = [p.id for p in peers if p not in kin and p.body_key != body_key(body)]
+        lists = {"recall": proposal.recall, "contradicts": sorted({*proposal.contradicts, *rivals})}
+        fields: dict[str, Any] = {key: items for key, items in lists.items() if items}
+        fields = scanner.redact_value({**fields, "source": source}) | {"topic_hash": topic}
+        name = names.claim(proposal, hashes)
+        path = layout.store_path(name)
+        data = encode(path, render_page(fields, body))
+        page = read_page(name, File(path, data))
+        if not page.abcd_reads:
+            raise Refused(f"page {position}: {page.problem or 'abcd could not read it'}")
+        peers.append(page)
+        placed.append(Placed(proposal.name(), page, data, kin[0].name if kin else ""))
+    return placed
+
+
+class _Names:
+    """Names that differ only in case collide, as they do on many file systems."""
+
+    def __init__(self, changes: Changes) -> None:
+        self._changes = changes
+        self._listed = {n.lower(): keys for n, keys in changes.registry.sources_listing.items()}
+        gone = changes.memory.pages.keys() - changes.pages.keys()
+        self._taken = {name.lower() for name in changes.memory.files if name not in gone}
+
+    def claim(self, proposal: Proposal, hashes: set[str]) -> str:
+        for copy in range(1, _MAX_COPIES + 1):
+            name = proposal.name(copy)
+            listed_by = self._listed.get(name.lower(), set())
+            if name.lower() in self._taken:
+                is_free = bool(listed_by & hashes) and self._is_repairable(name, hashes)
+            else:
+                is_free = listed_by <= hashes
+            if is_free:
+                self._taken.add(name.lower())
+                self._listed[name.lower()] = set()
+                return name
+        raise Refused(f"{proposal.name()} and its {_MAX_COPIES} numbered forms are all taken")
+
+    def _is_repairable(self, name: str, hashes: set[str]) -> bool:
+        """For a page that this source lists: whether it has lost its citation."""
+        page = self._changes.pages.get(name)
+        if page is None or hashes.intersection(page.hashes):
+            return False
+        if any(source_hash in self._changes.registry.entries for source_hash in page.hashes):
+            raise Refused(f"repair collision: {name} now cites another source; rename it first")
+        return not page.hashes
+
+
+def with_back_links(registry: Registry, placed: Iterable[Placed]) -> Registry:
+    for item in placed:
+        registry = registry.with_link(item.page.name, item.page.hashes)
+    return registry
+
+
+def write_pages(
+    changes: Changes, placed: Sequence[Placed], also_logged: Iterable[str], now: Instant
+) -> dict[str, Any]:
+    """Pages, then views, then the log. Their back-links must be planned already."""
+    created = [p for p in (layout.README, layout.LOG) if not changes.file(p).exists]
+    if layout.README in created:
+        changes.write(layout.README, views.README_TEXT.encode())
+    written = []
+    for item in placed:
+        if item.data is not None:
+            if item.page.name in changes.pages:  # A damaged page gives way, but is not lost.
+                changes.trash(item.page.name)
+            changes.write_clean(item.page.path, item.data)
+            written.append(item.page.name)
+    changes.reconcile()
+    _append_to_log(changes, written, [*(item.page.name for item in placed), *also_logged], now)
+    return {
+        "pages": list(dict.fromkeys(item.page.name for item in placed)),
+        "linked": [[item.proposed, item.page.name] for item in placed if item.data is None],
+        "contradictions": [
+            [item.page.name, target]
+            for item in placed
+            if item.data
+            for target in item.page.contradicts
+        ],
+        "kept_apart": [[item.page.name, item.differs_from] for item in placed if item.differs_from],
+        "write_report": {
+            "created_siblings": [path.rpartition("/")[2] for path in created],
+            "backfilled": [],
+            "pruned": [],
+            "reconciled": changes.reconciled,
+            "wrote_pages": written,
+        },
+    }
+
+
+def _append_to_log(changes: Changes, written: list[str], names: list[str], now: Instant) -> None:
+    """Log the new pages, and any others among `names` that an interrupted run left out."""
+
+    def event(name: str) -> str:
+        document, parts = changes.document(name), layout.name_parts(name)
+        classes = changes.pages[name].classes
+        text = views.log_event(classes, parts[2] if parts else name, first_line(document.body))
+        return changes.memory.scanner.redact(text)
+
+    log = changes.file(layout.LOG)
+    logged = Counter(entry for _, entry in views.log_entries(log.text))
+    added = ""
+    for name in dict.fromkeys(names):
+        page = changes.pages.get(name)
+        if page is None or page.problem:
+            continue
+        entry = event(name)
+        # The log omits type and domain, so pages can share an entry's text.
+        slug = name.split("_", 2)[-1]
+        alike = (
+            other
+            for other in (changes.pages.values() if logged[entry] and name not in written else ())
+            if (other.title, other.classes) == (page.title, page.classes)
+            and other.name.split("_", 2)[-1] == slug
+        )
+        if name in written or logged[entry] < max(1, sum(1 for _ in alike)):
+            logged[entry] += 1
+            added += views.log_entry(now, entry)
+    if added or not log.exists:
+        text = decode(log) if log.exists else views.LOG_HEAD
+        changes.write(layout.LOG, encode(layout.LOG, text + added, LEDGER_LIMIT))

@@ -1,0 +1,153 @@
+"""The sources registry. It cannot be rebuilt, so unknown keys are kept and damage stops writes."""
+
+import json
+from collections.abc import Iterable
+from copy import deepcopy
+from functools import cached_property
+from typing import Any
+
+from tui.errors import Refused
+from tui.files.disk import LEDGER_LIMIT, File
+from tui.files.editing import encode
+from tui.files.frontmatter import NoteError, read_json
+from tui.files.yaml_core import as_text, is_number
+
+NO_TOKEN_COUNT = "no_source_token_count"
+MALFORMED_ENTRY = "malformed_registry_entry"
+
+
+def _well_shaped(entry: Any) -> bool:
+    for key, kind in (("consumers", dict), ("memory", dict), ("pages", list)):
+        if not isinstance(entry, dict):
+            return False
+        entry = entry.get(key)
+        if entry is None:
+            return True
+        if not isinstance(entry, kind):
+            return False
+    return all(isinstance(name, str) for name in entry)
+
+
+class Registry:
+    """Changing one gives a new one."""
+
+    def __init__(self, entries: dict[str, Any], problem: str = "", line: int = 0) -> None:
+        self.entries = entries
+        self.problem = problem  # Why the file as a whole cannot be read.
+        self.line = line
+
+    @cached_property
+    def misshapen(self) -> set[str]:
+        return {key for key, entry in self.entries.items() if not _well_shaped(entry)}
+
+    @property
+    def damage(self) -> str:
+        keys = ", ".join(key[:12] for key in sorted(self.misshapen)[:5])
+        return self.problem or (keys and f"these entries have the wrong shape: {keys}")
+
+    def entry(self, source_hash: str) -> dict[str, Any]:
+        entry = self.entries.get(source_hash)
+        return entry if isinstance(entry, dict) else {}
+
+    def consumer(self, source_hash: str) -> dict[str, Any]:
+        if source_hash in self.misshapen:
+            return {}
+        consumer: dict[str, Any] = (self.entry(source_hash).get("consumers") or {}).get("memory")
+        return consumer or {}
+
+    def back_links(self, source_hash: str) -> list[str]:
+        return self.consumer(source_hash).get("pages") or []
+
+    @cached_property
+    def sources_listing(self) -> dict[str, set[str]]:
+        """For each back-linked page name, the sources that list it."""
+        listing: dict[str, set[str]] = {}
+        for source_hash in self.entries:
+            for name in self.back_links(source_hash):
+                listing.setdefault(name, set()).add(source_hash)
+        return listing
+
+    def would_prune(self, name: str, hashes: Iterable[str]) -> bool:
+        """Whether abcd deletes this page at its next write."""
+        registered = [source_hash for source_hash in hashes if source_hash in self.entries]
+        return bool(registered) and self.sources_listing.get(name, set()).isdisjoint(registered)
+
+    def title(self, source_hash: str) -> str:
+        citation = self.consumer(source_hash).get("citation")
+        title = as_text(citation.get("title")) if isinstance(citation, dict) else ""
+        return title or as_text(self.entry(source_hash).get("origin")) or source_hash[:12]
+
+    def token_count(self, source_hash: str) -> tuple[int, str]:
+        """The count, or abcd's name for the reason that there is none."""
+        entry = self.entries.get(source_hash)
+        if self.problem or not isinstance(entry, dict | None):
+            return 0, MALFORMED_ENTRY
+        tokens = (entry or {}).get("source_token_count")
+        if tokens is None or (is_number(tokens) and tokens == 0):
+            return 0, NO_TOKEN_COUNT
+        usable = is_number(tokens) and tokens > 0 and tokens % 1 == 0
+        return (int(tokens), "") if usable else (0, MALFORMED_ENTRY)
+
+    @property
+    def last_ingest(self) -> str:
+        return max(
+            (as_text(self.entry(key).get("last_ingest")) for key in self.entries), default=""
+        )
+
+    def _with(
+        self, source_hash: str, entry: dict[str, Any], consumer: dict[str, Any]
+    ) -> "Registry":
+        consumers = {**(entry.get("consumers") or {}), "memory": consumer}
+        changed = Registry({**self.entries, source_hash: {**entry, "consumers": consumers}})
+        changed.misshapen = self.misshapen
+        return changed
+
+    def with_back_links(self, source_hash: str, names: Iterable[str]) -> "Registry":
+        consumer = {**self.consumer(source_hash), "pages": list(dict.fromkeys(names))}
+        return self._with(source_hash, self.entry(source_hash), consumer)
+
+    def with_link(self, name: str, hashes: Iterable[str]) -> "Registry":
+        """List a page under each of its sources that is registered."""
+        registry = self
+        for key in hashes:
+            if key in self.entries and name not in self.back_links(key):
+                registry = registry.with_back_links(key, [*self.back_links(key), name])
+        return registry
+
+    def without_link(self, name: str) -> "Registry":
+        registry = self
+        for key in self.sources_listing.get(name, ()):
+            registry = registry.with_back_links(key, (n for n in self.back_links(key) if n != name))
+        return registry
+
+    def with_ingest(
+        self, source_hash: str, day: str, facts: dict[str, Any], consumer: dict[str, Any]
+    ) -> "Registry":
+        """Count one more ingest. `facts` and `consumer` fill in only what is empty."""
+        entry = deepcopy(self.entry(source_hash))
+        for key, value in {"first_ingest": day, **facts}.items():
+            entry[key] = entry.get(key) or value
+        earlier = entry.get("ingest_count", 0)
+        entry |= {"ingest_count": int(earlier) + 1 if is_number(earlier) else 1, "last_ingest": day}
+        merged = {"pages": [], **consumer, **self.consumer(source_hash), "ingested_at": day}
+        return self._with(source_hash, entry, merged)
+
+    def require_sound(self, path: str) -> None:
+        if self.damage:
+            raise Refused(f"{path} is damaged, so nothing was written: {self.damage}")
+
+
+def read_registry(file: File) -> Registry:
+    if not file.exists:
+        return Registry({})
+    try:
+        entries = read_json(file)
+    except NoteError as error:
+        return Registry({}, error.detail, error.line)
+    return Registry(entries) if isinstance(entries, dict) else Registry({}, "not a JSON object", 1)
+
+
+def render_json(path: str, value: Any) -> bytes:
+    text = json.dumps(value, sort_keys=True, indent=2, ensure_ascii=False) + "\n"
+    text = text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return encode(path, text, LEDGER_LIMIT)

@@ -1,0 +1,130 @@
+"""Repairs that a learner can pick for a finding. Each is planned like any other write."""
+
+import os
+from copy import deepcopy
+from itertools import count
+from typing import Any
+
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File, fingerprint
+from tui.files.frontmatter import NoteError, read_json, read_note
+from tui.files.steps import Plan
+from tui.memory import layout, schema
+from tui.memory.changes import Changes
+from tui.memory.curation import rename
+from tui.memory.document import read_document, with_frontmatter, with_keys
+from tui.memory.licences import normal_licence
+from tui.memory.registry import read_registry, render_json
+from tui.secrets.scanner import Chooser, Hit
+from tui.text import count as counted
+from tui.text import one_line, slugify
+
+
+def _repaired(changes: Changes, summary: str) -> Plan:
+    return changes.plan(summary, {"status": "repaired", "message": summary})
+
+
+def _set_in_source(changes: Changes, name: str, position: int | None, key: str, text: str) -> None:
+    changes.memory.scanner.require_sound()
+    if not text.strip():
+        raise Refused(f"the {key} cannot be blank")
+    document = changes.document(name)
+    source = deepcopy(schema.source_of(document.fields))
+    entries = [source] if position is None else schema.listed_entries(source)[position:]
+    if not entries or not source:
+        raise NothingToDo(f"{name} no longer has that source")
+    entries[0][key] = changes.memory.scanner.redact(one_line(text))
+    changes.write(document.file.path, with_keys(document, {"source": source}))
+
+
+def plan_licence(changes: Changes, name: str, position: int | None, licence: str) -> Plan:
+    _set_in_source(changes, name, position, "licence", normal_licence(licence))
+    return _repaired(changes, f"licence set in {name}")
+
+
+def plan_weighting_note(changes: Changes, name: str, note: str) -> Plan:
+    _set_in_source(changes, name, None, "weighting_note", note)
+    return _repaired(changes, f"weighting note added to {name}")
+
+
+def plan_back_link(changes: Changes, name: str) -> Plan:
+    page = changes.checked().memory.page(name)
+    if changes.memory.scanner.holds_secret(name):
+        raise Refused("this page's name holds a secret; redact that first")
+    changes.save_registry(changes.registry.with_link(name, page.hashes))
+    return _repaired(changes, f"back-link restored for {name}")
+
+
+def plan_rewrite(changes: Changes, name: str) -> Plan:
+    """Write the frontmatter again so that abcd and YAML read it alike."""
+    document = changes.checked().document(name)
+    try:
+        fields = read_note(document.file).fields
+    except NoteError:
+        fields = document.fields
+    # Once abcd can read the page, it deletes it unless a source lists it.
+    changes.save_registry(changes.registry.with_link(name, schema.hashes(schema.source_of(fields))))
+    changes.write(document.file.path, with_frontmatter(document, fields))
+    return _repaired(changes, f"frontmatter of {name} rewritten in abcd's subset")
+
+
+def plan_redaction(changes: Changes, found_in: str, secret_hash: str) -> Plan:
+    """Take one secret out of every file of the store that it has spread to."""
+    memory, scanner = changes.memory, changes.memory.scanner
+    origin = os.fsencode(found_in) + b"\n" + changes.file(found_in).data
+    values = [hit.value for hit in scanner.hits(origin) if fingerprint(hit.value) == secret_hash]
+    if not values:
+        raise NothingToDo("that secret is no longer there")
+
+    def chosen(hit: Hit) -> bool:
+        return hit.value in values[0] or values[0] in hit.value
+
+    first_step = len(changes.steps)
+    # The file it was found in goes last, so that a repair cut short can be picked again.
+    names = sorted(memory.files, key=lambda name: layout.store_path(name) == found_in)
+    for name in names:
+        if scanner.redact(name, chosen) != name:
+            _redact_name(changes, name, chosen)
+    for name in [*(n for n in changes.pages if n not in memory.files), *names]:
+        file = changes.file(layout.store_path(name))
+        if not file.fault and scanner.redact_bytes(file.data, chosen) != file.data:
+            changes.write(file.path, _redacted(changes, file, chosen))
+    touched = counted(len({step.path for step in changes.steps[first_step:]}), "file")
+    revoke = "Revoke it too: it may live on in backups, git history and synced copies."
+    return _repaired(changes, f"secret redacted in {touched}. {revoke}")
+
+
+def _redact_name(changes: Changes, name: str, chosen: Chooser) -> None:
+    cleaned = changes.memory.scanner.redact(name, chosen)
+    if name in changes.pages:
+        kind, domain, slug = [*cleaned.removesuffix(".md").split("_", 2), "", ""][:3]
+        stem = (
+            f"{slugify(kind) or 'page'}_{slugify(domain) or 'inbox'}_{slugify(slug) or 'redacted'}"
+        )
+        taken = {other.lower() for other in (*changes.pages, *changes.memory.files)}
+        names = (f"{stem}{f'-{n}' * (n > 1)}.md" for n in count(1))
+        changes.registry.require_sound(layout.REGISTRY)
+        rename(changes, name, next(new for new in names if new not in taken))
+    else:
+        path, target = layout.store_path(name), layout.store_path(cleaned)
+        changes.write(path, _redacted(changes, changes.file(path), chosen))
+        changes.move(path, target)
+
+
+def _redacted(changes: Changes, file: File, chosen: Chooser) -> bytes:
+    """A placeholder's brackets mean something in YAML, so values are redacted as values."""
+    scanner = changes.memory.scanner
+    data = file.data
+    try:
+        if file.path == layout.REGISTRY:
+            data = render_json(file.path, scanner.redact_value(read_json(file), chosen))
+            changes.registry = read_registry(File(file.path, data))
+        elif (document := read_document(file)).block:
+            cleaned: dict[str, Any] = scanner.redact_value(document.fields, chosen)
+            changed = {
+                key: value for key, value in cleaned.items() if value != document.fields[key]
+            }
+            data = with_keys(document, changed)
+    except Refused:  # It does not parse, or a key holds the secret: plain text is all there is.
+        data = file.data
+    return scanner.redact_bytes(data, chosen)
