@@ -1,0 +1,80 @@
+"""A finding, and the report of a whole run."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tui.files.cache import Cache
+from tui.files.disk import LEDGER_LIMIT, File, Listing, digest
+from tui.lint.registry import rules
+
+BLOCKER, WARN, INFO = SEVERITIES = ("blocker", "warn", "info")
+
+
+class Finding(NamedTuple):
+    code: str
+    severity: str
+    path: str  # It can hold a secret, so it is redacted on its way out.
+    line: int
+    message: str
+    anchor: str = ""  # The content that a waiver follows, when that is not the message.
+    waiver: str = ""  # The reason it was waived.
+
+    @property
+    def id(self) -> str:
+        return digest(self.code, self.severity, self.path, self.anchor or self.message)[:12]
+
+
+def finding(
+    code: str, path: str, line: int, message: str, anchor: str = "", severity: str = ""
+) -> Finding:
+    return Finding(code, severity or rules()[code].severity, path, line, message, anchor)
+
+
+class _Inspected(NamedTuple):
+    findings: tuple[tuple[Any, ...], ...]
+
+
+def inspect_files(
+    cache: Cache,
+    shelf: str,
+    folder: str,
+    listing: Listing,
+    inspect: Callable[[str, File], Iterable[Finding]],
+) -> Iterator[Finding]:
+    """Apply rules that need a file's text. Their findings are cached with the file."""
+
+    def parse(name: str, file: File) -> _Inspected:
+        return _Inspected(tuple(map(tuple, inspect(name, file))))
+
+    inspected = cache.facts(shelf, folder, listing, parse, _Inspected._make, LEDGER_LIMIT)
+    return (Finding(*found) for fact in inspected.values() for found in fact.findings)
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    findings: list[Finding]  # Waived ones included. By path, then line.
+
+    @cached_property
+    def active(self) -> list[Finding]:
+        return [found for found in self.findings if not found.waiver]
+
+    @property
+    def waived(self) -> list[Finding]:
+        return [found for found in self.findings if found.waiver]
+
+    @cached_property
+    def summary(self) -> dict[str, int]:
+        counts = Counter(found.severity for found in self.active)
+        return {
+            "blockers": counts[BLOCKER],
+            "warnings": counts[WARN],
+            "infos": counts[INFO],
+            "waived": len(self.findings) - len(self.active),
+        }
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.summary["blockers"] else 0

@@ -1,0 +1,66 @@
+"""A report as JSON and as SARIF 2.1.0."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import quote
+
+from tui import __version__
+from tui.lint.findings import BLOCKER, INFO, WARN, Finding, Report
+from tui.lint.registry import rules
+
+_LEVELS = {BLOCKER: "error", WARN: "warning", INFO: "note"}
+_LITERAL = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
+
+
+def _as_json(found: Finding) -> dict[str, Any]:
+    return {
+        "code": found.code,
+        "severity": found.severity,
+        "file": found.path,
+        "line": found.line,
+        "message": found.message,
+        "suggestion": rules()[found.code].cure,
+        "id": found.id,
+    }
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    return {
+        "findings": [_as_json(found) for found in report.active],
+        "waived": [{**_as_json(found), "reason": found.waiver} for found in report.waived],
+        "summary": report.summary,
+        "exit_code": report.exit_code,
+    }
+
+
+def as_sarif(report: Report, redact: Callable[[str], str]) -> dict[str, Any]:
+    def result(found: Finding) -> dict[str, Any]:
+        uri = quote(redact(found.path), errors="replace")
+        region = {"region": {"startLine": found.line}} if found.line else {}
+        waiver = [{"kind": "external", "justification": found.waiver}] if found.waiver else []
+        return {
+            "ruleId": found.code,
+            "level": _LEVELS[found.severity],
+            # SARIF gives braces and square brackets a meaning in message text.
+            "message": {"text": redact(found.message).translate(_LITERAL)},
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, **region}}],
+            "partialFingerprints": {"studydesk/v1": found.id},
+            "suppressions": waiver,
+        }
+
+    described = [
+        {
+            "id": rule.code,
+            "shortDescription": {"text": rule.title},
+            "fullDescription": {"text": rule.why},
+            "help": {"text": rule.cure},
+            "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+        }
+        for rule in rules().values()
+    ]
+    driver = {"name": "studydesk", "version": __version__, "rules": described}
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{"tool": {"driver": driver}, "results": list(map(result, report.findings))}],
+    }

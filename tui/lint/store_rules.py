@@ -1,0 +1,91 @@
+"""Rules about how the memory store's files fit together."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from tui.lint.findings import Finding, finding
+from tui.memory import layout
+from tui.memory.budget import read_budget
+from tui.memory.pages import Page
+from tui.memory.snapshot import Memory
+
+_CONFLICT_COPY = re.compile(
+    r"(?i)\.sync-conflict-|conflicted copy|[ (_]conflict[ -]\d{4}| \(\d+\)\.\w+$"
+)
+_ATTACHMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|svg|webp|pdf|mp[34]|canvas)$")
+
+
+def conflict_copies(folder: str, names: Iterable[str]) -> Iterator[Finding]:
+    for name in names:
+        if ("onflict" in name or ")." in name) and _CONFLICT_COPY.search(name):
+            path = f"{folder}/{name}".lstrip("/")
+            yield finding("SC001", path, 0, "its name marks it as a sync client's copy")
+
+
+def store_findings(memory: Memory, other_names: Callable[[], set[str]]) -> Iterator[Finding]:
+    """`other_names` gives the link keys of sessions and notes. It is called only when needed."""
+    for path, why in memory.faults:
+        yield finding("MP001", path, 0, f"the folder cannot be read: {why}")
+    for path, message in memory.drift.items():
+        yield finding("MV001", path, 0, message)
+    if ignored := read_budget(memory.config_file)[1]:
+        yield finding("SC002", layout.CONFIG, 0, ignored)
+    yield from conflict_copies(layout.FOLDER, memory.files)
+    yield from _names(memory)
+    yield from _registry(memory)
+    for page in memory.pages.values():
+        if len(page.classes) == 1:
+            yield finding("MS001", page.path, page.source_line, f"rests on {page.classes[0]} alone")
+        if page.contradicts or page.links:
+            yield from _links(memory, page, other_names)
+
+
+def _names(memory: Memory) -> Iterator[Finding]:
+    spellings = Counter(name.lower() for name in memory.pages)
+    for page in memory.pages.values():
+        if not page.domain:
+            yield finding("MP003", page.path, 0, "its name is not type_domain_slug.md")
+        elif spellings[page.name.lower()] > 1:
+            yield finding("MP003", page.path, 0, "another page's name differs only in case")
+    for name in memory.files.keys() - memory.pages.keys():
+        if name[0] != "." and "/" not in name and re.search(r"\.(?:MD|Md|markdown)$", name):
+            yield finding(
+                "MP003", layout.store_path(name), 0, "only names that end in .md are pages"
+            )
+    for name, signature in memory.files.items():
+        if not signature and name in memory.pages and "link" in memory.pages[name].problem:
+            yield finding("MP001", layout.store_path(name), 0, memory.pages[name].problem)
+
+
+def _registry(memory: Memory) -> Iterator[Finding]:
+    registry = memory.registry
+    if registry.damage:
+        why = registry.damage.removeprefix(f"line {registry.line}: ")
+        yield finding("MG004", layout.REGISTRY, registry.line, why)
+        return
+    for page in memory.pages.values():
+        for source_hash in page.hashes:
+            if source_hash not in registry.entries:
+                message = f"the source {source_hash} is not in the registry"
+                yield finding("MG001", page.path, page.source_line, message)
+        if page.index_row and page.abcd_reads and registry.would_prune(page.name, page.hashes):
+            message = "no source lists this page, so abcd would delete it"
+            yield finding("MG002", page.path, page.source_line, message)
+    if dangling := registry.sources_listing.keys() - memory.pages.keys():
+        numbered = list(enumerate(memory.registry_file.text.split("\n"), 1))
+        lines = {line.strip().strip('",'): number for number, line in reversed(numbered)}
+        for name in dangling:
+            message = f"it lists {name}, which is not there"
+            yield finding("MG003", layout.REGISTRY, lines.get(name, 0), message)
+
+
+def _links(memory: Memory, page: Page, other_names: Callable[[], set[str]]) -> Iterator[Finding]:
+    for target in page.contradicts:
+        if layout.page_name(target) not in memory.pages:
+            message = f"it contradicts {target}, which is not there"
+            yield finding("MK001", page.path, page.contradicts_line, message)
+    for target, line in page.links:
+        known = memory.linked(target) or _ATTACHMENT.search(target)
+        if not known and layout.link_key(target) not in other_names():
+            yield finding("MK002", page.path, line, f"[[{target}]] leads nowhere")

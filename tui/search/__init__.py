@@ -1,0 +1,1 @@
+"""Full-text search over redacted text, with SQLite FTS5."""
