@@ -1,0 +1,35 @@
+"""Which folder is the workspace."""
+
+import json
+import os
+from pathlib import Path
+
+from tui.errors import NothingToDo
+from tui.files.disk import NOTE_LIMIT, read_regular
+
+
+def palee_config_path() -> Path:
+    return Path(os.environ.get("PALEE_CONFIG_DIR") or Path.home() / ".config/palee", "config.json")
+
+
+def _palee_vault() -> str | None:
+    """Only `vaultPath` is taken. The file also holds an API key, so errors never quote it."""
+    try:
+        vault = json.loads(read_regular(palee_config_path(), NOTE_LIMIT, "").data)["vaultPath"]
+    except (ValueError, LookupError, TypeError):
+        return None
+    return vault if isinstance(vault, str) and vault else None
+
+
+def find_workspace(given: str | None) -> Path:
+    named = os.environ.get("STUDYDESK_WORKSPACE") or None if given is None else given
+    if named is None:
+        here = Path.cwd()
+        for folder in (here, *here.parents):
+            if os.path.isdir(folder / ".palee") or os.path.isdir(folder / ".abcd/memory"):
+                return folder
+        named = _palee_vault() or "."
+    root = Path(os.path.expanduser(named))
+    if not os.path.isdir(root):
+        raise NothingToDo(f"the workspace {named} is not a folder")
+    return root

@@ -1,0 +1,101 @@
+"""The user's settings. Commands to run come from here or from flags, never from a workspace."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import platformdirs
+
+from tui.errors import NothingToDo
+from tui.files.disk import NOTE_LIMIT, read_regular
+from tui.files.frontmatter import BOM, NoteError, decode
+from tui.files.yaml_core import is_number
+
+
+class Settings(NamedTuple):
+    theme: str = "desk-dark"
+    editor: tuple[str, ...] = ()
+    keys: Mapping[str, str] = MappingProxyType({})
+    host_command: tuple[str, ...] = ()
+    host_timeout: float = 300
+    secrets_strict: bool = False
+
+    def editor_command(self) -> tuple[str, ...]:
+        named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+        return self.editor or command_words(named, "$EDITOR")
+
+
+_KEYS = ("theme", "editor", "keys", "host.command", "host.timeout", "secrets.strict")
+
+
+def settings_path() -> Path:
+    given = os.environ.get("STUDYDESK_SETTINGS")
+    return Path(given) if given else platformdirs.user_config_path("studydesk") / "settings.toml"
+
+
+def bad_setting(key: str, why: str) -> NothingToDo:
+    return NothingToDo(f"{settings_path()}: {key} {why}")
+
+
+def command_words(value: Any, name: str) -> tuple[str, ...]:
+    """A command as a list, or as one line split like a shell's. No shell runs it."""
+    try:
+        words = shlex.split(value) if isinstance(value, str) else value
+    except ValueError:
+        raise NothingToDo(f"{name} has a quote that is never closed") from None
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise NothingToDo(f"{name} must be a command line, or a list of words")
+    return (os.path.expanduser(words[0]), *words[1:]) if words else ()
+
+
+def load_settings() -> Settings:
+    file = read_regular(settings_path(), NOTE_LIMIT, str(settings_path()))
+    if not file.exists:
+        return Settings()
+    import tomllib
+
+    try:
+        table = tomllib.loads(decode(file).removeprefix(BOM))
+    except NoteError as error:
+        raise NothingToDo(str(error)) from None
+    except tomllib.TOMLDecodeError as error:
+        raise NothingToDo(f"{file.path}: not valid TOML: {error}") from None
+    keys = table.pop("keys", {})
+    values = _flattened(table) | {"keys": keys}
+    return Settings(
+        **{key.replace(".", "_"): _checked(key, value) for key, value in values.items()}
+    )
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        nested = isinstance(value, dict)
+        flat |= _flattened(value, f"{prefix}{key}.") if nested else {prefix + key: value}
+    return flat
+
+
+def _checked(key: str, value: Any) -> Any:
+    match key:
+        case "editor" | "host.command":
+            return command_words(value, f"{settings_path()}: {key}")
+        case "theme" if not isinstance(value, str):
+            raise bad_setting(key, "must be a theme's name, in quotes")
+        case "host.timeout" if not (is_number(value) and value > 0):
+            raise bad_setting(key, "must be a number of seconds above 0")
+        case "secrets.strict" if not isinstance(value, bool):
+            raise bad_setting(key, "must be true or false")
+        case "keys":
+            if not isinstance(value, dict):
+                raise bad_setting(key, "must be a table of binding ids")
+            keymap = _flattened(value)
+            for binding, chosen in keymap.items():
+                if not isinstance(chosen, str) or not all(map(str.strip, chosen.split(","))):
+                    raise bad_setting(f"keys.{binding}", 'must be a key in quotes, such as "f2"')
+            return keymap
+    if key not in _KEYS:
+        raise bad_setting(key, f"is not a setting; those are {', '.join(_KEYS)}")
+    return value
