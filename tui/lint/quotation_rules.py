@@ -74,7 +74,8 @@ def _store_budget(memory: Memory) -> Iterator[Finding]:
             pages = ", ".join(row.pages[:5]) + (", …" if len(row.pages) > 5 else "")
             message = (
                 f"{row.total:.1%} of {memory.registry.title(row.source_hash)} is quoted, "
-                f"at or over the {(block if blocks else min(warn, block)) * 100:g}% limit, in {pages}"
+                f"at or over the {(block if blocks else min(warn, block)) * 100:g}% limit, "
+                f"in {pages}"
             )
             anchor = digest(row.source_hash, row.total)
             yield finding("MQ002", layout.COVERAGE, 0, message, anchor, "" if blocks else WARN)

@@ -28,8 +28,9 @@ def lint_study(
     history = study.history
     sessions = {name: sig for name, sig in history.files.items() if not layout.is_draft_name(name)}
     others = cache.disk.tree(layout.FOLDER, descend=lambda name: name == "trash").files
-    managed = [*vault.topics, *(note for note in vault.others if note.mentions_palee)]
-    notes = {note.path: vault.files[note.path] for note in managed}
+    managed = [topic.path for topic in vault.topics]
+    managed += [note.path for note in vault.others if note.mentions_palee]
+    notes = {path: vault.files[path] for path in managed}
     skipped = {item.path for item in history.skipped}
     inspected = inspect_files(
         cache, "session files", layout.SESSIONS, scanned_with(scanner, sessions), inspect

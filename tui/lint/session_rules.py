@@ -28,7 +28,9 @@ def unreadable(path: str, detail: str, line: int = 0) -> Finding:
 
 
 def note_kind(note: Note) -> Iterator[Finding]:
-    kinds = [key for key in ("palee_id", "session_id", "memory_id") if key in note.fields]
+    kinds: list[str] = [
+        key for key in ("palee_id", "session_id", "memory_id") if key in note.fields
+    ]
     kinds += ["type: session_index"] * (note.text("type") == "session_index")
     if "palee_schema" in note.fields and len(kinds) != 1:
         message = f"it has {' and '.join(kinds) or 'palee_schema, but no palee_id'}"

@@ -52,8 +52,7 @@ class Registry:
     def consumer(self, source_hash: str) -> dict[str, Any]:
         if source_hash in self.misshapen:
             return {}
-        consumer: dict[str, Any] = (self.entry(source_hash).get("consumers") or {}).get("memory")
-        return consumer or {}
+        return (self.entry(source_hash).get("consumers") or {}).get("memory") or {}
 
     def back_links(self, source_hash: str) -> list[str]:
         return self.consumer(source_hash).get("pages") or []

@@ -51,7 +51,7 @@ class Query(NamedTuple):
         return phrases + [" OR ".join(map(_phrase, pairs))] * bool(pairs)
 
     def all_terms(self) -> list[str]:
-        """For typing: every word, the last as a prefix. Each entry is a fallback for the one before.
+        """For typing: every word, the last as a prefix. Each entry is the last one's fallback.
 
         The index holds stems, and a half-typed word can be longer than its stem.
         """

@@ -123,7 +123,8 @@ class Scanner:
     def _substitute(
         self, data: bytes, stand_in: Callable[[Hit, bytes], str], chosen: Chooser
     ) -> bytes:
-        pieces, position = [], 0
+        pieces: list[bytes] = []
+        position = 0
         for hit in self.hits(data):
             if hit.pattern.blocks and chosen(hit):
                 start = max(hit.start, position)

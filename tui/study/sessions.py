@@ -61,7 +61,7 @@ class Skipped(NamedTuple):
 
 
 def revive(fact: tuple[Any, ...]) -> Session | Skipped:
-    return tuple.__new__(Skipped if len(fact) == len(Skipped._fields) else Session, fact)
+    return Skipped._make(fact) if len(fact) == len(Skipped._fields) else Session._make(fact)
 
 
 def own_words(body: str) -> str:

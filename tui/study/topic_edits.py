@@ -58,7 +58,8 @@ def plan_add(
     paths = (f"{layout.NEW_TOPICS}/{stem or 'Topic'}{f' {n}' * (n > 1)}.md" for n in count(1))
     taken = {folded(path) for path in vault.files}
     path = next(path for path in paths if folded(path) not in taken)
-    fields = _adoption(title, now, nonce) | {"difficulty": difficulty, "depends_on": depends_on}
+    fields = _adoption(title, now, nonce)
+    fields.update(difficulty=difficulty, depends_on=depends_on)
     step = Create(path, encode(path, render_note(fields, f"# {title}\n")))
     return _topic_plan([step], "added", fields["palee_id"], title, path)
 

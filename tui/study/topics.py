@@ -48,7 +48,7 @@ class OtherNote(NamedTuple):
 
 
 def _revive(fact: tuple[Any, ...]) -> Topic | OtherNote:
-    return tuple.__new__(OtherNote if len(fact) == len(OtherNote._fields) else Topic, fact)
+    return OtherNote._make(fact) if len(fact) == len(OtherNote._fields) else Topic._make(fact)
 
 
 def read_topic(path: str, file: File) -> Topic | OtherNote:
@@ -80,7 +80,7 @@ def _score(note: Note, key: str) -> float:
 
 
 def _dependencies(note: Note) -> tuple[str, ...]:
-    found = []
+    found: list[str] = []
     for key in ("depends_on", "dependencies"):
         value = note.fields.get(key)
         found += map(as_text, value) if isinstance(value, list) else as_text(value).split(",")

@@ -1,0 +1,72 @@
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Desk
+
+SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples"
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("torture", settings.get_profile("quick"), max_examples=1000)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """Every test gets its own home, settings and cache, and UTC as its local time."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    monkeypatch.setenv("STUDYDESK_SETTINGS", str(home / "settings.toml"))
+    for name in ("STUDYDESK_WORKSPACE", "PALEE_CONFIG_DIR", "NO_COLOR", "VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("TZ", "UTC")
+    time.tzset()
+
+
+@pytest.fixture
+def local_zone(monkeypatch):
+    """Call with a POSIX TZ value, such as "CET-1CEST,M3.5.0,M10.5.0/3"."""
+
+    def use(zone):
+        monkeypatch.setenv("TZ", zone)
+        time.tzset()
+
+    return use
+
+
+@pytest.fixture
+def desk(tmp_path):
+    """An empty workspace with a clock that the test moves."""
+    (tmp_path / "vault").mkdir()
+    return Desk(tmp_path / "vault")
+
+
+@pytest.fixture
+def samples():
+    if not SAMPLES.is_dir():
+        pytest.skip("needs the stores that PALEE and abcd wrote, in ../shared/samples")
+    return SAMPLES
+
+
+@pytest.fixture
+def sample(samples, desk):
+    """Call with sample names to merge copies of them into `desk`."""
+
+    def copy(*names):
+        for name in names:
+            skip = shutil.ignore_patterns("inputs", "expected-*.json")
+            shutil.copytree(samples / name, desk.root, dirs_exist_ok=True, ignore=skip)
+        return desk
+
+    return copy

@@ -1,0 +1,1 @@
+"""The command line. Commands hold no rules: they call the workspace and print."""
