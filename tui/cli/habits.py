@@ -1,0 +1,46 @@
+"""`settings` and `completion`."""
+
+import click
+from click.shell_completion import get_completion_class
+
+from tui.cli.output import Styled
+from tui.cli.run import Run, json_option, pass_run
+from tui.workspace.settings import load_settings, settings_path
+
+
+@click.command()
+@json_option
+@pass_run
+def settings(run: Run) -> None:
+    """Show the settings in force, and where their file is."""
+    chosen = load_settings()
+    values = {
+        "theme": chosen.theme,
+        "editor": chosen.editor_command(),
+        "host.command": chosen.host_command,
+        "host.timeout": chosen.host_timeout,
+        "secrets.strict": chosen.secrets_strict,
+        **{f"keys.{binding}": key for binding, key in chosen.keys.items()},
+    }
+    if run.wants_json:
+        run.out.json({"settings": values}, file=str(settings_path()))
+        return
+    absent = "" if settings_path().exists() else " (not there yet, so these are the defaults)"
+    run.out.say(Styled(str(settings_path()), "heading"), absent)
+    run.out.table(
+        (key, " ".join(value) or "(none)" if isinstance(value, tuple) else str(value).lower())
+        for key, value in values.items()
+    )
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(("bash", "zsh", "fish")))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print a shell's completion script.
+
+    For bash, put this in ~/.bashrc: eval "$(studydesk completion bash)"
+    """
+    script = get_completion_class(shell)
+    assert script is not None
+    click.echo(script(context.find_root().command, {}, "studydesk", "_STUDYDESK_COMPLETE").source())

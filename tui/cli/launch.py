@@ -1,0 +1,41 @@
+"""Opening the screens, on the user's workspace or on a demo."""
+
+import sys
+
+import click
+
+from tui.cli.output import Styled
+from tui.cli.run import Run, json_option, pass_run
+from tui.errors import IOFailure
+from tui.text import printable
+
+
+def open_or_report(run: Run) -> None:
+    """Open the screens or, with no terminal to show them on, print the status."""
+    if run.wants_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        from tui.cli.status import show_status
+
+        show_status(run)
+        return
+    from tui.ui.app import run_app
+
+    unsaved, failure = run_app(run.workspace)
+    if unsaved:  # Their only copy, so it is shown as typed.
+        click.echo(f"These notes could not be saved. Copy them now.\n\n{printable(unsaved)}\n")
+    if failure:
+        raise IOFailure(failure)
+
+
+@click.command()
+@json_option
+@pass_run
+def demo(run: Run) -> None:
+    """Open the screens on a fresh example workspace."""
+    from tui.workspace.demo import make_demo
+
+    run.workspace = make_demo(run.clock)
+    try:
+        open_or_report(run)
+    finally:
+        where = f"The demo workspace stays in {run.workspace.disk.root}"
+        run.out.say(Styled(where, "muted"), err=True)

@@ -1,0 +1,91 @@
+"""The entry point: the root command, and the one place where failures become messages."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from tui import __version__
+from tui.cli.groups import LazyGroup
+from tui.cli.run import Run, json_option, pass_run
+from tui.clock import Clock, system_clock
+from tui.errors import IOFailure, NothingToDo, StudydeskError, cause
+
+INTERRUPTED = 130
+
+COMMANDS = {
+    "status": "status",
+    "rebuild": "status",
+    "session": "sessions",
+    "topic": "topics",
+    "next": "topics",
+    "review": "topics",
+    "stats": "stats",
+    "memory": "memory",
+    "search": "asking",
+    "lint": "linting",
+    "trash": "trash",
+    "demo": "launch",
+    "settings": "habits",
+    "completion": "habits",
+}
+
+
+@click.group(
+    "studydesk",
+    cls=LazyGroup,
+    modules=COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "-C",
+    "folder",
+    metavar="DIR",
+    type=click.Path(file_okay=False),
+    help="The workspace. By default, the nearest folder upward that has a store.",
+)
+@click.version_option(__version__, prog_name="studydesk", message="%(prog)s %(version)s")
+@json_option
+@click.pass_context
+@pass_run
+def root(run: Run, context: click.Context, folder: str | None) -> None:
+    """Timed study sessions and a cited memory, in plain Markdown.
+
+    With no command, opens the screens.
+    """
+    run.folder = folder
+    if context.invoked_subcommand is None:
+        from tui.cli.launch import open_or_report
+
+        open_or_report(run)
+
+
+def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
+    """Run one command line, and give its exit code."""
+    run = Run(clock)
+    try:
+        code = root.main(arguments, "studydesk", standalone_mode=False, obj=run)
+        sys.stdout.flush()
+        return code if isinstance(code, int) else run.exit_code
+    except click.UsageError as error:
+        run.wants_json = run.wants_json or "--json" in arguments
+        where = error.ctx.command_path if error.ctx else "studydesk"
+        return run.fail(NothingToDo(f"{error.format_message()} See `{where} --help`."))
+    except click.Abort:
+        return INTERRUPTED
+    except BrokenPipeError:  # As after `| head`. Python would complain again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return run.exit_code
+    except StudydeskError as error:
+        return run.fail(error)
+    except Exception as error:
+        return run.fail(IOFailure(cause(error)))
+
+
+def main() -> None:
+    # A scan makes many small objects and no cycles, so frequent collections only cost time.
+    gc.set_threshold(200_000)
+    sys.exit(execute(sys.argv[1:]))

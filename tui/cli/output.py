@@ -1,0 +1,95 @@
+"""Printing. All that a command says passes here, to lose its secrets and control characters."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from tui.secrets.scanner import Scanner
+from tui.text import printable
+
+_STYLES: dict[str, dict[str, Any]] = {
+    "heading": {"bold": True},
+    "muted": {"dim": True},
+    "good": {"fg": "green"},
+    "warn": {"fg": "yellow"},
+    "bad": {"fg": "red"},
+    "accent": {"fg": "cyan"},
+}
+_BAR_WIDTH = 24
+
+
+class Styled(NamedTuple):
+    text: str
+    style: str = ""
+
+
+Part = str | Styled
+
+
+def _styled(part: Part) -> Styled:
+    return Styled(part) if isinstance(part, str) else part
+
+
+def _strings(value: Any) -> Iterator[str]:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+        elif isinstance(item, dict):
+            pending += (*item, *item.values())
+        elif isinstance(item, list | tuple):
+            pending += item
+
+
+class Output:
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+
+    def clean(self, text: str) -> str:
+        return printable(self._scanner.redact(text))
+
+    def _paint(self, text: str, style: str) -> str:
+        plain = not style or os.environ.get("NO_COLOR")
+        return text if plain else click.style(text, **_STYLES[style])
+
+    def say(self, *parts: Part, err: bool = False) -> None:
+        painted = (self._paint(self.clean(text), style) for text, style in map(_styled, parts))
+        click.echo("".join(painted), err=err)
+
+    def table(self, rows: Iterable[Sequence[Part]], indent: str = "") -> None:
+        from rich.cells import cell_len
+
+        cells = [[(self.clean(text), style) for text, style in map(_styled, row)] for row in rows]
+        widths = [max(cell_len(text) for text, _ in column) for column in zip(*cells, strict=True)]
+        for row in cells:
+            padded = (
+                self._paint(text, style if text else "") + " " * (width - cell_len(text))
+                for (text, style), width in zip(row, widths, strict=True)
+            )
+            click.echo((indent + "  ".join(padded)).rstrip())
+
+    def redacted(self, value: Any) -> Any:
+        """Nested data without secrets. Most data holds none, which one scan can tell."""
+        if not self._scanner.holds_secret("\n".join(set(_strings(value)))):
+            return value
+        if isinstance(value, dict):
+            return {self._scanner.redact(key): self.redacted(item) for key, item in value.items()}
+        if isinstance(value, str):
+            return self._scanner.redact(value)
+        return [self.redacted(item) for item in value]
+
+    def json(self, data: dict[str, Any], *, err: bool = False, **verbatim: str) -> None:
+        click.echo(json.dumps({**self.redacted(data), **verbatim}, default=str), err=err)
+
+
+def show_progress(what: str, done: int, total: int) -> None:
+    if not sys.stderr.isatty():
+        return
+    filled = _BAR_WIDTH * done // total
+    bar = f"{'━' * filled}{'─' * (_BAR_WIDTH - filled)} {what} {done:,}/{total:,}"
+    click.echo(f"\r\x1b[K{bar if done < total else ''}", err=True, nl=False)
