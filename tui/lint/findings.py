@@ -16,11 +16,16 @@ BLOCKER, WARN, INFO = SEVERITIES = ("blocker", "warn", "info")
 class Finding(NamedTuple):
     code: str
     severity: str
-    path: str  # It can hold a secret, so it is redacted on its way out.
+    path: str  # For opening the file. It can hold a secret, so show `file` instead.
     line: int
     message: str
     anchor: str = ""  # The content that a waiver follows, when that is not the message.
     waiver: str = ""  # The reason it was waived.
+    redacted_path: str = ""  # Set only when the path holds a secret.
+
+    @property
+    def file(self) -> str:
+        return self.redacted_path or self.path
 
     @property
     def id(self) -> str:
@@ -31,6 +36,15 @@ def finding(
     code: str, path: str, line: int, message: str, anchor: str = "", severity: str = ""
 ) -> Finding:
     return Finding(code, severity or rules()[code].severity, path, line, message, anchor)
+
+
+def located(code: str, path: str, detail: str) -> Finding:
+    """For a parser's "line 3: why". Kept out of the message, the line cannot undo a waiver."""
+    where, _, why = detail.partition(": ")
+    line = where.removeprefix("line ")
+    if line != where and line.isdecimal():
+        return finding(code, path, int(line), why)
+    return finding(code, path, 0, detail)
 
 
 class _Inspected(NamedTuple):

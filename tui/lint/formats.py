@@ -1,5 +1,6 @@
 """A report as JSON and as SARIF 2.1.0."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -16,7 +17,7 @@ def _as_json(found: Finding) -> dict[str, Any]:
     return {
         "code": found.code,
         "severity": found.severity,
-        "file": found.path,
+        "file": found.file,
         "line": found.line,
         "message": found.message,
         "suggestion": rules()[found.code].cure,
@@ -33,9 +34,9 @@ def as_json(report: Report) -> dict[str, Any]:
     }
 
 
-def as_sarif(report: Report, redact: Callable[[str], str]) -> dict[str, Any]:
+def as_sarif(report: Report, redact: Callable[[str], str] = str) -> dict[str, Any]:
     def result(found: Finding) -> dict[str, Any]:
-        uri = quote(redact(found.path), errors="replace")
+        uri = quote(os.fsencode(redact(found.file)))
         region = {"region": {"startLine": found.line}} if found.line else {}
         waiver = [{"kind": "external", "justification": found.waiver}] if found.waiver else []
         return {

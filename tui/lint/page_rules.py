@@ -14,8 +14,9 @@ from tui.text import size
 
 def inspect_store_file(name: str, file: File) -> Iterator[Finding]:
     if file.fault:
-        is_editors_lock = name.rpartition("/")[2].startswith(".#")
-        if not is_editors_lock and file.path != layout.REGISTRY:
+        base = name.rpartition("/")[2]
+        is_another_tools = base == ".git" or base.startswith(".#")  # The latter is Emacs's lock.
+        if not is_another_tools and file.path != layout.REGISTRY:
             yield finding("MP001", file.path, 0, f"it cannot be read or scanned: {file.detail}")
     elif layout.is_page(name):
         if len(file.data) > NOTE_LIMIT:

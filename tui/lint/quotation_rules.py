@@ -18,7 +18,7 @@ def quotation_findings(memory: Memory, disk: Disk) -> Iterator[Finding]:
     quoting = [page for page in memory.pages.values() if page.spans]
     token_count = cache(memory.registry.token_count)
     for page in quoting:
-        if page.quoted_tokens:
+        if page.quoted_tokens and page.source_line > 1:  # With no source key, MP004 says it all.
             yield from _page_budget(memory, page, token_count)
     yield from _store_budget(memory)
     yield from _other_scripts(memory, disk, quoting)

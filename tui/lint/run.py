@@ -1,17 +1,18 @@
 """Running the rules over the memory store, and what both stores' runs share."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 
 from tui.files.cache import Cache
-from tui.files.disk import Disk, File, Listing
+from tui.files.disk import File, Listing
 from tui.files.frontmatter import NoteError
 from tui.files.waivers import read_waivers
 from tui.lint.copying_rules import copying_findings
 from tui.lint.findings import Finding, finding, inspect_files
 from tui.lint.page_rules import inspect_store_file
 from tui.lint.quotation_rules import quotation_findings
-from tui.lint.secret_rules import degraded, secrets_in
+from tui.lint.secret_rules import degraded, secrets_in, without_secrets
 from tui.lint.store_rules import store_findings
 from tui.memory import layout as memory_layout
 from tui.memory.snapshot import Memory
@@ -31,8 +32,11 @@ def lint_memory(
         return []
 
     def inspect(name: str, file: File) -> Iterator[Finding]:
-        yield from secrets_in(file, scanner)
-        yield from inspect_store_file(name, file)
+        yield from secrets_in(name, file, scanner)
+        if not memory.files[name] and name in memory.pages and cache.disk.is_link(file.path):
+            yield finding("MP001", file.path, 0, "it is a link, which abcd ignores")
+        else:
+            yield from inspect_store_file(name, file)
 
     listing = scanned_with(scanner, memory.files)
     found = [
@@ -41,20 +45,26 @@ def lint_memory(
         *quotation_findings(memory, cache.disk),
         *copying_findings(memory, cache),
     ]
-    waived = with_waivers(found, cache.disk, memory_layout.WAIVERS)
-    return [*degraded(memory_layout.FOLDER, scanner), *waived]
+    waivers = cache.disk.read(memory_layout.WAIVERS)
+    return [*degraded(memory_layout.FOLDER, scanner), *finished(found, waivers, scanner)]
 
 
-def with_waivers(found: Iterable[Finding], disk: Disk, path: str) -> list[Finding]:
-    ordered = sorted(found, key=lambda item: (item.path, item.line, item.code, item.message))
+def finished(found: list[Finding], waivers_file: File, scanner: Scanner) -> list[Finding]:
+    """A store's findings as they are reported: free of secrets, waived and in order."""
     try:
-        waivers = read_waivers(disk.read(path))
+        waivers = read_waivers(waivers_file)
     except NoteError as error:
-        return [*ordered, finding("SC002", path, error.line, f"no waiver applies: {error.detail}")]
+        why = error.detail.removeprefix(f"line {error.line}: ")
+        waivers = {}
+        found = [
+            *found,
+            finding("SC002", waivers_file.path, error.line, f"no waiver applies: {why}"),
+        ]
     codes = {str(waiver.get("code")) for waiver in waivers.values()}
-    return [
-        item._replace(waiver=str(waivers[item.id].get("reason") or "no reason given"))
+    waived = (
+        item._replace(waiver=scanner.redact(str(waivers[item.id].get("reason") or "no reason")))
         if item.code in codes and item.id in waivers
         else item
-        for item in ordered
-    ]
+        for item in without_secrets(found, scanner)
+    )
+    return sorted(waived, key=attrgetter("path", "line", "code", "message", "anchor"))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from tui.clock import Instant
 from tui.files.cache import Cache
-from tui.files.disk import File
+from tui.files.disk import LEDGER_LIMIT, TOO_LARGE, File
 from tui.lint.findings import Finding, inspect_files
-from tui.lint.run import scanned_with, with_waivers
+from tui.lint.run import finished, scanned_with
 from tui.lint.secret_rules import secrets_in
-from tui.lint.session_rules import inspect_session, study_findings
+from tui.lint.session_rules import inspect_session, study_findings, unreadable
 from tui.lint.store_rules import conflict_copies
 from tui.lint.topic_rules import inspect_note, vault_findings
 from tui.secrets.scanner import Scanner
@@ -21,9 +21,17 @@ def lint_study(
     study: Study, vault: Vault, cache: Cache, scanner: Scanner, now: Instant
 ) -> list[Finding]:
     def inspect(name: str, file: File) -> Iterator[Finding]:
-        yield from secrets_in(file, scanner)
+        yield from secrets_in(name, file, scanner)
         if layout.is_session_name(name):
             yield from inspect_session(name, file)
+
+    def inspect_other(name: str, file: File) -> Iterator[Finding]:
+        yield from secrets_in(name, file, scanner)
+        if file.fault and name.startswith("trash/"):
+            yield unreadable(file.path, file.detail)
+
+    def whole(file: File) -> File:
+        return cache.disk.read(file.path, LEDGER_LIMIT) if file.fault == TOO_LARGE else file
 
     history = study.history
     sessions = {name: sig for name, sig in history.files.items() if not layout.is_draft_name(name)}
@@ -38,13 +46,13 @@ def lint_study(
     found = [
         *(item for item in inspected if item.path not in skipped or item.code.startswith("MR")),
         *inspect_files(
-            cache,
-            "study files",
-            layout.FOLDER,
-            scanned_with(scanner, others),
-            lambda name, file: secrets_in(file, scanner),
+            cache, "study files", layout.FOLDER, scanned_with(scanner, others), inspect_other
         ),
-        *(item for draft in study.drafts for item in secrets_in(draft.file, scanner)),
+        *(
+            item
+            for draft in study.drafts
+            for item in secrets_in(draft.name, whole(draft.file), scanner)
+        ),
         *inspect_files(cache, "topic notes", "", notes, inspect_note),
         *study_findings(study, vault, now),
         *vault_findings(vault),
@@ -52,4 +60,4 @@ def lint_study(
         *conflict_copies(layout.SESSIONS, (draft.name for draft in study.drafts)),
         *conflict_copies("", (topic.path for topic in vault.topics if "onflict" in topic.path)),
     ]
-    return with_waivers(found, cache.disk, layout.WAIVERS)
+    return finished(found, cache.disk.read(layout.WAIVERS), scanner)

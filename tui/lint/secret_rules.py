@@ -1,32 +1,51 @@
 """MR001 and MR002. A finding has the kind and the line, and never the text."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from tui.files.disk import File, fingerprint
 from tui.lint.findings import Finding, finding
+from tui.secrets.patterns import HOME_KIND
 from tui.secrets.scanner import Hit, Scanner
 
-_NAMED_BY_TOOLS = ("local_username", "real_name", "github_username")
+_SWAP_FILE = re.compile(r"(?:^|/)\..*\.sw[a-p]$")
 
 
-def secrets_in(file: File, scanner: Scanner) -> Iterator[Finding]:
+def secrets_in(name: str, file: File, scanner: Scanner) -> Iterator[Finding]:
     """Scan a file's name and its raw bytes, whether or not it parses."""
-    for hit in scanner.hits(os.fsencode(file.path)):
-        if hit.pattern.blocks and hit.pattern.kind not in _NAMED_BY_TOOLS:
+    for hit in scanner.hits(os.fsencode(name)):
+        if hit.pattern.blocks and not hit.pattern.is_identity:
             yield _finding(file, 0, hit, "the file's name")
-    data = file.data.replace(b"\0", b"")  # Without its NULs, UTF-16 text can be read too.
+    data, line, offset = file.data, 1, 0
     newline = b"\n" if b"\n" in data else b"\r"
-    line, offset = 1, 0
     for hit in scanner.hits(data):
         line, offset = line + data.count(newline, offset, hit.start), hit.start
-        yield _finding(file, line, hit, "the text")
+        # An editor's swap file always names its user, host and folder.
+        is_personal = hit.pattern.is_identity or hit.pattern.kind == HOME_KIND
+        if not (is_personal and _SWAP_FILE.search(name)):
+            yield _finding(file, line, hit, "the text")
 
 
 def _finding(file: File, line: int, hit: Hit, where: str) -> Finding:
     code, what = ("MR001", "a secret") if hit.pattern.blocks else ("MR002", "a detail")
     message = f"{where} holds {what} of kind {hit.pattern.kind}"
-    return finding(code, file.path, line, message, fingerprint(hit.value))
+    return finding(code, file.path, line, message, fingerprint(hit.essence))
+
+
+def without_secrets(found: list[Finding], scanner: Scanner) -> list[Finding]:
+    """Messages name links, titles and keys, and any of those can be a secret."""
+    shown = {text for item in found for text in (item.path, item.message)}
+    if not scanner.holds_secret("\n".join(shown)):
+        return found
+    clean = {text: scanner.redact(text) for text in shown}
+    return [
+        item._replace(
+            message=clean[item.message],
+            redacted_path="" if clean[item.path] == item.path else clean[item.path],
+        )
+        for item in found
+    ]
 
 
 def degraded(store: str, scanner: Scanner) -> Iterator[Finding]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from tui.clock import MINUTE, Instant, parse_instant
 from tui.files.disk import TOO_LARGE, UNREADABLE, File
 from tui.files.frontmatter import Note, NoteError, read_note
-from tui.lint.findings import WARN, Finding, finding
+from tui.lint.findings import WARN, Finding, finding, located
 from tui.study import layout
 from tui.study.drift import find_drift
 from tui.study.sessions import CONFLICT_COPY, Session
 from tui.study.snapshot import Study
 from tui.study.timing import CLOCK_SKEW
 from tui.study.topics import Vault
-from tui.study.views import HOT_ID, HOT_WORDS
+from tui.study.views import HOT_ID, HOT_WORDS, active_topic
 
 _SCHEMA = "valid-session-schema"
 _TIMESTAMP = re.compile(
@@ -107,9 +107,7 @@ def _drafts(study: Study, vault: Vault) -> Iterator[Finding]:
         if file.fault:
             yield unreadable(file.path, file.detail)
         elif draft.note is None:
-            located = re.fullmatch(r"(?s)(?:line (\d+): )?(.*)", draft.problem)
-            assert located is not None
-            yield finding(_SCHEMA, file.path, int(located[1] or 0), located[2])
+            yield located(_SCHEMA, file.path, draft.problem)
         else:
             yield from inspect_session(draft.name, file)
             yield from _unknown_topic(file.path, draft.topic_id, vault)
@@ -122,9 +120,13 @@ def _views(study: Study, vault: Vault) -> Iterator[Finding]:
     for drift in find_drift(study):
         if drift.path not in unread:
             code = "valid-hot-memory" if drift.path == layout.HOT else "valid-session-index"
-            yield finding(code, drift.path, 0, f"{drift.reason}: {drift.detail}")
+            found = located(code, drift.path, drift.detail)
+            yield found._replace(message=f"{drift.reason}: {found.message}")
+    for view in (study.hot, study.history.index):
+        if view.note and ("memory_id" in view.note.fields or view.text("type")):
+            yield from note_kind(view.note)
     if not study.marker.file.fault and study.marker.problem:
-        yield finding("SS003", layout.MARKER, 0, study.marker.problem)
+        yield located("SS003", layout.MARKER, study.marker.problem)
     if study.running:
         where = layout.MARKER if study.running == study.marked else layout.HOT
         yield from _unknown_topic(where, study.running.topic_id, vault)
@@ -132,6 +134,13 @@ def _views(study: Study, vault: Vault) -> Iterator[Finding]:
         if hot.text("memory_id") != HOT_ID:
             message = f"memory_id must be {HOT_ID}"
             yield finding("valid-hot-memory", layout.HOT, hot.line("memory_id"), message)
+        if not study.running and (topic_id := active_topic(study.hot)) not in (
+            "",
+            _FIRST_RELEASES_TOPIC,
+            *vault.by_id,
+        ):
+            message = f"active_topic names {topic_id}, which no topic note has"
+            yield finding("valid-hot-memory", layout.HOT, hot.line("active_topic"), message)
         if len(hot.body.split()) > HOT_WORDS:
             yield finding("valid-hot-memory", layout.HOT, 0, f"it is over {HOT_WORDS} words long")
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from tui.lint.findings import Finding, finding
+from tui.lint.findings import Finding, finding, located
 from tui.memory import layout
 from tui.memory.budget import read_budget
 from tui.memory.pages import Page
@@ -30,7 +30,7 @@ def store_findings(memory: Memory, other_names: Callable[[], set[str]]) -> Itera
     for path, message in memory.drift.items():
         yield finding("MV001", path, 0, message)
     if ignored := read_budget(memory.config_file)[1]:
-        yield finding("SC002", layout.CONFIG, 0, ignored)
+        yield located("SC002", layout.CONFIG, ignored)
     yield from conflict_copies(layout.FOLDER, memory.files)
     yield from _names(memory)
     yield from _registry(memory)
@@ -53,9 +53,6 @@ def _names(memory: Memory) -> Iterator[Finding]:
             yield finding(
                 "MP003", layout.store_path(name), 0, "only names that end in .md are pages"
             )
-    for name, signature in memory.files.items():
-        if not signature and name in memory.pages and "link" in memory.pages[name].problem:
-            yield finding("MP001", layout.store_path(name), 0, memory.pages[name].problem)
 
 
 def _registry(memory: Memory) -> Iterator[Finding]:
@@ -86,6 +83,8 @@ def _links(memory: Memory, page: Page, other_names: Callable[[], set[str]]) -> I
             message = f"it contradicts {target}, which is not there"
             yield finding("MK001", page.path, page.contradicts_line, message)
     for target, line in page.links:
-        known = memory.linked(target) or _ATTACHMENT.search(target)
+        known = (
+            memory.linked(target) or f"{target}.md" in memory.files or _ATTACHMENT.search(target)
+        )
         if not known and layout.link_key(target) not in other_names():
             yield finding("MK002", page.path, line, f"[[{target}]] leads nowhere")

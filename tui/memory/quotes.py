@@ -12,7 +12,8 @@ Span = tuple[str, int, int, int]  # Normalised text, tokens, foreign words, firs
 
 _BLOCK_QUOTE = re.compile(r" {0,3}> ?")
 _INLINE_QUOTES = (re.compile(r'"([^"]*+)"'), re.compile("“([^”]*+)(?:”|(\\Z))"))
-_FEW_SPANS = 64
+_FEW_SPANS = 400  # Up to here, comparing every pair is quicker than an index.
+_PIECE = 4
 
 
 def _split(body: str) -> tuple[list[tuple[str, int]], str]:
@@ -61,26 +62,31 @@ def unquoted(body: str) -> str:
     return prose
 
 
+def _pieces(text: str) -> set[str]:
+    """Runs of characters, not words: a span can end inside a word, or have no spaces at all."""
+    return {text[start : start + _PIECE] for start in range(len(text) - _PIECE + 1)}
+
+
 def distinct(spans: Iterable[tuple[Span, bool]]) -> list[tuple[Span, bool]]:
     """Drop each span that lies within another. The flag of a dropped one passes to its holder."""
     ordered = sorted(spans, key=lambda item: (-len(item[0][0].encode("utf-8", "replace")), item[0]))
     kept: list[tuple[Span, bool]] = []
     holders: dict[str, list[int]] = defaultdict(list)
-    indexed = len(ordered) > _FEW_SPANS
     for span, flag in ordered:
         text = span[0]
-        candidates: Sequence[int] = range(len(kept))
-        words = text.split(" ") if indexed else []
-        if len(words) > 2:  # A holder has each inner word whole, so the rarest narrows the search.
-            candidates = min((holders[word] for word in words[1:-1]), key=len)
+        # A holder has every piece of the text, so the rarest piece narrows the search.
+        pieces = _pieces(text) if len(ordered) > _FEW_SPANS else set()
+        candidates: Sequence[int] = min(
+            (holders[piece] for piece in pieces), key=len, default=range(len(kept))
+        )
         for position in candidates:
             holder, holder_flag = kept[position]
             if text in holder[0]:
                 kept[position] = holder, holder_flag or flag
                 break
         else:
-            for word in set(words):
-                holders[word].append(len(kept))
+            for piece in pieces:
+                holders[piece].append(len(kept))
             kept.append((span, flag))
     return kept
 

@@ -71,15 +71,20 @@ def plan_rewrite(changes: Changes, name: str) -> Plan:
 def plan_redaction(changes: Changes, found_in: str, secret_hash: str) -> Plan:
     """Take one secret out of every file of the store that it has spread to."""
     memory, scanner = changes.memory, changes.memory.scanner
-    origin = os.fsencode(found_in) + b"\n" + changes.file(found_in).data
-    values = [hit.value for hit in scanner.hits(origin) if fingerprint(hit.value) == secret_hash]
-    if not values:
+    # The views as they are on disk: `changes` has already reconciled them.
+    origin = memory.views.get(found_in) or changes.file(found_in)
+    texts = (os.fsencode(found_in.removeprefix(f"{layout.FOLDER}/")), origin.data)
+    essences = (hit.essence for text in texts for hit in scanner.hits(text))
+    secret = next((essence for essence in essences if fingerprint(essence) == secret_hash), None)
+    if secret is None:
+        if origin.exists and origin.fault:
+            raise Refused(f"{scanner.redact(found_in)}: {origin.detail}; edit it yourself")
         raise NothingToDo("that secret is no longer there")
 
     def chosen(hit: Hit) -> bool:
-        return hit.value in values[0] or values[0] in hit.value
+        return hit.essence in secret or secret in hit.essence
 
-    first_step = len(changes.steps)
+    unread = 0
     # The file it was found in goes last, so that a repair cut short can be picked again.
     names = sorted(memory.files, key=lambda name: layout.store_path(name) == found_in)
     for name in names:
@@ -87,11 +92,14 @@ def plan_redaction(changes: Changes, found_in: str, secret_hash: str) -> Plan:
             _redact_name(changes, name, chosen)
     for name in [*(n for n in changes.pages if n not in memory.files), *names]:
         file = changes.file(layout.store_path(name))
+        unread += file.exists and bool(file.fault) and name != ".git"
         if not file.fault and scanner.redact_bytes(file.data, chosen) != file.data:
             changes.write(file.path, _redacted(changes, file, chosen))
-    touched = counted(len({step.path for step in changes.steps[first_step:]}), "file")
+    changes.reconcile()
+    touched = counted(len({step.path for step in changes.steps}), "file")
+    left = f"; {counted(unread, 'file')} could not be read" if unread else ""
     revoke = "Revoke it too: it may live on in backups, git history and synced copies."
-    return _repaired(changes, f"secret redacted in {touched}. {revoke}")
+    return _repaired(changes, f"secret redacted, {touched} changed{left}. {revoke}")
 
 
 def _redact_name(changes: Changes, name: str, chosen: Chooser) -> None:
@@ -114,12 +122,13 @@ def _redact_name(changes: Changes, name: str, chosen: Chooser) -> None:
 def _redacted(changes: Changes, file: File, chosen: Chooser) -> bytes:
     """A placeholder's brackets mean something in YAML, so values are redacted as values."""
     scanner = changes.memory.scanner
-    data = file.data
+    data, name = file.data, file.path.removeprefix(f"{layout.FOLDER}/")
+    is_page = layout.is_page(name) or name.endswith(".trashed")
     try:
         if file.path == layout.REGISTRY:
             data = render_json(file.path, scanner.redact_value(read_json(file), chosen))
             changes.registry = read_registry(File(file.path, data))
-        elif (document := read_document(file)).block:
+        elif is_page and (document := read_document(file)).block:
             cleaned: dict[str, Any] = scanner.redact_value(document.fields, chosen)
             changed = {
                 key: value for key, value in cleaned.items() if value != document.fields[key]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import re2
 
-from tui.secrets.patterns import TOKEN_KINDS, Pattern
+from tui.secrets.patterns import Pattern, secret_patterns
 
 CONFIG_PATH = ".abcd/config/pii.json"
 CONFIG_LIMIT = 256 << 10
@@ -33,19 +33,20 @@ def read_custom(config: Any) -> Custom:
     entries, severities = config.get("patterns") or {}, config.get("identity_severities") or {}
     if not isinstance(entries, dict) or not isinstance(severities, dict):
         return Custom(fault='"patterns" and "identity_severities" must be JSON objects')
+    built_in = {name for p in secret_patterns() for name in (p.kind, p.label)}
     patterns, faults = [], []
     for position, (name, entry) in enumerate(entries.items(), 1):
-        if name in TOKEN_KINDS and isinstance(entry, dict):
-            continue  # A built-in token already blocks, and its regex cannot be replaced.
+        if name in built_in and isinstance(entry, dict):
+            continue  # A built-in kind already blocks, and its regex cannot be replaced.
         try:
-            patterns.append(_pattern(name, entry))
+            patterns.append(_pattern(name, entry, position))
         except ValueError as error:
             faults.append(f"pattern {position} {error}")  # Its text may be the secret itself.
     raised = frozenset(kind for kind, level in severities.items() if level == "hard_fail")
     return Custom(tuple(patterns), raised, "; ".join(faults))
 
 
-def _pattern(name: str, entry: Any) -> Pattern:
+def _pattern(name: str, entry: Any, position: int) -> Pattern:
     regex = entry.get("regex") if isinstance(entry, dict) else None
     if not isinstance(regex, str) or not regex:
         raise ValueError("has no regex")
@@ -53,13 +54,17 @@ def _pattern(name: str, entry: Any) -> Pattern:
         raise ValueError("starts with a quantified word boundary")
     regex = ("(?im)" if entry.get("case_insensitive") else "(?m)") + regex
     try:
-        matches_nothing = re2.compile(regex.encode(), options()).search(b"")
+        compiled = re2.compile(regex.encode(), options())
     except (re2.error, UnicodeError):
         raise ValueError("is not valid RE2") from None
-    if matches_nothing:
+    if compiled.search(b""):
         raise ValueError("matches empty text")
     severity = entry.get("severity") or "hard_fail"
     if severity not in _SEVERITIES:
         raise ValueError(f"has a severity other than {', '.join(_SEVERITIES)}")
     kind = str(entry.get("kind") or name)
-    return Pattern(kind, regex, severity == "hard_fail" or kind.startswith("token:"))
+    pattern = Pattern(kind, regex, severity == "hard_fail" or kind.startswith("token:"))
+    # A kind is shown and stored, so one that is named after its secret gets a number instead.
+    if any(compiled.search(text.encode("utf-8", "replace")) for text in (kind, pattern.label)):
+        return pattern._replace(kind=f"custom-{position}")
+    return pattern

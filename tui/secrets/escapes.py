@@ -1,4 +1,4 @@
-"""Other readings of a text: percent-decoded and JSON-unescaped, with a way back to the bytes."""
+"""Other readings of a text: with escapes or UTF-16 undone, and a way back to the bytes."""
 
 import re
 from bisect import bisect_right
@@ -6,11 +6,14 @@ from collections.abc import Iterator
 
 MAX_LAYERS = 3
 
+_NULS = re.compile(rb"\0+")
 _PERCENT = re.compile(rb"%([0-9A-Fa-f]{2})")
 _BACKSLASH = re.compile(rb'\\(?:u([0-9A-Fa-f]{4})|x([0-9A-Fa-f]{2})|(["\\/nrt]))')
 
 
 def _decoded(match: re.Match[bytes]) -> bytes:
+    if match.re is _NULS:
+        return b""
     if match.re is _PERCENT:
         return bytes([int(match[1], 16)])
     if match[3]:
@@ -43,6 +46,9 @@ def readings(data: bytes) -> Iterator[Reading]:
     """The text itself, then each layer of escapes undone in turn."""
     reading = Reading(data)
     yield reading
+    if b"\0" in data:  # Without its NULs, the ASCII in UTF-16 text can be read.
+        reading = Reading(data.replace(b"\0", b""), reading, _NULS)
+        yield reading
     for _ in range(MAX_LAYERS):
         before = reading
         for mark, escape in ((b"\\", _BACKSLASH), (b"%", _PERCENT)):

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from tui.secrets.patterns import Pattern, exempt_example_host, literal
@@ -16,6 +17,11 @@ _HARMLESS_NETWORKS = (
 )
 _TEXTBOOK_HOSTS = rb"(?:alice|bob|carol|dave|eve|frank|grace|henry|iris|jack|kira|liam|maya|nia)\b"
 _GENERIC_LOGINS = ("root", "dev", "user", "runner", "ubuntu", "admin", "home", "test", "guest")
+
+
+@cache
+def _harmless_networks() -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    return [ipaddress.ip_network(block) for block in _HARMLESS_NETWORKS]
 
 
 def _inside_word(before: bytes, after: bytes) -> bool:
@@ -39,7 +45,7 @@ def _exempt_address(before: bytes, found: bytes, after: bytes) -> object:
     except ValueError:
         return True
     is_slice = address.version == 6 and len(found) < 8  # As in `items[1::2]`.
-    harmless = any(address in ipaddress.ip_network(block) for block in _HARMLESS_NETWORKS)
+    harmless = any(address in block for block in _harmless_networks())
     return is_slice or harmless or address.is_loopback or address.is_unspecified
 
 
@@ -68,7 +74,9 @@ def _exempt_word(before: bytes, found: bytes, after: bytes) -> object:
 def _warning(
     kind: str, regex: str, exempt: Callable[[bytes, bytes, bytes], object] | None, shown_as: str
 ) -> Pattern:
-    return Pattern(kind, regex, False, exempt, placeholder=f"[redacted-{shown_as}]")
+    return Pattern(
+        kind, regex, False, exempt, placeholder=f"[redacted-{shown_as}]", is_identity=True
+    )
 
 
 def _git_values(root: Path) -> list[tuple[str, str]]:

@@ -19,6 +19,7 @@ class Pattern(NamedTuple):
     exempt: Callable[[bytes, bytes, bytes], object] | None = None
     group: int = 0  # The part of the match that is the secret.
     placeholder: str = ""
+    is_identity: bool = False  # A name or an address. File names are not checked for these.
 
     @property
     def label(self) -> str:
@@ -59,7 +60,7 @@ _TOKENS = {
     "shopify": "shp(?:at|ca|pa|ss)_[0-9A-Fa-f]{32,}",
     "pypi": f"pypi-AgEIcHlwaS5vcmc{_U}{{50,}}",
     "sendgrid": rf"SG\.{_U}{{22}}\.{_U}{{43,}}",
-    "jwt_shaped": rf"eyJ{_U}{{10,}}\.{_U}{{10,}}\.{_U}{{10,}}",
+    "jwt_shaped": rf"eyJ{_U}{{10,}}(?:\.{_U}{{10,}}){{2,}}",
     "pem_private_key": (
         "-{5}BEGIN (?:[A-Z0-9]+ )*PRIVATE KEY(?: BLOCK)?-{5}"
         "|-{4} BEGIN SSH2 (?:[A-Z]+ )*PRIVATE KEY -{4}"
@@ -68,25 +69,39 @@ _TOKENS = {
 TOKEN_KINDS = tuple(_TOKENS)
 
 _PLACEHOLDER = (
-    rb"(?i)<.*>|\$\{.*\}|\$\(.*\)|(?-i:\$[A-Z_]+)|\{.*\}|\[(?:redacted|masked).*\]|%\w+%|%s"
+    rb"(?i)~|<.*>|\$\{.*\}|\$\(.*\)|(?-i:\$[A-Z_]+)|\{.*\}|\[(?:redacted|masked).*\]|%\w+%|%s"
     rb"|\*+|x{3,}|\.{3}|pass|passwd|pwd|(?:your|my)?[-_]?password"
 )
 _EXAMPLE_HOST = rb"(?i)example\.(?:com|net|org)\b|\.(?:example|invalid|test|localhost)(?:[/:)]|$)"
 
 
 def _exempt_token(before: bytes, found: bytes, after: bytes) -> object:
+    return b"your" in found.lower() and re.fullmatch(rb"(?i)(?=.*[-_]your[-_])[a-z_-]+", found)
+
+
+def _exempt_aws(before: bytes, found: bytes, after: bytes) -> object:
+    """Its prefix ACCA also turns up in DNA and in upper-case hashes."""
     if found == b"AKIA" + b"IOSFODNN7" + b"EXAMPLE":  # The key in AWS's own documentation.
         return True
-    return re.fullmatch(rb"(?i)[a-z_-]*[-_]your[-_][a-z_-]*", found)
+    digits = b"0123456789ABCDEF"
+    beside = len(before + after) - len(before.rstrip(digits) + after.lstrip(digits))
+    in_hash = not found.strip(digits) and len(found) + beside >= 32
+    return in_hash or set(found) in (set(b"ACGT"), set(b"ACGU"))
 
 
 def _exempt_generic(before: bytes, found: bytes, after: bytes) -> object:
     is_legacy_key = len(found) == 51 and found[23:31] == b"T3BlbkFJ"
-    return is_legacy_key or re.search(rb"(?i)(?:a|ri|di|de|du|u|whi|kio)\Z", before)
+    return is_legacy_key or re.search(rb"(?i)(?:a|ri|di|de|li|u|whi|kio)\Z", before)
 
 
 def _exempt_placeholder(before: bytes, found: bytes, after: bytes) -> object:
     return re.fullmatch(_PLACEHOLDER, found)
+
+
+def _exempt_password(before: bytes, found: bytes, after: bytes) -> object:
+    is_image_tag = re.match(rb"@sha\d+:", after)  # As in docker://alpine:3.18@sha256:...
+    is_port = re.match(rb"\d{2,5}(?:\]\(|[,;|])", found)  # The URL has ended; an email follows.
+    return is_image_tag or is_port or _exempt_placeholder(before, found, after)
 
 
 def _exempt_session_url(before: bytes, found: bytes, after: bytes) -> object:
@@ -105,20 +120,17 @@ def exempt_example_host(before: bytes, found: bytes, after: bytes) -> object:
 
 
 def secret_patterns() -> list[Pattern]:
+    exemptions = {"sk_generic": _exempt_generic, "aws_access_key": _exempt_aws}
     tokens = [
-        Pattern(
-            f"token:{kind}",
-            regex,
-            exempt=_exempt_generic if kind == "sk_generic" else _exempt_token,
-        )
+        Pattern(f"token:{kind}", regex, exempt=exemptions.get(kind, _exempt_token))
         for kind, regex in _TOKENS.items()
     ]
     return [
         *tokens,
         Pattern(
             "url_password",
-            r"[A-Za-z0-9]://[^\s/:?#\"'`]*:([^\s/?#\"'`]+)@[\w\[]",
-            exempt=_exempt_placeholder,
+            r"[A-Za-z0-9]://[^\s/:?#\"'`]*:([^\s/?#\"'`]+)@[^\s@]",
+            exempt=_exempt_password,
             group=1,
         ),
         Pattern(

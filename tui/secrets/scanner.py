@@ -10,15 +10,19 @@ import re2
 from tui.errors import Refused
 from tui.secrets.custom import CONFIG_PATH, options
 from tui.secrets.escapes import readings
-from tui.secrets.patterns import PEM_KIND, Pattern
+from tui.secrets.patterns import HOME_KIND, PEM_KIND, Pattern
 
 _CONTEXT = 80  # Bytes on each side of a match that its exemption may look at.
 _LONGEST_PREFIX = 24  # A token glued to another can begin this far inside its greedy match.
+_PASSES = 8  # Taking one secret out can uncover another, as when it was glued to the home path.
+_LONGEST_KEY = 32 << 10
 
 _GAP = rb"(?:[\s>\"',+#*|]|\\+[nr])*+"
 _KEY_LINES = _GAP + rb"(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Comment|Version):[^\n\\]*+)"
 _KEY_END = rb"-{4,5} ?END [A-Z0-9 ]*?PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _KEY_BODY = rb"(?:%b)*+(?:(?:%b[A-Za-z0-9+/=.]++){0,3}+%b%b)?" % (_KEY_LINES, _GAP, _GAP, _KEY_END)
+
+_KEY_BOUNDARY = rb"-{4} ?BEGIN |(%b)" % _KEY_END
 
 
 class Hit(NamedTuple):
@@ -26,6 +30,13 @@ class Hit(NamedTuple):
     end: int
     pattern: Pattern
     value: bytes  # With escapes undone. Never store or show it.
+
+    @property
+    def essence(self) -> bytes:
+        """The same for every spelling of one secret. Never store or show it either."""
+        if self.pattern.kind == PEM_KIND:
+            return re.sub(rb"\\+[nr]|[^A-Za-z0-9]", b"", self.value)
+        return HOME_KIND.encode() if self.pattern.kind == HOME_KIND else self.value
 
 
 Chooser = Callable[[Hit], bool]
@@ -35,19 +46,55 @@ def _encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:  # A custom pattern's `\C` can cut a character in two.
+        return data.decode("utf-8", "replace")
+
+
+def _key_end(data: bytes, header_end: int) -> int:
+    """Where a private key ends: after its lines, or at its END if markup breaks them up."""
+    body = re.compile(_KEY_BODY).match(data, header_end)
+    end = body.end() if body else header_end
+    boundary = re.compile(_KEY_BOUNDARY).search(data, header_end, header_end + _LONGEST_KEY)
+    if boundary and boundary[1] and re.search(rb"[A-Za-z0-9+/]{40}", data[end : boundary.end()]):
+        return boundary.end()
+    return end
+
+
+def _in_encoding_of(span: bytes, text: str) -> bytes:
+    """Text to put in a span's place: as UTF-16 where the span is, so the file stays readable."""
+    if len(span) > 2 and not span[1::2].strip(b"\0"):
+        return text.encode("utf-16-le")[: -1 if len(span) % 2 else None]
+    return text.encode()
+
+
 class Scanner:
     def __init__(self, patterns: Iterable[Pattern], fault: str = "") -> None:
         self.patterns = tuple(patterns)
         self.fault = fault  # Set when the scanner is degraded.
         self._compiled: dict[int, Any] = {}
+        self._stand_ins = {
+            text.encode() for p in self.patterns for text in (p.redacted, f"[masked-{p.label}]")
+        }
 
     @cached_property
     def _set(self) -> Any:
         combined = re2.Set.SearchSet(options())
         for pattern in self.patterns:
             combined.Add(pattern.regex)
-        combined.Compile()
+        try:
+            combined.Compile()
+        except re2.error:  # Custom patterns that each fit in memory may not fit together.
+            return None
         return combined
+
+    def _matching(self, data: bytes) -> Iterable[int]:
+        """The patterns worth searching for, found in one pass."""
+        if self._set is None:
+            return range(len(self.patterns))
+        return sorted(self._set.Match(data) or ())
 
     @property
     def identity(self) -> str:
@@ -82,7 +129,7 @@ class Scanner:
 
     def _search(self, data: bytes) -> Iterator[Hit]:
         for reading in readings(data):
-            for index in sorted(self._set.Match(reading.data) or ()):
+            for index in self._matching(reading.data):
                 for start, end in self._spans(index, reading.data):
                     offsets = reading.original_offset(start), reading.original_offset(end)
                     yield Hit(*offsets, self.patterns[index], reading.data[start:end])
@@ -98,18 +145,27 @@ class Scanner:
             position = max(match.start() + 1, match.end() - (_LONGEST_PREFIX if is_token else 0))
             before = data[max(0, start - _CONTEXT) : start].rpartition(b"\n")[2]
             after = data[end : end + _CONTEXT].partition(b"\n")[0]
+            if stand_in_end := self._stand_in_end(data, start):
+                position = stand_in_end
+                continue
             if start == end or (pattern.exempt and pattern.exempt(before, data[start:end], after)):
                 continue
-            if pattern.kind == PEM_KIND and (body := re.compile(_KEY_BODY).match(data, end)):
-                position = end = body.end()
+            if pattern.kind == PEM_KIND:
+                position = end = _key_end(data, end)
             yield start, end
+
+    def _stand_in_end(self, data: bytes, offset: int) -> int:
+        """The end of our own placeholder if the offset is inside one, or else 0."""
+        opener = data.rfind(b"[", max(0, offset - _CONTEXT), offset)
+        end = data.find(b"]", opener, offset + _CONTEXT) + 1 if opener >= 0 else 0
+        return end if end > offset and data[opener:end] in self._stand_ins else 0
 
     def redact_bytes(self, data: bytes, chosen: Chooser = lambda hit: True) -> bytes:
         return self._substitute(data, lambda hit, span: hit.pattern.redacted, chosen)
 
     def redact(self, text: str, chosen: Chooser = lambda hit: True) -> str:
         """The text as it may be stored or reported."""
-        return self.redact_bytes(_encode(text), chosen).decode("utf-8", "surrogatepass")
+        return _decode(self.redact_bytes(_encode(text), chosen))
 
     def mask(self, text: str) -> str:
         """The text as it may be previewed. Lines keep their numbers, and the file is unchanged."""
@@ -117,20 +173,24 @@ class Scanner:
         def masked(hit: Hit, span: bytes) -> str:
             return f"[masked-{hit.pattern.label}]" + "\n" * span.count(b"\n")
 
-        data = self._substitute(_encode(text), masked, lambda hit: True)
-        return data.decode("utf-8", "surrogatepass")
+        return _decode(self._substitute(_encode(text), masked, lambda hit: True))
 
     def _substitute(
         self, data: bytes, stand_in: Callable[[Hit, bytes], str], chosen: Chooser
     ) -> bytes:
-        pieces: list[bytes] = []
-        position = 0
-        for hit in self.hits(data):
-            if hit.pattern.blocks and chosen(hit):
-                start = max(hit.start, position)
-                pieces += data[position:start], stand_in(hit, data[start : hit.end]).encode()
-                position = hit.end
-        return b"".join([*pieces, data[position:]]) if pieces else data
+        for _ in range(_PASSES):
+            pieces: list[bytes] = []
+            position = 0
+            for hit in self.hits(data):
+                if hit.pattern.blocks and chosen(hit):
+                    start = max(hit.start, position)
+                    span = data[start : hit.end]
+                    pieces += data[position:start], _in_encoding_of(span, stand_in(hit, span))
+                    position = hit.end
+            if not pieces:
+                break
+            data = b"".join([*pieces, data[position:]])
+        return data
 
     def redact_value(self, value: Any, chosen: Chooser = lambda hit: True) -> Any:
         """Redact every string in nested data. A key that holds a secret is refused."""

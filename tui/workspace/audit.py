@@ -60,7 +60,7 @@ def export_job(workspace: Workspace, destination: str, accept_licence_risk: bool
         folder = _empty_folder(workspace, destination)
         memory = workspace.memory()
         blockers = [
-            f"{found.code} in {found.path}"
+            f"{found.code} in {found.file}"
             for found in Report(memory_findings(workspace, memory)).active
             if found.severity == BLOCKER
         ]
