@@ -3,30 +3,33 @@
 from tui.clock import Instant
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
-from tui.files.editing import encode
-from tui.files.frontmatter import decode
-from tui.files.markdown import retarget_links
 from tui.files.steps import Plan, latest_trashed
 from tui.memory import layout, schema
 from tui.memory.changes import Changes
-from tui.memory.document import Document, read_document, with_body, with_keys
+from tui.memory.document import Document, with_body, with_keys, with_links
 from tui.memory.pages import Page, read_page
-from tui.memory.promotion import OWN_WORDS, plan_page
+from tui.memory.promotion import OWN_WORDS, drop_contradictions, plan_page
 from tui.memory.proposals import Proposal
+from tui.text import unix_newlines
 
 
 def plan_edit(changes: Changes, now: Instant, name: str, opened: Document, body: str) -> Plan:
     """Save a new body for the page as `opened`. If its text changed meanwhile, keep both."""
-    path, body = layout.store_path(name), body.lstrip("\n")
-    current = read_document(changes.checked().file(path))
+    body = changes.checked().memory.scanner.redact(unix_newlines(body)).lstrip("\n")
     if not body.strip():
         raise Refused("a page cannot be blank; remove it instead")
-    if current.block and current.body == opened.body:
-        gap = "\n" if opened.body.startswith("\n") else ""
-        redacted = changes.memory.scanner.redact(body).removesuffix("\n") + "\n"
-        changes.write(path, with_body(current, gap + redacted))
+    body = body.removesuffix("\n") + "\n"
+    current = changes.document(name) if name in changes.pages else None
+    if current and (current.body == opened.body or current.body.lstrip("\n") == body):
+        gap = "\n" if current.block and opened.body.startswith("\n") else ""
+        path, data = current.file.path, with_body(current, gap + body)
+        if current.block is None:  # Once it is mended, abcd deletes it unless a source lists it.
+            mended = read_page(name, File(path, data))
+            changes.save_registry(changes.registry.with_link(name, mended.hashes))
+        changes.write(path, data)
         return changes.plan(f"{name} saved", {"status": "saved", "pages": [name]})
-    proposal = Proposal(*(layout.name_parts(name) or ("note", "inbox", "edit")), body)
+    recall = schema.texts(opened.fields.get("recall"))
+    proposal = Proposal(*(layout.name_parts(name) or ("note", "inbox", "edit")), body, recall)
     plan = plan_page(changes, now, proposal, schema.source_of(opened.fields) or OWN_WORDS)
     summary = f"{name} was changed by another program; your version is {plan.report['pages'][0]}"
     return Plan(plan.steps, summary, {**plan.report, "status": "kept_both"})
@@ -78,8 +81,7 @@ def _retarget(changes: Changes, page: Page, old: str, new: str) -> None:
         return meant is None or meant.name == old
 
     if any(means_old(target) for target, _ in page.links):
-        source = decode(changes.file(page.path))
-        changes.write(page.path, encode(page.path, retarget_links(source, means_old, new_id)))
+        changes.write(page.path, with_links(changes.document(page.name), means_old, new_id))
     if any(map(means_old, page.contradicts)):
         targets = sorted({new_id if means_old(target) else target for target in page.contradicts})
         changes.write(page.path, with_keys(changes.document(page.name), {"contradicts": targets}))
@@ -108,8 +110,8 @@ def plan_restore(changes: Changes, reference: str) -> Plan:
     if trashed is None:
         if name not in changes.pages:
             raise NothingToDo(f"{name} is not in the trash")
-    elif name in changes.pages:
-        raise Refused(f"another page is now called {name}; rename that one first")
+    elif taken := next((n for n in changes.pages if n.lower() == name.lower()), ""):
+        raise Refused(f"another page is now called {taken}; rename that one first")
     else:
         path = layout.store_path(name)
         page = read_page(name, File(path, changes.file(trashed.path).required().data))
@@ -121,18 +123,19 @@ def plan_restore(changes: Changes, reference: str) -> Plan:
 def plan_resolve(changes: Changes, first: str, second: str, keep: str) -> Plan:
     """Settle a contradiction. `keep` names the page that stays, or is empty when both do."""
     pair = layout.page_name(first), layout.page_name(second)
+    if keep and (layout.page_name(keep) not in pair or pair[0] == pair[1]):
+        raise NothingToDo("the page to keep must be one of two different pages")
+    changes.checked().memory.page(keep or next((n for n in pair if n in changes.pages), first))
+    sides = [(changes.pages[n], other) for n, other in (pair, pair[::-1]) if n in changes.pages]
+    recorded = any(other in map(layout.page_name, page.contradicts) for page, other in sides)
     loser = next(name for name in pair if name != layout.page_name(keep)) if keep else ""
-    if keep and layout.page_name(keep) not in pair:
-        raise NothingToDo("the page to keep must be one of the two")
-    if not any(name in changes.checked().pages for name in pair):
-        raise NothingToDo(f"there is no page {pair[0]}")
-    if loser in changes.pages or loser in changes.registry.sources_listing:
-        _remove(changes, loser)
-    for name, other in (pair, pair[::-1]):
-        targets = changes.pages[name].contradicts if name in changes.pages else ()
-        kept = [target for target in targets if layout.page_name(target) != other]
-        if len(kept) < len(targets):
-            edited = with_keys(changes.document(name), {"contradicts": kept or None})
-            changes.write(layout.store_path(name), edited)
+    if loser in changes.pages and not recorded:
+        raise NothingToDo(f"no contradiction is recorded between {pair[0]} and {pair[1]}")
+    if loser in changes.pages:
+        changes.trash(loser)
+    changes.save_registry(changes.registry.without_link(loser))
+    for page, other in sides:
+        if page.name != loser:
+            drop_contradictions(changes, page, [other])
     summary = f"{loser} moved to the trash" if loser else "both pages stand"
     return changes.plan(summary, {"status": "resolved", "removed": loser or None})

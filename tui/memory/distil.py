@@ -29,15 +29,15 @@ def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal
         title = title.rpartition(".")[0] or title
     domain = slugify(scanner.redact(domain), 40) or DEFAULT_DOMAIN
     if is_external(source.source_class):
-        return [
-            Proposal(
-                "source", domain, slug_for(title.removeprefix("https://")), _outline(title, text)
-            )
-        ]
+        slug = slug_for(title.removeprefix("https://"))
+        return [Proposal("source", domain, slug, _outline(title, text), is_claim=False)]
     if frontmatter := _FRONTMATTER.match(text):
         text = text[frontmatter.end() :]
     sections = _sections(title, text) or [f"# {title}\n\n{text}"]
-    return [Proposal("note", domain, slug_for(first_line(body)), body) for body in sections]
+    return [
+        Proposal("note", domain, slug_for(first_line(body)), body, is_claim=False)
+        for body in sections
+    ]
 
 
 def with_session_link(proposal: Proposal, session_id: str) -> Proposal:

@@ -1,13 +1,14 @@
 """One page's text: reading it as abcd does or else as YAML, and editing it in place."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from tui.errors import Refused
 from tui.files.disk import File
 from tui.files.editing import encode, in_style_of
 from tui.files.frontmatter import BOM, FRONTMATTER_LIMIT, NoteError, decode, line_at, read_note
+from tui.files.markdown import retarget_links
 from tui.memory.emit import emit_fields, emit_key
 from tui.memory.subset import Block, SubsetError, read_block
 
@@ -17,7 +18,7 @@ class Document(NamedTuple):
     body: str
     block: Block | None = None
     abcd_problem: str = ""  # Why abcd cannot read the frontmatter.
-    problem: str = ""  # Why we cannot either.
+    problem: str = ""  # Why we cannot read it, or not all of it.
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -40,7 +41,12 @@ def read_document(file: File) -> Document:
         block = read_block(head)
     except SubsetError as error:
         return _read_as_yaml(file, f"line {error.line}: {error}")
-    return Document(file, "".join(text.split("\n", block.closer + 1)[block.closer + 1 :]), block)
+    body = "".join(text.split("\n", block.closer + 1)[block.closer + 1 :])
+    try:
+        decode(file)
+    except NoteError as error:
+        return Document(file, body, block, problem=error.detail)
+    return Document(file, body, block)
 
 
 def _read_as_yaml(file: File, abcd_problem: str) -> Document:
@@ -109,7 +115,21 @@ def with_frontmatter(document: Document, fields: Mapping[str, Any]) -> bytes:
     return text.joined(document.file.path, [*text.lines[: opener + 1], *block, *rest])
 
 
+def with_links(document: Document, matches: Callable[[str], bool], new: str) -> bytes:
+    """Point the body's links elsewhere. Each line keeps its own ending."""
+    source = decode(document.file)
+    pieces = re.split(r"(\r\n|\r|\n)", source)  # Lines and their endings, by turns.
+    start = 2 * (document.body_line - 1)
+    if body := "\n".join(pieces[start::2]):
+        pieces[start::2] = retarget_links(body, matches, new).split("\n")
+    return encode(document.file.path, "".join(pieces))
+
+
 def with_body(document: Document, body: str) -> bytes:
+    """A page whose frontmatter cannot be told apart is all body."""
+    if document.block is None:
+        source = decode(document.file)
+        return encode(document.file.path, BOM * source.startswith(BOM) + in_style_of(source, body))
     text = _exact(document)
     head = [*text.lines[: text.block.closer], *text.styled(["---"])]
     return text.joined(document.file.path, [*head, in_style_of(text.source, body)])

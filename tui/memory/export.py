@@ -11,7 +11,7 @@ from tui.files.yaml_core import as_text
 from tui.memory import layout, schema
 from tui.memory.changes import Reader
 from tui.memory.document import read_document
-from tui.memory.licences import UNKNOWN, is_restrictive
+from tui.memory.licences import UNKNOWN, is_restrictive, normal_licence
 from tui.memory.snapshot import Memory
 from tui.memory.views import clean_field
 from tui.text import count
@@ -38,15 +38,18 @@ def plan_export(
     for page in memory.pages.values():
         document = read_document(read(page.path).required())
         files[page.name] = document.file.data
-        for entry in schema.entries(schema.source_of(document.fields)):
-            _credit(credits, entry, page.name)
-    allowed = set(_allowed(read(ALLOWLIST)))
+        source = schema.source_of(document.fields)
+        for entry in (source, *schema.listed_entries(source)):
+            registered = memory.registry.entry(as_text(entry.get("source_hash")))
+            _credit(credits, entry, registered, page.name)
+    allowed = set(_allowed(read(ALLOWLIST))) - {""}
     originals = []
     for key, name in memory.originals.items():
         if allowed & {key, name, layout.store_path(name), name.rpartition("/")[2]}:
             files[name] = read(layout.store_path(name)).required().data
             originals.append(name)
-            _credit(credits, memory.registry.entry(key) | memory.registry.consumer(key), name)
+            entry = {"class": "external_article"} | memory.registry.consumer(key)
+            _credit(credits, entry, memory.registry.entry(key), name)
     risky = [f"{cited} ({licence})" for cited, licence, _ in credits if is_restrictive(licence)]
     if risky and not accept_risk:
         listed = "; ".join(risky[:5])
@@ -65,12 +68,13 @@ def plan_export(
     return Plan([Publish(folder, files)], f"{count(len(memory.pages), 'page')} exported", report)
 
 
-def _credit(credits: Credits, entry: schema.Entry, name: str) -> None:
+def _credit(credits: Credits, entry: schema.Entry, registered: schema.Entry, name: str) -> None:
+    """The registry can have learned a licence after the page was written."""
     external = layout.is_external(as_text(entry.get("class")))
-    licence = as_text(entry.get("licence")).strip() or UNKNOWN
+    stated = (normal_licence(as_text(place.get("licence"))) for place in (entry, registered))
+    licence = next((text for text in stated if text not in ("", UNKNOWN)), UNKNOWN)
     cited = schema.citation_text(entry)
     if cited or external or licence != UNKNOWN:
-        licence = UNKNOWN if licence.lower() == UNKNOWN else licence
         credits.setdefault((cited or "Uncited source", licence, external), []).append(name)
 
 

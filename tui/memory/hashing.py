@@ -17,7 +17,8 @@ def source_hash(text: str) -> str:
 
 
 def topic_hash(page_type: str, domain: str, slug: str, body: str) -> str:
-    subject = one_line(first_line(body).lower())
+    # Letter by letter, as abcd does: `str.lower` has rules for a final Σ and for İ.
+    subject = one_line("".join(letter.lower()[0] for letter in first_line(body)))
     parts = (part.encode("utf-8", "replace") for part in (page_type, domain, slug, subject))
     return hashlib.sha256(
         b"".join(len(part).to_bytes(8, "big") + part for part in parts)

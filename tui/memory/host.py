@@ -11,11 +11,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tui.errors import IOFailure, Refused, cause
+from tui.errors import IOFailure, NothingToDo, Refused, cause
 from tui.memory import schema
 from tui.memory.budget import Budget
 from tui.memory.hashing import count_foreign_words, count_tokens
-from tui.memory.layout import is_external
+from tui.memory.layout import is_external, page_name
 from tui.memory.proposals import PAGES_JSON_LIMIT, Proposal, load_json, read_proposals
 from tui.memory.sources import Source
 from tui.secrets.scanner import Scanner
@@ -65,8 +65,8 @@ def review(host: Host, pages: Mapping[str, str], scanner: Scanner) -> list[Verdi
     for item in reply if isinstance(reply, list) else [reply]:
         if not isinstance(item, dict) or item.get("verdict") not in VERDICTS:
             raise Refused(f"{_REPLY}: each verdict must be one of {', '.join(VERDICTS)}")
-        reasons = list(schema.texts(item.get("reasons")))
-        verdicts.append(Verdict(str(item.get("page")), item["verdict"], reasons))
+        reasons = [scanner.redact(reason) for reason in schema.texts(item.get("reasons"))]
+        verdicts.append(Verdict(page_name(str(item.get("page"))), item["verdict"], reasons))
     if sorted(verdict.page for verdict in verdicts) != sorted(pages):
         raise Refused(f"{_REPLY}: it must give one verdict for each page, by file name")
     return verdicts
@@ -121,7 +121,9 @@ def _wait(
                 raise Refused(f"{name} wrote more than the {size(PAGES_JSON_LIMIT)} limit")
             if process.returncode is not None:
                 return
-            if host.cancelled() or time.monotonic() > deadline:
+            if host.cancelled():
+                raise NothingToDo(f"{name} was cancelled")
+            if time.monotonic() > deadline:
                 raise IOFailure(f"{name} gave no answer within {host.timeout:g} s")
     finally:
         if process.returncode is None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tui.clock import Instant
 from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT, File
-from tui.files.editing import encode
+from tui.files.editing import encode, in_style_of
 from tui.files.frontmatter import decode
 from tui.files.markdown import first_line
 from tui.memory import layout, schema, views
@@ -49,7 +49,8 @@ def place(changes: Changes, proposals: Sequence[Proposal], default: schema.Entry
             placed.append(Placed(proposal.name(), twin, None))
             continue
         # Another source that says the very same agrees. It is no contradiction.
-        rivals = [p.id for p in peers if p not in kin and p.body_key != body_key(body)]
+        others = [p for p in peers if p not in kin] if proposal.is_claim else []
+        rivals = [p.id for p in others if p.body_key != body_key(body)]
         lists = {"recall": proposal.recall, "contradicts": sorted({*proposal.contradicts, *rivals})}
         fields: dict[str, Any] = {key: items for key, items in lists.items() if items}
         fields = scanner.redact_value({**fields, "source": source}) | {"topic_hash": topic}
@@ -168,5 +169,5 @@ def _append_to_log(changes: Changes, written: list[str], names: list[str], now: 
             logged[entry] += 1
             added += views.log_entry(now, entry)
     if added or not log.exists:
-        text = decode(log) if log.exists else views.LOG_HEAD
-        changes.write(layout.LOG, encode(layout.LOG, text + added, LEDGER_LIMIT))
+        text = (decode(log) if log.exists else "") or views.LOG_HEAD
+        changes.write(layout.LOG, encode(layout.LOG, text + in_style_of(text, added), LEDGER_LIMIT))

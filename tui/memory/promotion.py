@@ -17,6 +17,8 @@ from tui.memory import layout, schema
 from tui.memory.changes import Changes
 from tui.memory.document import with_keys
 from tui.memory.hashing import TOKEN_COUNT_VERSION, count_foreign_words, count_tokens
+from tui.memory.licences import UNKNOWN
+from tui.memory.pages import Page
 from tui.memory.placement import Placed, place, with_back_links, write_pages
 from tui.memory.proposals import Proposal
 from tui.memory.snapshot import Memory
@@ -32,16 +34,28 @@ def is_intact(memory: Memory, source_hash: str) -> bool:
     return bool(pages) and all(page and source_hash in page.hashes for page in pages)
 
 
-def earlier_versions(memory: Memory, source: Source) -> list[str]:
-    """Sources with pages that came from the same place, when it held other text."""
+def _superseded(memory: Memory, source: Source) -> dict[str, list[str]]:
+    """Sources from the same place, when it held other text, and the pages that rest only on them.
+
+    A page that is listed but gone counts too, so that an update cut short can be finished.
+    """
     origin, registry = memory.scanner.redact(source.origin), memory.registry
-    return [
-        key
-        for key in registry.entries
+    earlier = [key for key in registry.entries if registry.entry(key).get("origin") == origin]
+
+    def rests_on_them(page: Page | None) -> bool:
+        return page is None or (bool(page.hashes) and {*page.hashes} <= {*earlier} - {source.hash})
+
+    listed = {
+        key: [name for name in registry.back_links(key) if rests_on_them(memory.pages.get(name))]
+        for key in earlier
         if key != source.hash
-        and registry.entry(key).get("origin") == origin
-        and registry.back_links(key)
-    ]
+    }
+    return {key: names for key, names in listed.items() if names}
+
+
+def earlier_versions(memory: Memory, source: Source) -> list[str]:
+    """The hashes of the sources whose pages an update would retire."""
+    return list(_superseded(memory, source))
 
 
 def plan_ingest(
@@ -51,24 +65,23 @@ def plan_ingest(
     for position, proposal in enumerate(proposals, 1):
         if proposal.source and source.hash not in schema.hashes(proposal.source):
             raise Refused(f"page {position}: its source does not cite the ingested {source.hash}")
-    known = memory.registry.entry(source.hash)
-    cited = memory.scanner.redact_value(source.entry(day))
-    if cited["licence"] == "unknown":
-        cited["licence"] = as_text(known.get("licence")) or "unknown"
-    earlier = earlier_versions(memory, source)
-    retired = _retire(changes, earlier) if update else []
+    cited = source.entry(day)
+    if cited["licence"] == UNKNOWN:
+        cited["licence"] = as_text(memory.registry.entry(source.hash).get("licence")) or UNKNOWN
+    cited = memory.scanner.redact_value(cited)
+    earlier = _superseded(memory, source)
+    retired = _retire(changes, source, earlier) if update else []
 
     placed = place(changes, proposals, cited)
+    valid = _pages_of(changes, source, placed)
+    if not valid:
+        raise NothingToDo(f"{cited['citation']['title']}: there are no pages to store")
     consumer = {"class": cited["class"], "citation": cited["citation"]}
-    facts = _registry_facts(source, cited)
-    registry = with_back_links(
-        changes.registry.with_ingest(source.hash, day, facts, consumer), placed
+    registry = changes.registry.with_ingest(
+        source.hash, day, _registry_facts(source, cited), consumer
     )
-    planned = {item.page.name for item in placed}
-    valid = [n for n in registry.back_links(source.hash) if n in planned or n in changes.pages]
-    changes.save_registry(registry.with_back_links(source.hash, valid))
+    changes.save_registry(with_back_links(registry.with_back_links(source.hash, valid), placed))
     original = _keep_original(changes, source)
-    _drop_contradictions(changes, placed, retired)
     written = write_pages(changes, placed, valid, now)
 
     wrote = written["write_report"]["wrote_pages"]
@@ -85,10 +98,15 @@ def plan_ingest(
         "kept_original": original,
         **written,
         "pages": written["pages"] or valid,
-        "earlier_versions": [] if update else earlier,
+        "earlier_versions": [] if update else list(earlier),
         "retired": retired,
+        "guessed_encoding": source.guessed_encoding,
     }
     outcome = f"{count(len(wrote), 'page')} written" if wrote else "already in the memory"
+    if retired:
+        outcome += f", {len(retired):,} moved to the trash"
+    if source.guessed_encoding:
+        outcome += f" (read as {source.guessed_encoding})"
     return Plan(changes.steps, f"{cited['citation']['title']}: {outcome}", report)
 
 
@@ -103,27 +121,40 @@ def _registry_facts(source: Source, cited: schema.Entry) -> dict[str, Any]:
     }
 
 
-def _retire(changes: Changes, earlier: list[str]) -> list[str]:
-    """Trash the pages that rest only on earlier versions, which frees their names."""
-    retired, registry = [], changes.registry
-    for name in dict.fromkeys(n for key in earlier for n in registry.back_links(key)):
-        page = changes.pages.get(name)
-        if page is None or (page.hashes and set(page.hashes) <= set(earlier)):
-            if page:
-                changes.trash(name)
-            retired.append(name)
-            registry = registry.without_link(name)
+def _pages_of(changes: Changes, source: Source, placed: list[Placed]) -> list[str]:
+    """The source's back-links once the pages are written.
+
+    A page that cites it unlisted joins them, because abcd would now delete that page. One whose
+    citation cannot be read stays, so that it is safe once it is mended.
+    """
+    planned = [item.page.name for item in placed]
+    citing = [page.name for page in changes.pages.values() if source.hash in page.hashes]
+    listed = changes.registry.back_links(source.hash)
+    uncited = [name for name in listed if name in changes.pages and not changes.pages[name].hashes]
+    valid = {*planned, *citing, *uncited}
+    return [name for name in dict.fromkeys([*listed, *citing, *planned]) if name in valid]
+
+
+def _retire(changes: Changes, source: Source, earlier: dict[str, list[str]]) -> list[str]:
+    """Trash the pages of earlier versions, which frees their names."""
+    retired = list(dict.fromkeys(name for names in earlier.values() for name in names))
+    # A page ingested beside its earlier version no longer contradicts it once that is gone.
+    for page in [page for page in changes.pages.values() if source.hash in page.hashes]:
+        drop_contradictions(changes, page, retired)
+    registry = changes.registry
+    for name in retired:
+        if name in changes.pages:
+            changes.trash(name)
+        registry = registry.without_link(name)
     changes.save_registry(registry)
     return retired
 
 
-def _drop_contradictions(changes: Changes, placed: list[Placed], retired: list[str]) -> None:
-    """A page ingested beside its earlier version no longer contradicts it once that is gone."""
-    for item in placed:
-        kept = [t for t in item.page.contradicts if layout.page_name(t) not in retired]
-        if item.data is None and len(kept) < len(item.page.contradicts):
-            edited = with_keys(changes.document(item.page.name), {"contradicts": kept or None})
-            changes.write(item.page.path, edited)
+def drop_contradictions(changes: Changes, page: Page, names: Sequence[str]) -> None:
+    kept = [target for target in page.contradicts if layout.page_name(target) not in names]
+    if len(kept) < len(page.contradicts):
+        edited = with_keys(changes.document(page.name), {"contradicts": kept or None})
+        changes.write(page.path, edited)
 
 
 def _keep_original(changes: Changes, source: Source) -> str:

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from tui.errors import Refused
 from tui.files.disk import MIB
+from tui.files.frontmatter import BOM
 from tui.memory import layout, schema
 from tui.text import unix_newlines
 
 PAGES_JSON_LIMIT = 8 * MIB
+_KEYS = ("type", "domain", "slug", "body", "recall", "contradicts", "source")
 
 
 class Proposal(NamedTuple):
@@ -20,6 +22,7 @@ class Proposal(NamedTuple):
     recall: tuple[str, ...] = ()
     contradicts: tuple[str, ...] = ()
     source: schema.Entry | None = None
+    is_claim: bool = True  # An outline, or notes cut at a heading, contradicts nothing.
 
     def name(self, copy: int = 1) -> str:
         return f"{self.type}_{self.domain}_{self.slug}{f'-{copy}' * (copy > 1)}.md"
@@ -28,13 +31,13 @@ class Proposal(NamedTuple):
         return {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in self._asdict().items()
-            if value
+            if value and key in _KEYS
         }
 
 
 def load_json(data: bytes | str, label: str) -> Any:
     try:
-        return json.loads(data)
+        return json.loads(data.removeprefix(BOM) if isinstance(data, str) else data)
     except json.JSONDecodeError as error:
         raise Refused(f"{label}: line {error.lineno}: not valid JSON ({error.msg})") from None
     except UnicodeDecodeError:
@@ -62,8 +65,11 @@ def read_proposal(page: Any) -> Proposal:
         raise Refused("a page must be a JSON object")
     if page.get("schema_version", 1) != 1:
         raise Refused("schema_version must be 1")
-    for key in page.keys() - {*Proposal._fields, "schema_version"}:
-        raise Refused(f'"{key}" is not a key of a page; use {", ".join(Proposal._fields)}')
+    for key in sorted(page.keys() - {*_KEYS, "schema_version"}):
+        named = (
+            f'"{key}"' if re.fullmatch(r"[\w ]{1,15}", key) else "it has a key that"
+        )  # No secret.
+        raise Refused(f"{named} is not a key of a page; use {', '.join(_KEYS)}")
     for key, shape, marks in (
         ("type", layout.WORD, "-"),
         ("domain", layout.WORD, "-"),
@@ -79,7 +85,7 @@ def read_proposal(page: Any) -> Proposal:
     proposal = Proposal(
         *(page["type"], page["domain"], page["slug"], unix_newlines(page["body"])),
         recall=_text_list(page, "recall"),
-        contradicts=tuple(name.removesuffix(".md") for name in _text_list(page, "contradicts")),
+        contradicts=tuple(layout.page_name(n)[:-3] for n in _text_list(page, "contradicts")),
         source=page.get("source"),
     )
     if len(proposal.name()) > layout.MAX_NAME:

@@ -11,6 +11,7 @@ from tui.files.disk import LEDGER_LIMIT, File
 from tui.files.editing import encode
 from tui.files.frontmatter import NoteError, read_json
 from tui.files.yaml_core import as_text, is_number
+from tui.memory.licences import UNKNOWN
 
 NO_TOKEN_COUNT = "no_source_token_count"
 MALFORMED_ENTRY = "malformed_registry_entry"
@@ -122,8 +123,10 @@ class Registry:
     def with_ingest(
         self, source_hash: str, day: str, facts: dict[str, Any], consumer: dict[str, Any]
     ) -> "Registry":
-        """Count one more ingest. `facts` and `consumer` fill in only what is empty."""
+        """Count one more ingest. `facts` and `consumer` fill in only what is empty or unknown."""
         entry = deepcopy(self.entry(source_hash))
+        if entry.get("licence") == UNKNOWN:
+            del entry["licence"]
         for key, value in {"first_ingest": day, **facts}.items():
             entry[key] = entry.get(key) or value
         earlier = entry.get("ingest_count", 0)

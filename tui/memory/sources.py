@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import re
+import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,7 @@ class Source:
     extension: str = ".txt"
     keep_original: bool = False
     session: str = ""  # The study session that the text is the notes of.
+    guessed_encoding: str = ""
 
     @cached_property
     def hash(self) -> str:
@@ -77,7 +79,8 @@ def extract(data: bytes, kind: str, blank: Source, encoding: str = "") -> Source
         raw = text = _pdf_text(data, label)
         blank = replace(blank, source_class="external_pdf", extension=".txt")
     else:
-        raw = text = _decode(data, label, encoding)
+        raw, guessed = _decode(data, label, encoding)
+        text, blank = raw, replace(blank, guessed_encoding=guessed)
         if kind == "html":
             text, title = _html_text(raw, label)
             blank = replace(blank, title=title or blank.title, extension=".md")
@@ -87,25 +90,42 @@ def extract(data: bytes, kind: str, blank: Source, encoding: str = "") -> Source
     return replace(blank, text=text, licence=declared_licence(unix_newlines(raw)) or blank.licence)
 
 
-def _decode(data: bytes, label: str, encoding: str) -> str:
-    from charset_normalizer import from_bytes
-
+def _decode(data: bytes, label: str, encoding: str) -> tuple[str, str]:
+    """The text, and its encoding if that had to be guessed."""
+    guessed = "" if encoding or _is_utf8(data) else _guess(data)
     try:
-        text = data.decode(encoding) if encoding else from_bytes(data).best()
+        text = data.decode(encoding or guessed or "utf-8")
     except LookupError:
         raise Refused(f'"{encoding}" is not a known text encoding') from None
     except UnicodeError:
-        raise Refused(f"{label}: it is not valid {encoding}") from None
-    if text is None or "\0" in str(text):
+        if encoding:
+            raise Refused(f"{label}: it is not valid {encoding}") from None
+        text = None
+    if text is None or "\0" in text:
         raise Refused(f"{label}: it is a binary file, not text; if it is text, give --encoding")
-    return str(text).removeprefix("\ufeff")
+    return text.removeprefix("\ufeff"), guessed
+
+
+def _is_utf8(data: bytes) -> bool:
+    """UTF-8 is never guessed at: a guess misreads some, such as a note that mentions a charset."""
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
+
+
+def _guess(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data).best()
+    return best.encoding if best else ""
 
 
 def _html_text(markup: str, label: str) -> tuple[str, str]:
     try:
-        import trafilatura
+        with warnings.catch_warnings(action="ignore"):  # About its own downloader, which is unused.
+            import trafilatura
     except ImportError:
         raise Refused(f"{label}: reading HTML {WEB_EXTRA}") from None
+    if not re.search(r"(?i)<html\b", markup):  # The tag is optional, but not to trafilatura.
+        markup = f"<html>{markup}</html>"
     text = trafilatura.extract(markup, output_format="markdown", include_comments=False)
     return text or "", one_line(trafilatura.extract_metadata(markup).title or "")
 

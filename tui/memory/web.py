@@ -1,5 +1,6 @@
 """Fetching a source over https, from public addresses only."""
 
+import codecs
 import ipaddress
 import re
 import socket
@@ -20,7 +21,8 @@ MAX_REDIRECTS = 4
 Resolver = Callable[[str], list[str]]
 
 _CREDENTIAL_KEY = re.compile(
-    r"(?i)(?:.*[_-])?(?:token|api[_-]?key|key|password|passwd|secret|signature|sig|credential|auth)"
+    r"(?i).*(?:token|api-?key|password|passwd|secret|signature|credential)"
+    r"|(?:.*[_-])?(?:key|sig|auth|pwd)"
 )
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")
@@ -48,6 +50,8 @@ def shown(url: httpx.URL) -> str:
 def is_public(text: str) -> bool:
     address = ipaddress.ip_address(text)
     if isinstance(address, ipaddress.IPv6Address):
+        if address.is_site_local:
+            return False
         translated = ipaddress.IPv4Address(int(address) & 0xFFFFFFFF) if address in _NAT64 else None
         address = address.ipv4_mapped or address.sixtofour or translated or address
     special = address.is_multicast or address.is_reserved or address in _PROTOCOL_ASSIGNMENTS
@@ -139,4 +143,13 @@ def _read(response: httpx.Response, label: str, encoding: str, deadline: float) 
     licence = normal_licence(response.headers.get("license", "")) or UNKNOWN
     extension = ".md" if media_type == "text/markdown" else ".txt"
     blank = Source("", label, label, licence=licence, extension=extension)
-    return extract(bytes(data), kind, blank, encoding)
+    return extract(bytes(data), kind, blank, encoding or _stated_encoding(response))
+
+
+def _stated_encoding(response: httpx.Response) -> str:
+    try:
+        name = codecs.lookup(response.charset_encoding or "").name
+    except LookupError:
+        return ""
+    # Servers put these two labels on anything, so they say less than the bytes do.
+    return "" if name in ("ascii", "iso8859-1") else name

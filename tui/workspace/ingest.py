@@ -99,10 +99,12 @@ class Appraisal(NamedTuple):
 
 
 def appraise(workspace: Workspace, source: Source, proposal: Proposal, budget: Budget) -> Appraisal:
-    body = workspace.scanner.redact(proposal.body)
+    scanner = workspace.scanner
+    body, text = scanner.redact(proposal.body), "\n".join([proposal.body, *proposal.recall])
     length = count_tokens(source.text) + count_foreign_words(source.text)
     allowed = int(length * budget.per_page_pct) if layout.is_external(source.source_class) else None
-    redactions = re.findall(r"\[redacted-([\w-]+)\]", body)
+    redactions = re.findall(r"\[redacted-([\w-]+)\]", text)  # Made before it was proposed.
+    redactions += [hit.pattern.label for hit in scanner.hits(text.encode("utf-8", "replace"))]
     return Appraisal(body, redactions, quoted_words(quoted_spans(body)), allowed)
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
+from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT, NOTE_LIMIT, File
 from tui.files.jobs import Job
-from tui.files.steps import Plan
+from tui.files.steps import Move, Plan
 from tui.memory import curation, layout, promotion
 from tui.memory.changes import Changes, plan_rebuild
 from tui.memory.document import Document
 from tui.memory.proposals import Proposal
+from tui.memory.snapshot import Memory
 from tui.memory.sources import Source
 from tui.workspace.workspace import Workspace
 
@@ -23,11 +25,22 @@ class MemoryJobs:
         return self._workspace.disk.read(path, NOTE_LIMIT if is_page else LEDGER_LIMIT)
 
     def job(self, label: str, plan: Callable[[Changes], Plan]) -> Job:
-        return Job(label, layout.STORE, lambda: plan(Changes(self._workspace.memory(), self.read)))
+        return self._job(label, lambda memory: plan(Changes(memory, self.read)))
+
+    def _job(self, label: str, planner: Callable[[Memory], Plan]) -> Job:
+        def plan() -> Plan:
+            planned, disk = planner(self._workspace.memory()), self._workspace.disk
+            moved_to = (step.target for step in planned.steps if isinstance(step, Move))
+            # A write through a link would change a file outside the store.
+            for path in dict.fromkeys([*(step.path for step in planned.steps), *moved_to]):
+                if disk.resolve(path) != str(disk.root / path):
+                    raise Refused(f"{path} is reached through a link, so nothing was written")
+            return planned
+
+        return Job(label, layout.STORE, plan)
 
     def rebuild(self) -> Job:
-        memory = self._workspace.memory
-        return Job("rebuild memory", layout.STORE, lambda: plan_rebuild(memory(), self.read))
+        return self._job("rebuild memory", lambda memory: plan_rebuild(memory, self.read))
 
     def ingest(self, source: Source, proposals: Sequence[Proposal], update: bool = False) -> Job:
         return self.job(
