@@ -1,5 +1,6 @@
 """What is indexed for each kind of file."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -27,7 +28,8 @@ def _page(file: File) -> Indexed:
     parts = name_parts(file.path) or ("", "", file.path.rpartition("/")[2])
     recall = " ".join([*schema.texts(document.fields.get("recall")), *parts[1:]])
     classes = " ".join(schema.classes(schema.source_of(document.fields)))
-    return Indexed(first_line(document.body), recall, document.body, f" {classes} ", parts[1])
+    body = re.sub(r"\A\s*#+[ \t].*", "", document.body)  # A snippet need not repeat the title.
+    return Indexed(first_line(document.body), recall, body, f" {classes} ", parts[1])
 
 
 def _session(file: File) -> Indexed:

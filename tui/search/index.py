@@ -12,7 +12,7 @@ from tui.files import database
 from tui.files.cache import Cache, settled
 from tui.files.disk import Listing, digest
 from tui.search.documents import KINDS, PAGE, READERS
-from tui.search.query import SPACER, parse_query, spaced
+from tui.search.query import ADDED, Attempt, normal, parse_query, tokenised
 from tui.secrets.scanner import Scanner
 from tui.text import one_line
 
@@ -26,7 +26,8 @@ _SCHEMA = ";".join(
     for kind in KINDS
 )
 _WEIGHTS = "6.0, 4.0, 1.0"
-_NO_MARKS = str.maketrans(dict.fromkeys((MARK_START, MARK_END, SPACER, "\0"), " "))
+_NO_MARKS = str.maketrans(dict.fromkeys((MARK_START, MARK_END, *ADDED, "\0"), " "))
+_AS_WRITTEN = str.maketrans(dict.fromkeys(ADDED))
 
 
 class Match(NamedTuple):
@@ -38,7 +39,8 @@ class Match(NamedTuple):
 
 class SearchIndex:
     def __init__(self, cache: Cache, scanner: Scanner, path: Path | None) -> None:
-        self._cache, self._scanner, self._path = cache, scanner, path
+        self._cache, self._scanner = cache, scanner
+        self._path = None if scanner.fault else path  # A degraded scanner would let secrets in.
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
         self._synced: dict[str, tuple[Listing, dict[str, str]]] = {}
@@ -81,34 +83,39 @@ class SearchIndex:
             return []
         kinds = [kind for kind in corpus if kind == PAGE or not query.filters]
         paths = {kind: self._sync(kind, corpus[kind]) for kind in kinds}
-        attempts = [""] if not query.terms else query.any_term() if question else query.all_terms()
-        for expression in attempts:
+        attempts = [Attempt("")]
+        if query.terms:
+            attempts = query.any_term() if question else query.all_terms()
+        found: dict[tuple[str, str], Match] = {}
+        for attempt in attempts:  # Each adds weaker matches below those of the one before.
+            if len(found) >= limit:
+                break
             ranked = [
-                (score, paths[kind][key], kind, row)
+                (score, path, kind, row)
                 for kind in kinds
-                for row, key, score in self._rank(kind, expression, query.filters)
-                if key in paths[kind]
+                for row, key, score in self._rank(kind, attempt, query.filters)
+                if (path := paths[kind].get(key)) and (kind, path) not in found
             ]
-            if ranked:
-                return [
-                    Match(kind, path, -score, self._snippet(kind, row, expression))
-                    for score, path, kind, row in heapq.nsmallest(limit, ranked)
-                ]
-        return []
+            for score, path, kind, row in heapq.nsmallest(limit - len(found), ranked):
+                snippet = self._snippet(kind, row, attempt.expression)
+                found[kind, path] = Match(kind, path, abs(score), snippet)
+        return list(found.values())
 
     def _rank(
-        self, kind: str, expression: str, filters: dict[str, str]
+        self, kind: str, attempt: Attempt, filters: dict[str, str]
     ) -> list[tuple[int, str, float]]:
         wanted = (
             "(:class = '' OR instr(classes, ' ' || :class || ' ')) AND (:domain IN ('', domain))"
         )
-        values = {"class": "", "domain": "", **filters, "expression": expression}
+        values = {"class": "", "domain": "", **filters, **attempt._asdict()}
         sql = f"SELECT id, key, 0.0 FROM {kind} WHERE {wanted}"
-        if expression:
+        if attempt.expression:
             sql = (
                 f"SELECT id, key, bm25({kind}_text, {_WEIGHTS}) FROM {kind}_text CROSS JOIN {kind} "
                 f"ON id = {kind}_text.rowid WHERE {kind}_text MATCH :expression AND {wanted}"
             )
+        if attempt.containing:
+            sql += " AND title || ' ' || recall || ' ' || body LIKE '%' || :containing || '%'"
         return self._db().execute(sql, values).fetchall()
 
     def _snippet(self, kind: str, row: int, expression: str) -> str:
@@ -119,7 +126,7 @@ class SearchIndex:
                 f"FROM {kind}_text WHERE {kind}_text MATCH :expression AND rowid = :row"
             )
         found = self._db().execute(sql, {"row": row, "expression": expression}).fetchone()
-        return one_line(found[0].replace(SPACER, "")).lstrip("# ") if found else ""
+        return one_line(found[0].translate(_AS_WRITTEN)).lstrip("# ") if found else ""
 
     def _sync(self, kind: str, listing: Listing) -> dict[str, str]:
         """Index what changed, and give the path for each key."""
@@ -144,11 +151,11 @@ class SearchIndex:
 
     def _add(self, kind: str, key: str, path: str, signature: int | None) -> None:
         file = self._cache.disk.read(path, listed=True)
-        fields = list(READERS[kind](file))
-        if self._scanner.holds_secret("\n".join(fields)) or self._scanner.holds_secret(path):
+        fields = [normal(text) for text in READERS[kind](file)]
+        if self._scanner.holds_secret("\n".join([path, *fields])):
             fields = self._redacted(fields, path)
         title, recall, body, classes, domain = (
-            spaced(text.translate(_NO_MARKS)) for text in fields
+            tokenised(text.translate(_NO_MARKS)) for text in fields
         )
         facts = (key, None if file.fault else signature, classes.lower(), domain.lower())
         row = self._db().execute(f"INSERT INTO {kind} VALUES (NULL, ?, ?, ?, ?)", facts).lastrowid
@@ -157,8 +164,7 @@ class SearchIndex:
 
     def _redacted(self, fields: list[str], path: str) -> list[str]:
         title, recall, body, classes, domain = map(self._scanner.redact, fields)
-        if self._scanner.holds_secret(
-            path
-        ):  # Split into its parts, a name's secret looks harmless.
+        # Split into its parts, a name's secret looks harmless.
+        if self._scanner.holds_secret(path):
             recall = domain = ""
         return [title, recall, body, classes, domain]

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from tui.text import CJK
 
-SPACER = "\x1f"  # Separates tokens, and is taken out again before a snippet is shown.
+_SPACER = "\x1f"  # Separates tokens.
+_SIGNS = {"++": "\ue000", "#": "\ue001"}  # Letters to FTS5, so that C, C++ and C# are three words.
+ADDED = (_SPACER, *_SIGNS.values())  # Taken out again before a snippet is shown.
+_SIGNED = re.compile(r"(?:\+\+|#)(?![A-Za-z])(?:(?<=\b[A-Za-z]\+\+)|(?<=\b[A-Za-z]#))", re.ASCII)
 _MAX_TERMS = 32
-_SHORTEST_PREFIX = 4
+_SHORTEST_STEM = 3
 _FILTER = re.compile(r"(?i)(class|domain):(\S+)")
 _COMMON = frozenset(
     re.findall(
@@ -25,47 +28,63 @@ def _unspaced_script() -> re.Pattern[str]:
     return re.compile(f"[{CJK}]")
 
 
-def spaced(text: str) -> str:
-    """Make each character of an unspaced script a token, so that a phrase finds any substring."""
+def normal(text: str) -> str:
+    """Ligatures and full-width letters become the letters that people type."""
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode())
-    return _unspaced_script().sub(f"{SPACER}\\g<0>{SPACER}", text)
+    return unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode())
+
+
+def tokenised(text: str) -> str:
+    """Make each character of an unspaced script a token, so that a phrase finds any substring."""
+    if "#" in text or "++" in text:
+        text = _SIGNED.sub(lambda sign: _SIGNS[sign[0]] + sign[0], text)
+    return text if text.isascii() else _unspaced_script().sub(f"{_SPACER}\\g<0>{_SPACER}", text)
 
 
 def _phrase(term: str) -> str:
-    return '"' + spaced(term).replace('"', " ").replace("\0", " ") + '"'
+    return '"' + tokenised(term).replace('"', " ").replace("\0", " ") + '"'
+
+
+class Attempt(NamedTuple):
+    expression: str
+    containing: str = ""  # Letters that the text must also hold.
 
 
 class Query(NamedTuple):
     terms: tuple[str, ...]
     filters: dict[str, str]
 
-    def any_term(self) -> list[str]:
+    def any_term(self) -> list[Attempt]:
         """For a question: pages with more of its telling words rank higher."""
         telling = [t for t in self.terms if t.lower().strip("?.,!") not in _COMMON] or self.terms
-        phrases = [" OR ".join(map(_phrase, telling))]
-        # A question in an unspaced script is one long term, so fall back on its pairs.
-        runs = [run for t in telling if not t.isascii() for run in re.findall(f"[{CJK}]{{3,}}", t)]
-        pairs = [run[n : n + 2] for run in runs for n in range(len(run) - 1)][:_MAX_TERMS]
-        return phrases + [" OR ".join(map(_phrase, pairs))] * bool(pairs)
+        # A question in an unspaced script is one long term, so its parts follow it.
+        mixed = [term for term in telling if _unspaced_script().search(term)]
+        runs = [run for term in mixed for run in re.findall(f"[{CJK}]{{2,}}", term)]
+        words = [word for term in mixed for word in re.findall(rf"[^\W{CJK}]+[+#]*", term)]
+        parts = [*words, *(run[n : n + 2] for run in runs for n in range(len(run) - 1))]
+        groups = (telling, parts[:_MAX_TERMS])
+        return [Attempt(" OR ".join(map(_phrase, group))) for group in groups if group]
 
-    def all_terms(self) -> list[str]:
-        """For typing: every word, the last as a prefix. Each entry is the last one's fallback.
+    def all_terms(self) -> list[Attempt]:
+        """For typing: every word, the last as a prefix.
 
         The index holds stems, and a half-typed word can be longer than its stem.
         """
         *whole, last = self.terms
-        lengths = range(len(last), max(_SHORTEST_PREFIX, len(last) - 3) - 1, -1)
-        prefixes = [last[:n] for n in lengths] if last.isascii() and last.isalpha() else []
-        return [" ".join([*map(_phrase, whole), _phrase(p) + "*"]) for p in prefixes or [last]]
+        start = "".join(f"{_phrase(term)} AND " for term in whole)
+        attempts = [Attempt(start + _phrase(last) + "*" * last[-1].isalnum())]
+        stems = [last[:length] for length in range(_SHORTEST_STEM, min(len(last), 20))]
+        if stems and last.isascii() and last.isalpha():
+            attempts.append(Attempt(f"{start}({' OR '.join(map(_phrase, stems))})", last))
+        return attempts
 
 
 def parse_query(text: str) -> Query:
     terms, filters = [], {}
-    for word in text.split():
+    for word in normal(text).split():
         if named := _FILTER.fullmatch(word):
-            filters[named[1].lower()] = named[2].lower().encode("utf-8", "replace").decode()
+            filters[named[1].lower()] = named[2].lower().rstrip("?.,!")
         elif any(char.isalnum() for char in word):
             terms.append(word[:200])
     return Query(tuple(dict.fromkeys(terms))[:_MAX_TERMS], filters)

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from tui.files.disk import Listing
 from tui.files.markdown import first_line
+from tui.files.yaml_core import Spelled
 from tui.memory import layout, schema
 from tui.memory.document import read_document
 from tui.search.documents import PAGE, SESSION, TOPIC
 from tui.search.index import MARK_END, MARK_START, Match
+from tui.secrets.scanner import Scanner
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
 
@@ -37,14 +39,26 @@ def plain_snippet(match: Match) -> str:
 
 
 def ask(workspace: Workspace, question: str, top_n: int = 0) -> list[Match]:
+    workspace.reload_scanner()
     corpus = {PAGE: page_corpus(layout.list_store(workspace.disk).files)}
     return workspace.search_index.search(question, corpus, top_n or DEFAULT_MATCHES, question=True)
+
+
+def _redacted(scanner: Scanner, value: Any) -> Any:
+    """Unlike a write, an answer does not refuse a key that holds a secret."""
+    if isinstance(value, dict):
+        return {scanner.redact(key): _redacted(scanner, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(scanner, item) for item in value]
+    # A title such as 010 is read as a number that remembers how it was typed.
+    return scanner.redact(str(value)) if isinstance(value, str | Spelled) else value
 
 
 def described(workspace: Workspace, match: Match) -> dict[str, Any]:
     """A matched page in the form of abcd's `matches`."""
     document = read_document(workspace.disk.read(match.path))
-    source, parts = schema.source_of(document.fields), layout.name_parts(match.path)
+    source = _redacted(workspace.scanner, schema.source_of(document.fields))
+    parts = layout.name_parts(workspace.scanner.redact(match.path))
     body = workspace.scanner.redact(document.body)
     return {
         "filename": match.path.removeprefix(f"{layout.FOLDER}/"),
@@ -68,7 +82,9 @@ def answer(matches: Iterable[dict[str, Any]]) -> str:
     """The matches as a Markdown list. Nothing is made up from them."""
     lines = []
     for match in matches:
-        lines += [f"- {match['summary']} (`{match['filename']}`)", f"  {match['snippet']}"]
+        lines.append(f"- {match['summary']} (`{match['filename']}`)")
+        if match["snippet"]:
+            lines.append(f"  {match['snippet']}")
         for cited in match["citations"]:
             credit = schema.citation_text(cited) or "no citation"
             lines.append(
