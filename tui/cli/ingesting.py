@@ -42,6 +42,7 @@ update_option = click.option(
 @pass_run
 def ingest(
     run: Run,
+    /,
     location: str,
     pages_json: str | None,
     keep_original: bool,

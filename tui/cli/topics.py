@@ -106,7 +106,7 @@ def adopt(run: Run, note: str) -> None:
 @click.option("--feynman", type=float)
 @write_options
 @pass_run
-def score(run: Run, query: str, **scores: float | None) -> None:
+def score(run: Run, /, query: str, **scores: float | None) -> None:
     """Set mastery scores, each from 0 to 1."""
     given = {name: value for name, value in scores.items() if value is not None}
     run.write(StudyJobs(run.workspace).score(query, given))

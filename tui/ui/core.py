@@ -1,0 +1,111 @@
+"""What every part of the screens can rely on: the live workspace, and ways to act on it."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar, cast
+
+from rich.console import Console
+from textual.app import App
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from tui.errors import cause
+from tui.files.jobs import Job
+from tui.files.steps import Plan
+from tui.text import printable
+from tui.ui.keys import all_bindings
+from tui.ui.sitter import Sitter
+from tui.workspace.memory_jobs import MemoryJobs
+from tui.workspace.monitor import Monitor, Snapshot
+from tui.workspace.study_jobs import StudyJobs
+from tui.workspace.workspace import Workspace
+
+Answer = TypeVar("Answer")
+
+
+class Core(App[None]):
+    inks: Console
+    listener: Callable[[str], None]
+    go_to: Callable[[str], Coroutine[Any, Any, None]]  # Shows a workspace path on its screen.
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.monitor = Monitor(workspace, lambda event: self.listener(event))
+        self.sitter = Sitter(self.monitor, lambda event: self.listener(event), self.tell)
+        self.study_jobs = StudyJobs(workspace)
+        self.memory_jobs = MemoryJobs(workspace)
+        self._flows: dict[str, asyncio.Task[None]] = {}
+
+    @property
+    def snapshot(self) -> Snapshot:
+        assert self.monitor.snapshot is not None
+        return self.monitor.snapshot
+
+    def safe(self, text: str) -> str:
+        """Anyone's text, fit to show: secrets masked, and control characters made visible."""
+        return printable(self.workspace.scanner.mask(text))
+
+    def tell(self, text: str, severity: SeverityLevel = "information") -> None:
+        seconds = 4 if severity == "information" else 10
+        shown = self.safe(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text)
+        self.notify(shown, severity=severity, timeout=seconds, markup=False)
+
+    def key_for(self, binding_id: str, binding: Binding | None = None) -> str:
+        """The key to name in a hint, after the user's keymap."""
+        binding = binding or all_bindings()[binding_id]
+        keys = self.workspace.settings.keys.get(binding_id, binding.key)
+        return self.get_key_display(binding.with_key(keys.split(",")[0].strip()))
+
+    def get_key_display(self, binding: Binding) -> str:
+        return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
+
+    def launch(self, flow: Coroutine[Any, Any, object], owner: object = None) -> None:
+        """Run a flow beside the screens. Its failure is shown, and a repeated key is ignored."""
+        name = f"{flow.__qualname__} {id(owner)}"
+
+        async def guarded() -> None:
+            try:
+                await flow
+            except Exception as error:
+                self.tell(cause(error), "error")
+            finally:
+                del self._flows[name]
+
+        if name in self._flows:
+            flow.close()
+        else:
+            self._flows[name] = asyncio.create_task(guarded())
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._flows)
+
+    async def stop_flows(self) -> None:
+        flows = list(self._flows.values())
+        for flow in flows:
+            flow.cancel()
+        await asyncio.gather(*flows, return_exceptions=True)
+
+    async def ask(self, dialog: Screen[Answer]) -> Answer | None:
+        answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
+        with self._context():  # The answer must reach the app, even if the asker is gone.
+            self.push_screen(dialog, lambda given: answer.done() or answer.set_result(given))
+        return await answer
+
+    async def act(self, job: Job, hint: str | None = "") -> Plan:
+        """Hand a job to the writer and say what it did, unless `hint` is None. Raises its error."""
+        plan = (await self.monitor.run(job)).done()
+        if hint is not None:
+            self.tell(f"{plan.summary}. {hint}" if hint else plan.summary)
+        for warning in plan.report.get("warnings", ()):
+            self.tell(warning, "warning")
+        return plan
+
+
+class InCore(DOMNode):
+    @property
+    def core(self) -> Core:
+        return cast(Core, self.app)

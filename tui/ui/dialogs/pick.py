@@ -1,0 +1,68 @@
+"""One of many, found by typing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from tui.text import folded, one_line
+from tui.ui.dialogs.choose import ACCEPT
+from tui.ui.dialogs.dialog import Dialog
+from tui.ui.widgets.table import MOVES, Column, RowTable
+from tui.ui.widgets.text_boxes import LineBox
+
+
+class Candidate(NamedTuple):
+    value: str  # Empty for a name that was typed, and is not yet anything's.
+    label: str
+    detail: str = ""
+
+
+_COLUMNS: list[Column[Candidate]] = [
+    Column("", lambda row: row.label if row.value else (f"+ {row.label}", "good"), share=2),
+    Column("", lambda row: (row.detail, "muted")),
+]
+
+
+class Pick(Dialog[Candidate]):
+    BINDINGS = [ACCEPT, *MOVES[:2]]
+
+    def __init__(self, title: str, candidates: Sequence[Candidate], new: str = "") -> None:
+        """With `new`, which describes it, the typed name is offered too."""
+        super().__init__(title)
+        self._candidates, self._new = candidates, new
+        self._box = LineBox(placeholder="Type a name" if new else "Type to narrow the list")
+        self.table: RowTable[Candidate] = RowTable()
+        self.table.can_focus = False
+        self.table.empty = "" if new else "Nothing matches."
+
+    def contents(self) -> ComposeResult:
+        yield self._box
+        yield self.table
+
+    def on_mount(self) -> None:
+        self._narrow()
+
+    @on(Input.Changed)
+    def _narrow(self) -> None:
+        typed = one_line(self._box.value)
+        wanted = folded(typed)
+        rows = [c for c in self._candidates if all(w in folded(c.label) for w in wanted.split())]
+        rows.sort(key=lambda row: folded(row.label) != wanted)
+        if self._new and typed and not (rows and folded(rows[0].label) == wanted):
+            rows.append(Candidate("", typed, self._new))
+        self.table.show(_COLUMNS, rows, lambda row: row, keep_cursor=False)
+
+    def action_down(self) -> None:
+        self.table.action_down()
+
+    def action_up(self) -> None:
+        self.table.action_up()
+
+    @on(Input.Submitted)
+    @on(RowTable.Chosen)
+    def action_accept(self) -> None:
+        if self.table.current:
+            self.close(self.table.current)

@@ -1,0 +1,54 @@
+"""Writing a page's text."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from tui.ui.dialogs.choose import confirm
+from tui.ui.dialogs.dialog import Answer, Dialog
+from tui.ui.dialogs.form import Field, FieldRow
+from tui.ui.keys import bind
+from tui.ui.widgets.text_boxes import TextBox
+
+
+class Writing(Dialog[Answer]):
+    BINDINGS = [bind("writing.save", "ctrl+s", "Save")]
+    AUTO_FOCUS = "TextBox"
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        save: Callable[..., Awaitable[Answer | None]],
+        fields: Sequence[Field] = (),
+    ) -> None:
+        """`save` gets the text, then one value for each field."""
+        super().__init__(title, "full")
+        self._original, self._save = text, save
+        self._rows = [FieldRow(field) for field in fields]
+        self.box = TextBox(text)
+
+    def contents(self) -> ComposeResult:
+        yield from self._rows
+        yield self.box
+
+    def on_mount(self) -> None:
+        if self._rows:  # A new page, which begins with only its heading.
+            self.box.move_cursor(self.box.document.end)
+
+    @property
+    def unsaved(self) -> str:
+        return self.box.words if self.box.words != self._original else ""
+
+    def action_save(self) -> None:
+        values = [row.box.value.strip() for row in self._rows]
+        self.attempt(lambda: self._save(self.box.words, *values))
+
+    def action_cancel(self) -> None:
+        self.core.launch(self._leave())
+
+    async def _leave(self) -> None:
+        question = confirm("Not saved", [Text("Your changes would be lost.")], "Drop them", "Go back")
+        if not self.unsaved or await self.core.ask(question):
+            self.close()

@@ -1,0 +1,46 @@
+"""Key bindings, each with an id. Help, the palette and the user's keymap all work from these."""
+
+from collections.abc import Mapping
+from importlib import import_module
+
+from textual.binding import Binding
+from textual.keys import KEY_ALIASES, Keys, key_to_character
+
+from tui.workspace.settings import bad_setting
+
+_MODIFIERS = {"ctrl", "alt", "shift", "super", "meta"}
+_KNOWN: dict[str, Binding] = {}
+
+
+def bind(binding_id: str, keys: str, label: str, purpose: str = "", show: bool = True) -> Binding:
+    """The action is named by the part of the id after its dot."""
+    action = binding_id.partition(".")[2]
+    binding = Binding(keys, action, label, show, tooltip=purpose or label, id=binding_id)
+    return _KNOWN.setdefault(binding_id, binding)
+
+
+def all_bindings() -> dict[str, Binding]:
+    from tui.ui.panes.catalogue import PANES, pane_class
+
+    for name in PANES:  # Modules declare their bindings on import, and are imported late.
+        pane_class(name)
+    import_module("tui.ui.dialogs.search")
+    return _KNOWN
+
+
+def _is_key(key: str) -> bool:
+    *modifiers, name = key.split("+") if len(key) > 1 else [key]
+    named = name in {*Keys, *KEY_ALIASES} or key_to_character(name) is not None
+    return named and _MODIFIERS.issuperset(modifiers)
+
+
+def checked_keymap(keymap: Mapping[str, str]) -> dict[str, str]:
+    checked = {}
+    for binding_id, keys in keymap.items():
+        if binding_id not in all_bindings():
+            raise bad_setting(f"keys.{binding_id}", "is not a binding id; help (?) lists them")
+        names = [key.strip() for key in keys.split(",")]
+        if not all(map(_is_key, names)):
+            raise bad_setting(f"keys.{binding_id}", 'must name keys such as "x", "f2" or "ctrl+b"')
+        checked[binding_id] = ",".join(names)
+    return checked

@@ -1,0 +1,1 @@
+"""The six screens, as panes under one top bar."""

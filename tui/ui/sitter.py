@@ -1,0 +1,96 @@
+"""Keeps the running session's timer ticking and its notes saved, whichever screen is showing."""
+
+import asyncio
+from collections.abc import Callable
+
+from textual.notifications import SeverityLevel
+
+from tui.clock import MINUTE
+from tui.files.jobs import Result
+from tui.text import duration
+from tui.workspace.monitor import Monitor
+from tui.workspace.sitting import Sitting
+
+TICK, SITTING = "tick", "sitting"
+TICK_SECONDS = 0.4  # With the save itself, well within the second that typing may be at risk.
+
+
+class Sitter:
+    def __init__(
+        self,
+        monitor: Monitor,
+        listener: Callable[[str], None],
+        tell: Callable[[str, SeverityLevel], None],
+    ) -> None:
+        self.sitting: Sitting | None = None
+        self.typed: Callable[[], str] | None = None  # Reads the editor, while it holds the notes.
+        self.holding = False  # No saves are made unasked, as while the session is being ended.
+        self._monitor, self._listener, self._tell = monitor, listener, tell
+        self._saving: asyncio.Future[Result] | None = None
+
+    def take_up(self) -> None:
+        """Begin timing the session that the snapshot shows as running."""
+        assert self._monitor.snapshot is not None
+        self.typed = None
+        self.sitting = Sitting(self._monitor.workspace, self._monitor.snapshot.study)
+        self._listener(SITTING)
+
+    def _read_editor(self) -> None:
+        if self.sitting and self.typed:
+            self.sitting.notes = self.typed()
+
+    @property
+    def unsaved(self) -> str:
+        self._read_editor()
+        return self.sitting.notes if self.sitting and self.sitting.unsaved else ""
+
+    def tick(self) -> None:
+        sitting = self.sitting
+        if sitting is None:
+            return
+        self._read_editor()
+        if sitting.timer.tick(self._monitor.workspace.clock()):
+            gap = duration(sitting.timer.gap // MINUTE or 1)
+            self._tell(f"the timer did not run for {gap}, so that time is left out", "warning")
+        idle = self._saving is None or self._saving.done()
+        if idle and not self.holding and sitting.save_is_due():
+            self.save()
+        self._listener(TICK)
+
+    def save(self) -> "asyncio.Future[Result]":
+        sitting = self.sitting
+        assert sitting is not None
+        self._read_editor()
+        had_failed = sitting.failure
+
+        def saved(finished: "asyncio.Future[Result]") -> None:
+            result = finished.result()
+            if result.error and not had_failed:
+                self._tell(f"your notes are not saved yet: {result.error}", "error")
+            elif result.plan and any(map(result.plan.report.get, ("forked", "late"))):
+                self._tell(result.plan.summary, "warning")
+            self.follow()
+
+        self._saving = self._monitor.writer.submit(sitting.autosave())
+        self._saving.add_done_callback(saved)
+        return asyncio.shield(self._saving)
+
+    def follow(self) -> None:
+        """Keep up with the snapshot: the session can be ended, or its draft edited, elsewhere."""
+        sitting, snapshot = self.sitting, self._monitor.snapshot
+        if sitting is None or snapshot is None or self.holding:
+            return
+        self._read_editor()
+        running = snapshot.study.running
+        if running and running.id == sitting.running.id:
+            if sitting.follow(snapshot.study):
+                self.typed = None
+                self._tell("the notes were changed by another program; this is its text", "warning")
+                self._listener(SITTING)
+        elif not sitting.unsaved:  # Otherwise the next tick saves the last words first.
+            self._tell("the session was ended by another program; its notes are kept", "warning")
+            self.let_go()
+
+    def let_go(self) -> None:
+        self.sitting = self.typed = None
+        self._listener(SITTING)

@@ -1,0 +1,1 @@
+"""Widgets that every screen shares. They draw only what is visible."""

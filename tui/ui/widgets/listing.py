@@ -1,0 +1,163 @@
+"""A framed table that can be filtered, sorted and grouped."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Generic, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Input
+
+from tui.text import folded
+from tui.ui.core import InCore
+from tui.ui.keys import bind
+from tui.ui.widgets.table import MOVES, Column, Heading, Row, RowTable
+from tui.ui.widgets.text_boxes import LineBox
+
+
+class Order(NamedTuple):
+    name: str
+    key: Callable[[Any], Any] | None = None  # None keeps the rows as they were given.
+    group: Callable[[Any], str] | None = None
+
+
+@dataclass(frozen=True)
+class Sheet(Generic[Row]):
+    """How one kind of row is shown."""
+
+    title: str
+    columns: Sequence[Column[Row]]
+    key: Callable[[Row], Hashable]
+    words: Callable[[Row], str]  # What the filter looks in.
+    empty: str = ""
+    orders: Sequence[Order] = (Order(""),)
+
+
+class Listing(InCore, Vertical, Generic[Row]):
+    BINDINGS = [
+        bind("list.filter", "slash", "Filter", "Show only the rows that hold some words"),
+        bind("list.order", "o", "Order", "Sort or group the rows another way"),
+        bind("list.clear_filter", "escape", "Clear filter"),
+        *MOVES[:4],  # So that the cursor can be moved from the filter box too.
+    ]
+
+    class Filtered(Message):
+        pass
+
+    def __init__(self, sheet: Sheet[Row], id: str | None = None) -> None:
+        super().__init__(id=id, classes="frame")
+        self.sheet = sheet
+        self.table: RowTable[Row] = RowTable()
+        self.box = LineBox(placeholder="Type to filter")
+        self.box.display = False
+        self.border_title = sheet.title
+        self.table.empty = "Reading…"
+        self._rows: Sequence[Row] = ()
+        self._ordered: Sequence[Row] = ()
+        self._words: list[str] | None = None
+        self._order = 0
+        self._remark = ""
+
+    def compose(self) -> ComposeResult:
+        yield self.table
+        yield self.box
+
+    @property
+    def current(self) -> Row | None:
+        return self.table.current
+
+    def show(self, rows: Sequence[Row], remark: str = "", sheet: Sheet[Row] | None = None) -> None:
+        same_sheet = sheet is None or sheet is self.sheet
+        if sheet is not None and not same_sheet:
+            self.sheet, self._order = sheet, 0
+            self._drop_filter()
+        self._rows, self._remark = rows, remark
+        self._sort()
+        self._fill(keep_cursor=same_sheet)
+
+    def select(self, key: Hashable) -> bool:
+        if self.table.find(key) is None and self.box.value:
+            self.action_clear_filter()
+        index = self.table.find(key)
+        if index is not None:
+            self.table.move_to(index)
+        return index is not None
+
+    def _sort(self) -> None:
+        key = self.sheet.orders[self._order].key
+        self._ordered, self._words = sorted(self._rows, key=key) if key else self._rows, None
+
+    def _matching(self) -> Sequence[Row]:
+        wanted = folded(self.box.value).split()
+        if not wanted:
+            return self._ordered
+        self._words = self._words or [folded(self.sheet.words(row)) for row in self._ordered]
+        kept: Sequence[int] = range(len(self._ordered))
+        for word in wanted:
+            kept = [index for index in kept if word in self._words[index]]
+        return [self._ordered[index] for index in kept]
+
+    def _fill(self, keep_cursor: bool) -> None:
+        sheet, rows, order = self.sheet, self._matching(), self.sheet.orders[self._order]
+        shown: list[Row | Heading] = []
+        for name, members in groupby(rows, order.group) if order.group else ():
+            group = list(members)
+            shown += [Heading(f"{name} ({len(group):,})" if name else ""), *group]
+        self.table.empty = "No row matches the filter." if self._rows else sheet.empty
+        self.table.show(sheet.columns, shown or rows, sheet.key, keep_cursor)
+        tally = f"{len(rows):,} of {len(self._rows):,} match" * bool(self.box.value)
+        self.border_title = Content(sheet.title)
+        self.border_subtitle = Content(" · ".join(filter(None, (tally, self._remark, order.name))))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        applies = {"order": len(self.sheet.orders) > 1, "clear_filter": self.box.display}
+        return applies.get(action, True)
+
+    def action_order(self) -> None:
+        self._order = (self._order + 1) % len(self.sheet.orders)
+        self._sort()
+        self._fill(keep_cursor=False)
+
+    def action_filter(self) -> None:
+        self.box.display = True
+        self.screen.set_focus(self.box)
+
+    def _drop_filter(self) -> None:
+        if self.box.has_focus:
+            self.screen.set_focus(self.table)
+        with self.box.prevent(Input.Changed):
+            self.box.value, self.box.display = "", False
+
+    def action_clear_filter(self) -> None:
+        self._drop_filter()
+        self._fill(keep_cursor=True)
+        self.refresh_bindings()
+        self.post_message(self.Filtered())
+
+    @on(Input.Changed)
+    def _refilter(self, event: Input.Changed) -> None:
+        event.stop()
+        self._fill(keep_cursor=False)
+        self.post_message(self.Filtered())
+
+    @on(Input.Submitted)
+    def _back_to_rows(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.screen.set_focus(self.table)
+        self.box.display = bool(self.box.value)
+
+    def action_down(self) -> None:
+        self.table.action_down()
+
+    def action_up(self) -> None:
+        self.table.action_up()
+
+    def action_page_down(self) -> None:
+        self.table.action_page_down()
+
+    def action_page_up(self) -> None:
+        self.table.action_page_up()

@@ -1,0 +1,126 @@
+"""A scrolling document that renders a block only when it comes into view."""
+
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable
+from itertools import accumulate
+
+from rich.console import RenderableType
+from textual import events
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tui.ui.core import InCore
+from tui.ui.widgets.table import MOVES
+
+
+class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
+    """A block may have `lines`, its likely height. One that has not is taken for a single line."""
+
+    BINDINGS = [*MOVES]
+    ALLOW_SELECT = False
+
+    class Followed(Message):
+        def __init__(self, target: str) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self, title: str = "", id: str | None = None) -> None:
+        super().__init__(id=id, classes="frame" if title else "")
+        self.border_title = title
+        self._blocks: list[RenderableType] = []
+        self._rendered: dict[int, list[Strip]] = {}
+        self._heights: list[int] = []
+        self._tops = [0]
+        self._subject: Hashable = None
+        self._drawn_for: tuple[int, object] = (0, None)
+
+    def show(self, blocks: Iterable[RenderableType], subject: Hashable = None, title: str = "") -> None:
+        """The place is kept while the subject stays the same."""
+        self._blocks, self._rendered = list(blocks), {}
+        self._heights = [getattr(block, "lines", 1) for block in self._blocks]
+        if title:
+            self.border_title = Content(self.core.safe(title))
+        if subject != self._subject:
+            self._subject = subject
+            self.scroll_to(y=0, animate=False, immediate=True, force=True)
+        self._tops = [0, *accumulate(self._heights)]
+        self.redraw()
+
+    @property
+    def text(self) -> str:
+        """What has been rendered so far."""
+        return "\n".join(s.text for _, strips in sorted(self._rendered.items()) for s in strips)
+
+    def _render_block(self, index: int, width: int) -> None:
+        inks = self.core.inks
+        lines = inks.render_lines(self._blocks[index], inks.options.update_width(width), pad=False)
+        self._rendered[index] = [Strip(line) for line in lines]
+        self._heights[index] = len(lines)
+
+    def redraw(self) -> None:
+        width = self.scrollable_content_region.width
+        if width <= 0:
+            return
+        if self._drawn_for != (width, self.core.inks):
+            self._drawn_for, self._rendered = (width, self.core.inks), {}
+        index = max(0, bisect_right(self._tops, int(self.scroll_y)) - 1)
+        to_cover = int(self.scroll_y) - self._tops[index] + max(self.size.height, self._most_rows)
+        while to_cover > 0 and index < len(self._blocks):
+            if index not in self._rendered:
+                self._render_block(index, width)
+            to_cover, index = to_cover - self._heights[index], index + 1
+        self._tops = [0, *accumulate(self._heights)]
+        if self.virtual_size.height != self._tops[-1]:
+            self.virtual_size = Size(0, self._tops[-1])
+        self.refresh()
+
+    @property
+    def _most_rows(self) -> int:
+        """A reader that grows with its text must render enough to know how far."""
+        height = self.styles.height
+        return self.app.size.height if height and height.is_auto else 0
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.redraw()
+
+    def render_line(self, y: int) -> Strip:
+        line, width = y + int(self.scroll_y), self.scrollable_content_region.width
+        index = bisect_right(self._tops, line) - 1
+        strips, offset = self._rendered.get(index, ()), line - self._tops[index]
+        strip = strips[offset] if offset < len(strips) else Strip([])
+        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+
+    def on_click(self, event: events.Click) -> None:
+        if target := event.style.meta.get("wikilink"):
+            self.post_message(self.Followed(target))
+
+    def _scroll(self, lines: float) -> None:
+        self.scroll_to(y=self.scroll_y + lines, animate=False, immediate=True)
+
+    def action_down(self) -> None:
+        self._scroll(1)
+
+    def action_up(self) -> None:
+        self._scroll(-1)
+
+    def action_page_down(self) -> None:
+        self._scroll(self.size.height - 1)
+
+    def action_page_up(self) -> None:
+        self._scroll(1 - self.size.height)
+
+    def action_top(self) -> None:
+        self._scroll(-self.scroll_y)
+
+    def action_bottom(self) -> None:
+        reached = None
+        while reached != self.scroll_y:  # The last blocks' real heights move the end.
+            reached = self.scroll_y
+            self._scroll(self._tops[-1])

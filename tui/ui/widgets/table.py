@@ -1,0 +1,191 @@
+"""A table that draws only its visible rows, so its cost does not grow with their number."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tui.text import one_line
+from tui.ui.core import InCore
+from tui.ui.keys import bind
+from tui.ui.widgets.line import draw
+
+Row = TypeVar("Row")
+Cell = str | tuple[str, str] | Text  # Plain, or with its ink. A Text must be safe already.
+
+MOVES = [
+    bind("move.down", "down,j", "Down", show=False),
+    bind("move.up", "up,k", "Up", show=False),
+    bind("move.page_down", "pagedown", "Page down", show=False),
+    bind("move.page_up", "pageup", "Page up", show=False),
+    bind("move.top", "g,home", "To the top", show=False),
+    bind("move.bottom", "G,end", "To the end", show=False),
+]
+_LONGEST_CELL = 400
+
+
+@dataclass(frozen=True)
+class Column(Generic[Row]):
+    title: str
+    cell: Callable[[Row], Cell]
+    width: int = 0  # Otherwise it gets `share` parts of the width that is left.
+    share: int = 1
+    right: bool = False
+    from_width: int = 0  # A narrower table leaves the column out.
+
+
+class Heading(NamedTuple):
+    """A row that names the group below it. The cursor passes over it."""
+
+    text: str
+
+
+class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
+    BINDINGS = [*MOVES]
+    COMPONENT_CLASSES = {"row-table--cursor"}
+    ALLOW_SELECT = False
+
+    class Moved(Message):
+        pass
+
+    class Chosen(Message):
+        """A click on the row that the cursor is on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: Sequence[Column[Row]] = ()
+        self.rows: Sequence[Row | Heading] = ()
+        self.cursor = 0
+        self.empty = ""
+        self._key: Callable[[Row], Hashable] = id
+
+    @property
+    def current(self) -> Row | None:
+        row = self.rows[self.cursor] if self.rows else None
+        return None if isinstance(row, Heading) else row
+
+    @property
+    def _header(self) -> int:
+        return int(bool(self.rows) and any(column.title for column in self.columns))
+
+    def show(
+        self,
+        columns: Sequence[Column[Row]],
+        rows: Sequence[Row | Heading],
+        key: Callable[[Row], Hashable],
+        keep_cursor: bool = True,
+    ) -> None:
+        """The cursor stays on its row or, if that is gone, in its place."""
+        current, on_screen = self.current, self.cursor - int(self.scroll_y)
+        wanted = self._key(current) if keep_cursor and current is not None else None
+        self.columns, self.rows, self._key = columns, rows, key
+        self.virtual_size = Size(0, len(rows) + self._header)
+        found = None if wanted is None else self.find(wanted)
+        if found is not None and found != self.cursor:
+            self.scroll_to(y=found - on_screen, animate=False, immediate=True, force=True)
+        stays = self.cursor if keep_cursor else 0
+        self.move_to(stays if found is None else found, reveal=found != self.cursor)
+
+    def find(self, key: Hashable) -> int | None:
+        for index in (*range(len(self.rows))[self.cursor : self.cursor + 1], *range(len(self.rows))):
+            row = self.rows[index]
+            if not isinstance(row, Heading) and self._key(row) == key:
+                return index
+        return None
+
+    def move_to(self, index: int, step: int = 1, reveal: bool = True) -> None:
+        last = len(self.rows) - 1
+        index = max(0, min(index, last))
+        onward = range(index, last + 1) if step > 0 else range(index, -1, -1)
+        back = range(index, -1, -1) if step > 0 else range(index, last + 1)
+        rows = (n for way in (onward, back) for n in way if 0 <= n <= last)
+        self.cursor = next((n for n in rows if not isinstance(self.rows[n], Heading)), 0)
+        if reveal:
+            self._reveal()
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def _reveal(self) -> None:
+        visible = self.size.height - self._header
+        above = self.cursor > 0 and isinstance(self.rows[self.cursor - 1], Heading)
+        top = max(min(int(self.scroll_y), self.cursor - above), self.cursor - visible + 1)
+        if visible > 0:
+            self.scroll_to(y=top, animate=False, immediate=True, force=True)
+
+    def on_resize(self) -> None:
+        self._reveal()
+
+    def action_down(self) -> None:
+        self.move_to(self.cursor + 1)
+
+    def action_up(self) -> None:
+        self.move_to(self.cursor - 1, -1)
+
+    def action_page_down(self) -> None:
+        self.move_to(self.cursor + self.size.height - 2)
+
+    def action_page_up(self) -> None:
+        self.move_to(self.cursor - self.size.height + 2, -1)
+
+    def action_top(self) -> None:
+        self.move_to(0)
+
+    def action_bottom(self) -> None:
+        self.move_to(len(self.rows))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y < self._header:
+            return
+        index = offset.y - self._header + int(self.scroll_y)
+        if index == self.cursor and event.chain > 1:
+            self.post_message(self.Chosen())
+        elif index < len(self.rows):
+            self.move_to(index)
+
+    def _laid_out(self, width: int) -> list[tuple[Column[Row], int]]:
+        columns = [column for column in self.columns if width >= column.from_width]
+        spare = max(0, width - sum(column.width + 2 for column in columns))
+        shares = sum(column.share for column in columns if not column.width) or 1
+        return [(c, c.width or max(1, spare * c.share // shares)) for c in columns]
+
+    def _text(self, cell: Cell) -> Text:
+        if isinstance(cell, Text):
+            return cell.copy()
+        words, ink = (cell, "") if isinstance(cell, str) else cell
+        return Text(one_line(self.core.safe(words)[:_LONGEST_CELL]), ink)
+
+    def _line(self, cell_of: Callable[[Column[Row]], Any], width: int) -> Text:
+        cells = []
+        for column, room in self._laid_out(width):
+            text = self._text(cell_of(column))
+            if column.right:
+                text.pad_left(max(0, room - text.cell_len))
+            text.truncate(room, overflow="ellipsis", pad=True)
+            cells.append(text)
+        return Text("  ").join(cells)
+
+    def render_line(self, y: int) -> Strip:
+        width, style = self.scrollable_content_region.width, self.rich_style
+        index, line = y - self._header + int(self.scroll_y), Text()
+        if not self.rows:
+            lines = Text(self.empty, "muted").wrap(self.core.inks, max(1, width - 2))
+            line = Text(" ") + lines[y] if y < len(lines) else line
+        elif y < self._header:
+            line = Text(" ") + self._line(lambda column: (column.title, "muted"), width)
+        elif index < len(self.rows):
+            row = self.rows[index]
+            if isinstance(row, Heading):
+                line = Text(" ") + self._text((row.text, "title"))
+            else:
+                at_cursor = index == self.cursor
+                cells = self._line(lambda column: column.cell(row), width)
+                line = Text.assemble(("▌" if at_cursor else " ", "accent"), cells)
+                style = self.get_component_rich_style("row-table--cursor") if at_cursor else style
+        return draw(self.core.inks, line, width, style)

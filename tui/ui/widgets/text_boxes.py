@@ -1,0 +1,39 @@
+"""Text boxes that keep exactly what is typed or pasted, and show control characters harmlessly."""
+
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual.widgets import Input, TextArea
+
+from tui.text import printable
+
+
+class _Printable(Highlighter):
+    def highlight(self, text: Text) -> None:
+        text.plain = printable(text.plain)
+
+
+class LineBox(Input):
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(value, placeholder, _Printable(), compact=True, select_on_focus=False)
+        self.cursor_blink = False
+
+
+class TextBox(TextArea):
+    def __init__(self, text: str = "", placeholder: str = "") -> None:
+        super().__init__(placeholder=placeholder, highlight_cursor_line=False)
+        self.cursor_blink = False
+        self._loaded = self._as_loaded = ""
+        self.load(text)
+
+    def load(self, text: str) -> None:
+        self.load_text(text)
+        self._loaded, self._as_loaded = text, self.text
+
+    @property
+    def words(self) -> str:
+        """The text. Loading evens out rare line separators, which alone is not an edit."""
+        text = self.text
+        return self._loaded if text == self._as_loaded else text
+
+    def get_line(self, line_index: int) -> Text:
+        return Text(printable(self.document.get_line(line_index)), end="", no_wrap=True)
