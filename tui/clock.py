@@ -1,6 +1,7 @@
 """Instants are whole UTC milliseconds, so durations are exact. Days are local."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
@@ -15,15 +16,30 @@ DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|,?\s+)(\d\d?)(:.*))?")
 
 
 def system_clock() -> Instant:
     return time.time_ns() // 1_000_000
 
 
+def _as_iso(text: str) -> str:
+    """Undo the liberties that people take. A date that does not lead with its year is ambiguous."""
+    text = text.strip().upper()
+    match = _YEAR_FIRST.fullmatch(text)
+    if match is None:
+        return text
+    year, month, day, hour, rest = match.groups()
+    iso = f"{year}-{month:0>2}-{day:0>2}"
+    if hour is None:
+        return iso
+    return f"{iso}T{hour:0>2}{re.sub('(UTC|GMT)$', 'Z', ''.join(rest.split()))}"
+
+
 def parse_instant(text: str) -> Instant | None:
     """Read ISO 8601 as PALEE does: no zone is local time, and a bare date is UTC midnight."""
-    text = text.strip().upper()
+    if not (len(text) == len("YYYY-MM-DDTHH:MM:SS.mmmZ") and text[10::13] == "TZ"):
+        text = _as_iso(text)
     try:
         moment = datetime.fromisoformat(text)
         if moment.tzinfo is None:
@@ -38,7 +54,7 @@ def parse_instant(text: str) -> Instant | None:
 def parse_day(text: str) -> date | None:
     """The local day that a date or a timestamp names."""
     try:
-        return date.fromisoformat(text.strip())
+        return date.fromisoformat(_as_iso(text))
     except ValueError:
         instant = parse_instant(text)
         return None if instant is None else local_day(instant)

@@ -11,14 +11,14 @@ import zlib
 from collections.abc import Iterable
 
 from tui.errors import Conflict, IOFailure, Refused, cause
-from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.disk import LEDGER_LIMIT, UNREADABLE, Disk
 from tui.files.steps import Create, Move, Publish, Remove, Replace, Step
 
 # One name for each folder and machine is enough under the store's lock, and it lets the next
 # job clear what a killed one left without listing the folder.
 TEMP_NAME = f".studydesk-{zlib.crc32(os.fsencode(os.uname().nodename)):08x}.tmp"
 
-_UNSUPPORTED = (errno.EINVAL, errno.ENOTSUP)
+_UNSUPPORTED = (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS)
 
 
 def try_lock(disk: Disk, path: str) -> int | None:
@@ -97,10 +97,7 @@ def _create(disk: Disk, step: Create) -> None:
 def _replace(disk: Disk, step: Replace) -> None:
     target = disk.resolve(step.path)
     folder = os.path.dirname(target)
-    try:
-        mode = stat.S_IMODE(os.lstat(target).st_mode)
-    except FileNotFoundError:
-        mode = None
+    mode = stat.S_IMODE(os.stat(target).st_mode) if os.path.isfile(target) else None
     try:
         temp = _write_temp(folder, step.data, mode)
         if step.expected is not None:
@@ -156,6 +153,8 @@ def _entry(disk: Disk, path: str) -> str:
 
 def _expect(disk: Disk, path: str, expected: str) -> None:
     file = disk.read(path, LEDGER_LIMIT)
+    if file.fault == UNREADABLE:
+        raise IOFailure(f"could not check {path}: {file.detail}")
     if file.fault or file.fingerprint != expected:
         raise Conflict(f"{path} was changed by another program; try again")
 
@@ -178,10 +177,12 @@ def _write_temp(folder: str, data: bytes, mode: int | None) -> str:
 
 
 def _write_new(location: str, data: bytes, mode: int | None) -> None:
-    descriptor = os.open(location, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    descriptor = os.open(location, flags, 0o666 if mode is None else mode)
     try:
         if mode is not None:
-            os.fchmod(descriptor, mode)
+            with contextlib.suppress(OSError):  # This only undoes the umask, and FAT has no modes.
+                os.fchmod(descriptor, mode)
         rest = memoryview(data)
         while rest:
             rest = rest[os.write(descriptor, rest) :]

@@ -12,7 +12,11 @@ BUSY_SECONDS = 0.05
 def connect(path: Path, stamp: str, schema: str) -> sqlite3.Connection:
     """Open a private database, emptied first if it is damaged or was made under other rules."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+    # Not opened when it exists: closing a descriptor drops the locks that SQLite holds on it.
+    with contextlib.suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_RDWR, 0o600))
+    if path.stat().st_mode & 0o077:
+        path.chmod(0o600)
     version = zlib.crc32(stamp.encode()) >> 1 or 1
     connection = _open(path)
     try:

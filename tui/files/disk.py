@@ -18,6 +18,7 @@ LEDGER_LIMIT = 64 * MIB  # The log, the registry and the indexes grow with the s
 MISSING = "missing"
 UNREADABLE = "unreadable"
 TOO_LARGE = "too-large"
+LEADS_OUT = "a link leads out of the workspace"
 
 Signature = tuple[int, ...]  # ctime, mtime, size, inode. Empty when stat failed.
 Listing = dict[str, Signature]
@@ -106,7 +107,7 @@ class Disk:
         """The real location of a path, which must lie inside the workspace."""
         real = os.path.realpath(self._prefix + path)
         if not os.path.join(real, "").startswith(self._prefix):
-            raise Refused(f"{path}: a link leads out of the workspace")
+            raise Refused(f"{path}: {LEADS_OUT}")
         return real
 
     def exists(self, path: str) -> bool:
@@ -120,7 +121,7 @@ class Disk:
             if linked or not listed:
                 location = self.resolve(path)
         except Refused:
-            return File(path, fault=UNREADABLE, detail="a link leads out of the workspace")
+            return File(path, fault=UNREADABLE, detail=LEADS_OUT)
         except Exception as error:
             return File(path, fault=UNREADABLE, detail=cause(error))
         file = read_regular(location, limit, path)
@@ -156,7 +157,7 @@ class Disk:
             except FileNotFoundError:
                 continue
             except Refused:
-                faults.append((path, "a link leads out of the workspace"))
+                faults.append((path, LEADS_OUT))
             except OSError as error:
                 faults.append((path or ".", cause(error)))
         return Tree(files, tuple(faults))

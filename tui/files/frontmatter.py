@@ -1,6 +1,7 @@
 """The one reader of Markdown notes with YAML frontmatter."""
 
 import json
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -46,6 +47,14 @@ class Note(NamedTuple):
             place = self.places[key]
             return self.source[self.block_start + place.start : self.block_start + place.end]
         return as_text(value).strip()
+
+    def number(self, key: str, default: float) -> float:
+        """A field as a finite number. As in PALEE's loader, one in quotes counts."""
+        try:
+            value = float(self.text(key))
+        except ValueError:
+            return default
+        return value if math.isfinite(value) else default
 
     def line(self, key: str) -> int:
         place = self.places.get(key)

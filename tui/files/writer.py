@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import os
 import time
 from collections.abc import Callable
@@ -19,9 +20,9 @@ PLAN_ATTEMPTS = 4
 
 
 class _Queued:
-    def __init__(self, job: Job, deadline: float) -> None:
+    def __init__(self, job: Job) -> None:
         self.job = job
-        self.deadline = deadline
+        self.deadline = math.inf  # Set when it first finds its lock held.
         self.waiters: list[asyncio.Future[Result]] = []
 
 
@@ -40,7 +41,7 @@ class Writer:
         self._queue: list[_Queued] = []
         self._active: _Queued | None = None
         self._wake = asyncio.Event()
-        self._closing = False
+        self._closing = self._closed = False
 
     async def __aenter__(self) -> Self:
         self._task = asyncio.create_task(self._run(), name="writer")
@@ -56,16 +57,20 @@ class Writer:
         return [queued.job.label for queued in self._queue]
 
     def submit(self, job: Job) -> "asyncio.Future[Result]":
+        waiter: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        if self._closed:
+            waiter.set_result(Result(job.label, (), None, IOFailure("the writer has stopped")))
+            return waiter
         waiting = (q for q in self._queue if q is not self._active)
         queued = next((q for q in waiting if job.replaces and q.job.replaces == job.replaces), None)
         if queued is None:
-            queued = _Queued(job, time.monotonic() + self._lock_wait)
+            queued = _Queued(job)
             self._queue.append(queued)
         queued.job = job
-        queued.waiters.append(asyncio.get_running_loop().create_future())
+        queued.waiters.append(waiter)
         self._wake.set()
         self._listener(None)
-        return queued.waiters[-1]
+        return waiter
 
     async def _run(self) -> None:
         while self._queue or not self._closing:
@@ -74,6 +79,7 @@ class Writer:
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(LOCK_POLL_SECONDS if self._queue else None):
                         await self._wake.wait()
+        self._closed = True
 
     async def _run_next(self) -> bool:
         """Run the first job whose lock is free. Jobs for one store keep their order."""
@@ -81,17 +87,17 @@ class Writer:
         for queued in list(self._queue):
             job = queued.job
             lock = job.store.lock if job.store else ""
-            if lock in held_elsewhere:
-                continue
-            self._active = queued
-            result = await asyncio.to_thread(self._attempt, job, queued.deadline)
-            self._active = None
+            result = None
+            if lock not in held_elsewhere:
+                self._active = queued
+                result = await asyncio.to_thread(self._attempt, job, queued.deadline)
+                self._active = None
             if result is None:
                 held_elsewhere.add(lock)
+                queued.deadline = min(queued.deadline, time.monotonic() + self._lock_wait)
                 continue
             self._queue.remove(queued)
-            if job.settle:
-                job.settle(result)
+            result = _settled(job, result)
             for waiter in queued.waiters:
                 if not waiter.done():
                     waiter.set_result(result)
@@ -142,6 +148,15 @@ class Writer:
                 attempts_left -= 1
                 if not attempts_left:
                     raise
+
+
+def _settled(job: Job, result: Result) -> Result:
+    try:
+        if job.settle:
+            job.settle(result)
+    except Exception as error:
+        return result._replace(error=result.error or IOFailure(cause(error)))
+    return result
 
 
 def preview(disk: Disk, job: Job) -> Plan:
