@@ -1,5 +1,6 @@
 """Saving notes into drafts, and moving drafts in and out of the trash."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tui.clock import Instant, timestamp
@@ -20,19 +21,18 @@ class Autosave(NamedTuple):
     checkpoint: Checkpoint
 
 
-def plan_autosave(request: Autosave, file: File, known: str | None, nonce: str) -> Plan:
-    """Write the editor's text to its draft. `known` is the fingerprint the editor started from.
+def plan_autosave(request: Autosave, file: File, ours: Collection[str], nonce: str) -> Plan:
+    """Write the editor's text to its draft. `ours` are the texts that it may replace.
 
-    If another program changed the draft, its version stays and ours goes into a new draft of
+    If another program changed the text, its version stays and ours goes into a new draft of
     the same session. End takes in both.
     """
     running = request.running
     encode(file.path, request.notes, DRAFT_LIMIT)
     stamp = {"for_session": running.id, **request.checkpoint.fields()}
     draft = read_draft(file)
-    ours = not file.fault and (file.fingerprint == known or draft.notes == request.notes)
     step: Create | Replace
-    if draft.note and ours:
+    if draft.note and draft.notes in ours:
         step = Replace(file.path, updated_draft(draft.note, stamp, request.notes), file.fingerprint)
     else:
         path = draft_path(running.id, nonce) if file.exists else file.path

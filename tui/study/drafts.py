@@ -1,21 +1,26 @@
 """Drafts: the notes of a sitting that is not yet recorded."""
 
-import math
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tui.clock import SECOND, Instant, parse_instant, timestamp
+from tui.clock import DAY, SECOND, Instant, parse_instant, timestamp
 from tui.files.disk import File, digest
 from tui.files.editing import encode, render_note, with_body, with_fields
 from tui.files.frontmatter import Note, NoteError, read_note
-from tui.files.yaml_core import is_number
 from tui.study.layout import SCHEMA, schema_problem, session_path
-from tui.study.sessions import own_words
-from tui.text import one_line
+from tui.text import one_line, unix_newlines
 
 OWN_KEYS = (
     *("palee_schema", "session_id", "topic_id", "started_at", "ended_at", "status"),
     *("for_session", "checkpoint_at", "paused_seconds", "paused"),
+)
+_LONGEST_PAUSE = 36500 * DAY
+# Only what a tool puts at a draft's head. Any other line is the learner's, whatever it looks like.
+_HEAD = re.compile(
+    r"(?:\s*+# Draft Session: DRAFT-\S+[ \t]*(?:\n|\Z))?"
+    r"(?:\s*+Draft (?:learning notes for T-\S+|checkpoint captured during learning session)\."
+    r"[ \t]*(?:\n|\Z))?\n*"
 )
 
 
@@ -64,6 +69,15 @@ class Draft(NamedTuple):
         return self.checkpoint.at if self.checkpoint else self.start
 
 
+def _words(body: str) -> str:
+    return _HEAD.sub("", body, count=1)
+
+
+def as_stored(notes: str) -> str:
+    """What these notes read as, once they are saved in a draft."""
+    return _words(_body("DRAFT-S-0", notes))
+
+
 def read_draft(file: File) -> Draft:
     try:
         note = read_note(file)
@@ -74,7 +88,7 @@ def read_draft(file: File) -> Draft:
         return Draft(file, file.text, None, problem, topic_id, started_at)
     problem = "" if topic_id else "topic_id is missing"
     stamp, checkpoint = note.text("for_session"), _checkpoint(note)
-    return Draft(file, own_words(note.body), note, problem, topic_id, started_at, stamp, checkpoint)
+    return Draft(file, _words(note.body), note, problem, topic_id, started_at, stamp, checkpoint)
 
 
 def _checkpoint(note: Note) -> Checkpoint | None:
@@ -82,8 +96,7 @@ def _checkpoint(note: Note) -> Checkpoint | None:
     at = parse_instant(note.text("checkpoint_at") or note.text("ended_at"))
     if at is None:
         return None
-    seconds = note.fields.get("paused_seconds", 0)
-    paused = int(seconds * SECOND) if is_number(seconds) and 0 < seconds < math.inf else 0
+    paused = int(min(max(0, note.number("paused_seconds", 0)) * SECOND, _LONGEST_PAUSE))
     return Checkpoint(at, paused, note.fields.get("paused") is True)
 
 
@@ -92,7 +105,8 @@ def draft_path(*seed: object) -> str:
 
 
 def _body(path: str, notes: str) -> str:
-    return f"# Draft Session: {path.rpartition('/')[2].removesuffix('.md')}\n\n{notes}"
+    stem = path.rpartition("/")[2].removesuffix(".md")
+    return f"# Draft Session: {stem}\n\n{unix_newlines(notes)}"
 
 
 def new_draft(
@@ -112,6 +126,6 @@ def new_draft(
 
 def updated_draft(note: Note, stamp: Mapping[str, Any], notes: str) -> bytes:
     edited = with_fields(note, {"ended_at": None, **stamp})
-    unchanged = notes == own_words(note.body)
+    unchanged = notes == _words(note.body)
     source = edited.source if unchanged else with_body(edited, _body(note.path, notes))
     return encode(note.path, source)

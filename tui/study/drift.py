@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tui.study import layout
 from tui.study.history import History
 from tui.study.snapshot import Study
-from tui.study.views import index_facts, index_rows
+from tui.study.views import index_facts, index_rows, listed_id
 
 MISSING_FROM_INDEX = "missing-from-index"
 INDEX_MISSING = "index-missing"
@@ -34,7 +34,7 @@ def index_drift(history: History) -> tuple[Drift, ...]:
     rows = index_rows(index.note)
     found = []
     for session in history.sessions:
-        listed, actual = rows.pop(session.id, None), index_facts(session)
+        listed, actual = rows.pop(listed_id(session), None), index_facts(session)
         if listed is None:
             found.append(Drift(session.path, MISSING_FROM_INDEX, "missing from the index"))
         elif listed != actual and (listed[0] != actual[0] or not listed[1].startswith(actual[1])):
@@ -68,8 +68,10 @@ def hot_shows_running(study: Study) -> bool:
 
 def _names_last_session(named: str, history: History) -> bool:
     """PALEE names the session that began last or the one that ended last. Either is sound."""
-    if history.latest is None or named == history.latest.id:
-        return named == (history.latest.id if history.latest else "")
+    if history.latest is None:
+        return not named
+    if named == listed_id(history.latest):
+        return True
     session = history.by_id.get(named)
     if session is None:
         return False

@@ -12,6 +12,7 @@ from tui.study.layout import SCHEMA, session_path
 from tui.study.running import Running
 from tui.study.sessions import Session
 from tui.study.timing import Span, checked_minutes, measure
+from tui.text import unix_newlines
 
 TYPED = "--notes"  # Stands in `from_drafts` for text that came with the command.
 DRAFT_LIMIT = NOTE_LIMIT - MIB // 8  # Leaves room for the note that will hold the text.
@@ -98,7 +99,7 @@ def _note(
         for key, value in draft.note.fields.items() if draft.note else ():
             if key not in OWN_KEYS and key not in _NOTE_KEYS:
                 fields.setdefault(key, value)
-    texts = [*(draft.notes for draft in drafts), ending.notes]
+    texts = [*(draft.notes for draft in drafts), unix_newlines(ending.notes)]
     words = "\n\n".join(text.lstrip("\n").rstrip() for text in texts if text.strip())
     body = f"# Session: {note_id}\n\n{words or f'Completed learning session for {topic_id}.'}\n"
     path = session_path(note_id)

@@ -72,7 +72,9 @@ def measure_progress(history: History, vault: Vault, today: date) -> Progress:
             forecast[max(item.due, today)] += 1
     titled = [(key, vault.title(key), topic_total) for key, topic_total in topics.items()]
     active = (topic for topic in vault.by_id.values() if not topic.archived)
-    streak, longest = _streaks({day for day in days if day <= today}, today)
+    # The clamp and late words put notes on days that saw no study.
+    studied = {s.day for s in history.sessions if not (s.clamped or s.continues)}
+    streak, longest = _streaks({day for day in studied if day and day <= today}, today)
     return Progress(
         today=today,
         seen=history.seen,

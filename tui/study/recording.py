@@ -64,10 +64,11 @@ def _half_recorded(study: Study, topic_id: str) -> Session | None:
     """A note whose End or Save was cut short, or whose draft has gained words since."""
     history = study.history
     candidates = [study.finished, *(history.origin_of(draft) for draft in study.drafts)]
-    # A session that lived only in hot.md leaves no trace but its absence from the index.
+    # A session that lived only in hot.md leaves no trace but there, and then in a stale index.
+    candidates.append(history.by_id.get(study.in_hot.id) if study.in_hot else None)
     unlisted = {d.path for d in index_drift(history) if d.reason == MISSING_FROM_INDEX}
-    if history.index.note is None and history.latest:
-        unlisted = {history.latest.path}
+    if history.index.note is None:
+        unlisted = {session.path for session in history.sessions}
     candidates += [
         session
         for session in (history.sessions if unlisted else ())

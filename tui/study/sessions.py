@@ -1,6 +1,5 @@
 """The one predicate for what is a confirmed session, and the one order."""
 
-import math
 import re
 from collections.abc import Iterable
 from datetime import date
@@ -10,7 +9,7 @@ from tui.clock import Instant, local_day, parse_instant, round_half_up
 from tui.files.disk import File
 from tui.files.frontmatter import CORRUPT, Note, NoteError, read_note
 from tui.files.markdown import first_line
-from tui.files.yaml_core import as_text, is_number
+from tui.files.yaml_core import as_text
 from tui.study.layout import schema_problem, session_path
 from tui.study.timing import MAX_MINUTES, StartKey, start_key, whole_minutes
 from tui.text import one_line, shorten
@@ -25,6 +24,7 @@ _BOILERPLATE = re.compile(
     r"|Draft checkpoint: DRAFT-\S+(?: \S+)?|Draft learning notes for \S+\."
     r"|Draft checkpoint captured during learning session\.)[ \t]*(?:\n|\Z))*+\n*"
 )
+_AFTER_DAY = re.compile(r"[T(\r\n]")
 _PALEE_DRAFT_MENTION = re.compile(r"^(?:# Draft Session|Draft checkpoint): (DRAFT-S-\w+)", re.M)
 
 
@@ -96,6 +96,9 @@ def _session(stem: str, declared: str, note: Note) -> Session:
     # A draft resumed days later has its start moved, and yet its minutes are real.
     explained = corrected or (paused and minutes < MAX_MINUTES)
     clamped = minutes > MAX_MINUTES or (bool(original) and not explained)
+    day_at = start
+    if original and not clamped:  # The moved start is a day on which nothing was studied.
+        day_at = end if paused else min(parse_instant(original) or 0, start or 0) or start
     return Session(
         id=stem,
         declared_id="" if declared == stem else declared,
@@ -105,8 +108,8 @@ def _session(stem: str, declared: str, note: Note) -> Session:
         minutes=min(minutes, MAX_MINUTES),
         clamped=clamped,
         unbroken=not (clamped or paused or corrected),
-        day_at=end if original and paused and not clamped else start,
-        index_day=started_at[:10].partition("T")[0].partition("\n")[0].strip(),
+        day_at=day_at,
+        index_day=_AFTER_DAY.split(started_at[:10])[0].strip(),
         stored_start=start_key(original) if original else started_at if start is None else start,
         taken=_taken(fields.get("from_drafts"), body),
         continues=note.text("continues"),
@@ -115,12 +118,8 @@ def _session(stem: str, declared: str, note: Note) -> Session:
 
 
 def _minutes(note: Note, start: Instant | None, end: Instant | None) -> int:
-    stated = note.fields.get("duration_minutes")
-    if isinstance(stated, str) and stated.strip().isdecimal():
-        stated = float(stated)
-    if stated is not None and is_number(stated) and math.isfinite(stated):
-        return max(0, int(round_half_up(stated)))
-    return 0 if start is None or end is None else whole_minutes(end - start)
+    elapsed = 0 if start is None or end is None else whole_minutes(end - start)
+    return max(0, int(round_half_up(note.number("duration_minutes", elapsed))))
 
 
 def _taken(listed: Any, body: str) -> tuple[tuple[str, str], ...]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tui.errors import IOFailure, NothingToDo
+from tui.errors import IOFailure, NothingToDo, Refused
 from tui.files.cache import Cache
-from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.disk import LEADS_OUT, LEDGER_LIMIT, Disk
 from tui.files.frontmatter import body_of
 from tui.files.steps import Trashed, trashed_files
 from tui.study import layout
@@ -95,7 +95,7 @@ class Study:
     def writable(self) -> "Study":
         """Itself, unless a part that could not be read makes planning unsafe."""
         for path, why in self.history.faults:
-            raise IOFailure(f"{path}: {why}")
+            raise (Refused if why == LEADS_OUT else IOFailure)(f"{path}: {why}")
         if self.marker.file.exists:
             self.marker.file.required()
         return self

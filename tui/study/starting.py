@@ -3,20 +3,21 @@
 from typing import Any
 
 from tui.clock import Instant, local_day, timestamp
-from tui.errors import Refused
+from tui.errors import NothingToDo, Refused
+from tui.files.editing import encode
 from tui.files.steps import Create, Plan, Replace, Step, put, to_trash
 from tui.study import layout
-from tui.study.drafts import Checkpoint, Draft, draft_path, new_draft, updated_draft
+from tui.study.drafts import Checkpoint, Draft, as_stored, draft_path, new_draft, updated_draft
 from tui.study.drift import hot_shows_running
 from tui.study.history import derive_id
-from tui.study.notes import last_checkpoint
+from tui.study.notes import DRAFT_LIMIT, last_checkpoint
 from tui.study.rebuild import hot_steps, index_steps
 from tui.study.recording import plan_save
 from tui.study.running import Running, render_marker
 from tui.study.snapshot import Study
 from tui.study.timing import CLOCK_SKEW
 from tui.study.views import cut_to_words
-from tui.text import count, unix_newlines
+from tui.text import count
 
 
 class AlreadyRunning(Refused):
@@ -27,13 +28,13 @@ class AlreadyRunning(Refused):
 def plan_start(study: Study, now: Instant, topic_id: str, nonce: str, notes: str = "") -> Plan:
     """`nonce` makes the new id unique."""
     running = study.writable().running
-    if running and (running.topic_id != topic_id or hot_shows_running(study)):
+    if running and not (running.topic_id == topic_id and _cut_short(study, running, now)):
         raise AlreadyRunning(running)
-    # hot.md is written last, so a marker that it does not show is a Start that was cut short.
     running = running or Running(derive_id(now, nonce), topic_id, timestamp(now))
     first_notes: list[Step] = []
-    if notes.strip() and not any(d.notes == unix_newlines(notes) for d in study.own_drafts):
+    if notes.strip() and not any(d.notes == as_stored(notes) for d in study.own_drafts):
         path = draft_path(running.id, len(study.own_drafts))
+        encode(path, notes, DRAFT_LIMIT)
         stamp = {"for_session": running.id, **Checkpoint(now).fields()}
         first_notes = [Create(path, new_draft(path, topic_id, running.started_at, stamp, notes))]
     steps = [
@@ -43,6 +44,12 @@ def plan_start(study: Study, now: Instant, topic_id: str, nonce: str, notes: str
         *hot_steps(study, running, now),
     ]
     return Plan(steps, "session started", _report(study, running, now, "started"))
+
+
+def _cut_short(study: Study, running: Running, now: Instant) -> bool:
+    """Start writes hot.md last. An older marker is not taken up: its time would count as study."""
+    just_begun = running.start is not None and abs(now - running.start) <= CLOCK_SKEW
+    return just_begun and not hot_shows_running(study)
 
 
 def plan_resume(study: Study, now: Instant, name: str = "", keep_gap: bool = False) -> Plan:
@@ -57,7 +64,7 @@ def plan_resume(study: Study, now: Instant, name: str = "", keep_gap: bool = Fal
         raise Refused(f"{draft.file.path}: {draft.problem}; it can be saved, but not resumed")
     if running is None:
         if draft is None:
-            raise Refused("no session is running")
+            raise NothingToDo("no session is running")
         running = _session_for(study, draft, now)
     checkpoint = Checkpoint(now, _paused_on_resume(study, running, draft, now, keep_gap))
     stamp = {"for_session": running.id, **checkpoint.fields()}

@@ -13,7 +13,7 @@ from tui.files.frontmatter import Note, decode, read_note
 from tui.files.steps import Create, Plan, Step, put
 from tui.study import layout
 from tui.study.scheduling import mastery, schedule
-from tui.study.topics import SCORES, Vault, note_stem, topic_from
+from tui.study.topics import DIFFICULTIES, SCORES, Vault, note_stem, same_title, topic_from
 from tui.text import folded, one_line
 
 MAX_TITLE = 200
@@ -50,8 +50,10 @@ def plan_add(
     title = one_line(title)
     if not title or len(title) > MAX_TITLE:
         raise Refused(f"a topic needs a title of 1 to {MAX_TITLE} characters")
+    if difficulty not in DIFFICULTIES:
+        raise Refused(f"the difficulty is one of {', '.join(DIFFICULTIES)}")
     for topic in vault.topics:
-        if folded(topic.title) == folded(title):
+        if same_title(topic.title, title):
             return _topic_plan([], "exists", topic.id, topic.title, topic.path)
     safe = one_line(re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]', " ", title))
     stem = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
@@ -96,8 +98,8 @@ def plan_review(file: File, now: Instant, grade: int) -> Plan:
 
 
 def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan:
-    if not scores:
-        raise NothingToDo(f"give at least one of {', '.join(SCORES)}")
+    if not scores or not scores.keys() <= set(SCORES):
+        raise NothingToDo(f"give one or more of {', '.join(SCORES)}")
     if not all(0 <= score <= 1 for score in scores.values()):
         raise Refused("a score is a number from 0 to 1")
     note = read_note(file)

@@ -1,6 +1,6 @@
 """Topic notes: any visible Markdown file with a `palee_id`."""
 
-import math
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -66,17 +66,13 @@ def read_topic(path: str, file: File) -> Topic | OtherNote:
     return topic_from(note) if note.text("palee_id") else OtherNote(path, True)
 
 
-def numeric(note: Note, key: str, default: float) -> float:
-    """As lenient as PALEE's loader: a number in quotes counts."""
-    try:
-        value = float(note.text(key))
-    except ValueError:
-        return default
-    return value if math.isfinite(value) else default
+def same_title(one: str, other: str) -> bool:
+    """Case and spacing aside. Accents count, since they can make another word."""
+    return len({unicodedata.normalize("NFC", one_line(t).casefold()) for t in (one, other)}) == 1
 
 
 def _score(note: Note, key: str) -> float:
-    return round_half_up(min(1.0, max(0.0, numeric(note, key, 0))), 4)
+    return round_half_up(min(1.0, max(0.0, note.number(key, 0))), 4)
 
 
 def _dependencies(note: Note) -> tuple[str, ...]:
@@ -89,7 +85,7 @@ def _dependencies(note: Note) -> tuple[str, ...]:
 
 def _difficulty(note: Note) -> str:
     named = note.text("difficulty").lower()
-    level = numeric(note, "difficulty", 2)
+    level = note.number("difficulty", 2)
     return named if named in DIFFICULTIES else DIFFICULTIES[(level > 1) + (level > 3)]
 
 
@@ -105,13 +101,13 @@ def topic_from(note: Note) -> Topic:
         difficulty=_difficulty(note),
         depends_on=_dependencies(note),
         gated=note.text("depends_on_source") not in ("toc", "tie"),
-        archived=note.text("status") == "archived",
+        archived=note.text("status").lower() == "archived",
         mastery=_score(note, "topic_mastery"),
         scores=tuple(_score(note, key) for key in SCORES),
-        ease=max(MIN_EASE, min(1e6, numeric(note, "ease_factor", 2.5))),
-        interval=max(1, int(numeric(note, "interval_days", 1))),
-        repetition=max(0, int(numeric(note, "repetition", 0))),
-        lapses=max(0, int(numeric(note, "lapses", 0))),
+        ease=max(MIN_EASE, min(1e6, note.number("ease_factor", 2.5))),
+        interval=max(1, int(note.number("interval_days", 1))),
+        repetition=max(0, int(note.number("repetition", 0))),
+        lapses=max(0, int(note.number("lapses", 0))),
         due_at=note.text("due_at"),
     )
 
@@ -139,7 +135,8 @@ class Vault:
             return self.by_id[query]
         wanted, topics = folded(query), sorted(self.by_id.values())
         matches = (
-            [t for t in topics if folded(t.title) == wanted]
+            [t for t in topics if same_title(t.title, query)]
+            or [t for t in topics if folded(t.title) == wanted]
             or [t for t in topics if query and (query in t.id or wanted in folded(t.title))]
             or [t for t in self.topics if wanted in (folded(t.path), folded(note_stem(t.path)))]
         )

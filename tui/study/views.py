@@ -16,7 +16,8 @@ from tui.text import one_line
 HOT_WORDS = 250
 HOT_ID = "H-active"
 
-_INDEX_ROW = re.compile(r"^- \[\[(.+?)\]\](?: - Topic: (.*) \(([^(\n]*)\))?", re.M)
+_INDEX_ROW = re.compile(r"^- \[\[(.+?)\]\](?!\])(?: - Topic: (.*) \(([^(\n]*)\))?", re.M)
+_UNLISTABLE = re.compile("\\]\\]|[\r\n\ud800-\udfff]|\\s\\Z")
 
 
 class View(NamedTuple):
@@ -37,6 +38,11 @@ def read_view(file: File) -> View:
         return View(file, problem=error.detail)
     problem = schema_problem(note)
     return View(file, None if problem else note, problem)
+
+
+def listed_id(session: Session) -> str:
+    """A session's name in the views, less what could not be read back from them."""
+    return _UNLISTABLE.sub("?", session.id)
 
 
 def active_topic(hot: View) -> str:
@@ -62,7 +68,7 @@ def render_hot(
     fields = {
         **SCHEMA,
         "memory_id": HOT_ID,
-        "last_session": last.id if last else None,
+        "last_session": listed_id(last) if last else None,
         "active_topic": topic_id,
         "started_at": started_at,
         "updated_at": local_day(now).isoformat(),
@@ -75,7 +81,7 @@ def index_facts(session: Session) -> tuple[str, str]:
 
 
 def render_index(sessions: Sequence[Session], skipped: int, now: Instant) -> str:
-    rows = [f"- [[{s.id}]] - Topic: {t} ({day})\n" for s in sessions for t, day in [index_facts(s)]]
+    rows = ["- [[{}]] - Topic: {} ({})\n".format(listed_id(s), *index_facts(s)) for s in sessions]
     body = "# PALEE Session Index\n\n"
     if rows:
         body += f"Total Sessions: {len(rows)}\n\n{''.join(rows)}"

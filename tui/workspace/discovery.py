@@ -16,7 +16,7 @@ def _palee_vault() -> str | None:
     """Only `vaultPath` is taken. The file also holds an API key, so errors never quote it."""
     try:
         vault = json.loads(read_regular(palee_config_path(), NOTE_LIMIT, "").data)["vaultPath"]
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, RecursionError):
         return None
     return vault if isinstance(vault, str) and vault else None
 

@@ -82,7 +82,7 @@ class Monitor:
                 self._set_progress, (what, done, total) if done < total else None
             )
 
-        self.workspace.progress = on_progress
+        earlier, self.workspace.progress = self.workspace.progress, on_progress
         try:
             async with self.writer:
                 self._spawn(self._watch())
@@ -93,6 +93,7 @@ class Monitor:
             if self._lint_timer:
                 self._lint_timer.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
+            self.workspace.progress = earlier
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -139,6 +140,7 @@ class Monitor:
                 self.snapshot = await asyncio.to_thread(self._scan, self.snapshot, parts)
                 self.failure = ""
             except Exception as error:
+                self._stale |= parts  # The next refresh tries them again.
                 self.failure = f"could not read the workspace: {cause(error)}"
             self._listener(SNAPSHOT)
         if self._lint_timer:

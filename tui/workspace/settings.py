@@ -1,5 +1,6 @@
 """The user's settings. Commands to run come from here or from flags, never from a workspace."""
 
+import math
 import os
 import shlex
 from collections.abc import Mapping
@@ -61,7 +62,7 @@ def load_settings() -> Settings:
         table = tomllib.loads(decode(file).removeprefix(BOM))
     except NoteError as error:
         raise NothingToDo(str(error)) from None
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise NothingToDo(f"{file.path}: not valid TOML: {error}") from None
     keys = table.pop("keys", {})
     values = _flattened(table) | {"keys": keys}
@@ -84,7 +85,7 @@ def _checked(key: str, value: Any) -> Any:
             return command_words(value, f"{settings_path()}: {key}")
         case "theme" if not isinstance(value, str):
             raise bad_setting(key, "must be a theme's name, in quotes")
-        case "host.timeout" if not (is_number(value) and value > 0):
+        case "host.timeout" if not (is_number(value) and 0 < value < math.inf):
             raise bad_setting(key, "must be a number of seconds above 0")
         case "secrets.strict" if not isinstance(value, bool):
             raise bad_setting(key, "must be true or false")

@@ -114,6 +114,7 @@ class Workspace:
     def vault(self) -> "Vault":
         from tui.study.topics import scan_vault
 
+        self.reload_scanner()
         return scan_vault(self.cache)
 
     def memory(self) -> "Memory":
