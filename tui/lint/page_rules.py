@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tui.files.disk import NOTE_LIMIT, UNREADABLE, File
+from tui.files.disk import NOTE_LIMIT, UNREADABLE, File, digest
 from tui.files.frontmatter import NoteError, decode, parse_note
 from tui.files.yaml_core import as_text
 from tui.lint.findings import WARN, Finding, finding
@@ -92,12 +92,14 @@ def _unlicensed(path: str, line: int, source: schema.Entry) -> Iterator[Finding]
             message = (
                 f"source {position + 1} ({schema.citation_text(entry) or name}) has no licence"
             )
-            yield finding("ML001", path, line, message, f"{position}:{entry.get('source_hash')}")
+            anchor = f"{position}:{digest(entry.get('source_hash'))}"
+            yield finding("ML001", path, line, message, anchor)
     for name in schema.classes(source):
         unlisted = layout.is_external(name) and name not in listed_classes
         if unlisted and not schema.is_text(source.get("licence")):
             message = f"its {name} source has no licence"
-            yield finding("ML001", path, line, message, f":{name}:{source.get('source_hash')}")
+            anchor = f":{digest(name, source.get('source_hash'))}"
+            yield finding("ML001", path, line, message, anchor)
 
 
 def licence_position(found: Finding) -> int | None:

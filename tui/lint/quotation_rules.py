@@ -59,8 +59,14 @@ def _large_share(
     return finding(code, page.path, page.source_line, message, digest(source_hash, quoted))
 
 
+def _title(memory: Memory, source_hash: str) -> str:
+    """An unregistered hash is given whole: were it a secret, a part would escape redaction."""
+    known = source_hash in memory.registry.entries
+    return memory.registry.title(source_hash) if known else source_hash
+
+
 def _unmeasured(memory: Memory, source_hash: str, reason: str) -> str:
-    return f"[reason: {reason}] the length of {memory.registry.title(source_hash)} is not known"
+    return f"[reason: {reason}] the length of {_title(memory, source_hash)} is not known"
 
 
 def _store_budget(memory: Memory) -> Iterator[Finding]:
@@ -68,7 +74,7 @@ def _store_budget(memory: Memory) -> Iterator[Finding]:
     for row in memory.coverage:
         if row.unavailable:
             message = _unmeasured(memory, row.source_hash, row.unavailable)
-            yield finding("MQ003", layout.COVERAGE, 0, message, row.source_hash)
+            yield finding("MQ003", layout.COVERAGE, 0, message, digest(row.source_hash))
         elif row.total >= min(warn, block):
             blocks = row.unambiguous >= block
             pages = ", ".join(row.pages[:5]) + (", …" if len(row.pages) > 5 else "")
@@ -102,7 +108,7 @@ def _other_scripts(memory: Memory, disk: Disk, quoting: list[Page]) -> Iterator[
             for source_hash in page.external_hashes:
                 by_source[source_hash].append(page)
     for source_hash, pages in by_source.items():
-        length, title = _word_count(memory, disk, source_hash), memory.registry.title(source_hash)
+        length, title = _word_count(memory, disk, source_hash), _title(memory, source_hash)
         for page in pages:
             quoted = quoted_words(page.spans)
             if not length:

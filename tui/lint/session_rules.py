@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tui.clock import MINUTE, Instant, parse_instant
-from tui.files.disk import TOO_LARGE, UNREADABLE, File
+from tui.files.disk import LEADS_OUT, TOO_LARGE, UNREADABLE, File
 from tui.files.frontmatter import Note, NoteError, read_note
 from tui.lint.findings import WARN, Finding, finding, located
 from tui.study import layout
@@ -23,7 +23,7 @@ _FIRST_RELEASES_TOPIC = "T-general"
 
 
 def unreadable(path: str, detail: str, line: int = 0) -> Finding:
-    code = "safe-vault-paths" if "out of the workspace" in detail else "read-failure"
+    code = "safe-vault-paths" if LEADS_OUT in detail else "read-failure"
     return finding(code, path, line, detail.removeprefix(f"line {line}: "))
 
 

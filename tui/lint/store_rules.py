@@ -58,7 +58,10 @@ def _names(memory: Memory) -> Iterator[Finding]:
 def _registry(memory: Memory) -> Iterator[Finding]:
     registry = memory.registry
     if registry.damage:
-        why = registry.damage.removeprefix(f"line {registry.line}: ")
+        # Keys are given whole: were one a secret, a part of it would escape redaction.
+        keys = ", ".join(sorted(registry.misshapen)[:3])
+        why = registry.problem.removeprefix(f"line {registry.line}: ")
+        why = why or f"these entries have the wrong shape: {keys}"
         yield finding("MG004", layout.REGISTRY, registry.line, why)
         return
     for page in memory.pages.values():

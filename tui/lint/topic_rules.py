@@ -71,7 +71,12 @@ def _numbers(note: Note) -> Iterator[Fault]:
         value = note.fields.get(key)
         if value is None:
             continue
-        if is_number(value) and least <= value <= most and not (whole and value % 1):
+        if (
+            is_number(value)
+            and least <= value <= most
+            and value < inf
+            and not (whole and value % 1)
+        ):
             valid.add(key)
         else:
             bounds = f"of at least {least:g}" if most == inf else f"from {least:g} to {most:g}"

@@ -1,5 +1,6 @@
 """The quotation budget, and how much of each source the store has used."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,7 +35,7 @@ def read_budget(file: File) -> tuple[Budget, str]:
     usable = {
         key: value
         for key, value in known.items()
-        if is_number(value) and value > 0 and (key.endswith("_pct") or value % 1 == 0)
+        if is_number(value) and 0 < value < sys.maxsize and (key.endswith("_pct") or value % 1 == 0)
     }
     bad = ", ".join(key for key in known if key not in usable)
     return Budget(**usable), bad and f"not a usable positive number: {bad}"

@@ -33,6 +33,8 @@ def _set_in_source(changes: Changes, name: str, position: int | None, key: str, 
     entries = [source] if position is None else schema.listed_entries(source)[position:]
     if not entries or not source:
         raise NothingToDo(f"{name} no longer has that source")
+    if schema.is_text(entries[0].get(key)):
+        raise NothingToDo(f"{name} has been given that {key} meanwhile")
     entries[0][key] = changes.memory.scanner.redact(one_line(text))
     changes.write(document.file.path, with_keys(document, {"source": source}))
 
@@ -90,6 +92,10 @@ def plan_redaction(changes: Changes, found_in: str, secret_hash: str) -> Plan:
     for name in names:
         if scanner.redact(name, chosen) != name:
             _redact_name(changes, name, chosen)
+    if not changes.registry.damage:
+        for name in list(changes.registry.sources_listing):
+            if scanner.redact(name, chosen) != name:  # Its page has been renamed, or is gone.
+                changes.save_registry(changes.registry.without_link(name))
     for name in [*(n for n in changes.pages if n not in memory.files), *names]:
         file = changes.file(layout.store_path(name))
         unread += file.exists and bool(file.fault) and name != ".git"

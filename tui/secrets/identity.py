@@ -34,7 +34,8 @@ def _in_url(before: bytes) -> object:
 
 def _exempt_address(before: bytes, found: bytes, after: bytes) -> object:
     longer = re.search(rb"[\d][.:]\Z", before) or re.match(rb"\.\d", after)
-    if _inside_word(before, after) or longer or not re.search(rb"\d", found):
+    is_fingerprint = re.fullmatch(rb"(?:\w\w:){7}\w\w", found)
+    if _inside_word(before, after) or longer or is_fingerprint or not re.search(rb"\d", found):
         return True
     try:
         address = ipaddress.ip_address(found.decode())
