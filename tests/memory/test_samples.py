@@ -1,0 +1,81 @@
+"""Agreement with the stores that abcd wrote."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from tests.memory.helpers import document, ingest, prunable, registry, stored
+from tests.support import Desk
+from tui.memory import layout
+from tui.memory.emit import render_page
+from tui.memory.proposals import load_json, read_proposals
+from tui.memory.snapshot import render_views
+from tui.workspace import ingest as ingesting
+from tui.workspace.health import memory_status
+
+BOTH = pytest.mark.parametrize("name", ["abcd-0.6/clean", "abcd-0.6/findings"])
+ORDER = "compost-guide.md lazy-compost.md watering-talk.txt seed-saving.md soil-notes.txt"
+
+
+def replay(desk):
+    inputs = desk.root / "inputs"
+
+    def proposals(name):
+        return read_proposals(load_json((inputs / name).read_bytes(), name), name)
+
+    for name in ORDER.split():
+        request = ingesting.Request(str(inputs / name), keep_original=name == "compost-guide.md")
+        pages = proposals(name.partition(".")[0] + ".pages.json")
+        desk.run(desk.memory.ingest(ingesting.acquire(desk.workspace, request), pages))
+    cited = ["topic_compost_turning-2", "topic_compost_turning"]
+    desk.run(desk.memory.file_back(proposals("file-back.page.json")[0], cited))
+
+
+def test_replaying_the_clean_sample_gives_abcds_store(samples, desk):
+    theirs = Desk(samples / "abcd-0.6/clean")
+    shutil.copytree(theirs.root / "inputs", desk.root / "inputs")
+    replay(desk)
+
+    def comparable(store):
+        ours = {"README.md", ".coverage_index.json"}
+        differs = rb'studydesk(?= memory)|abcd(?= memory)|"ingest_count": \d|\d\d:\d\d(?=\])'
+        return {n: re.sub(differs, b"", data) for n, data in stored(store).items() if n not in ours}
+
+    assert comparable(desk) == comparable(theirs)
+    assert {entry["ingest_count"] for entry in registry(desk).values()} == {1}
+
+
+@BOTH
+def test_views_equal_abcds_bytes(sample, name):
+    desk = sample(name)
+    for path, data in render_views(desk.workspace.memory().pages.values()).items():
+        assert data == (desk.root / path).read_bytes()
+    assert desk.plan(desk.memory.rebuild()).steps == []
+
+
+@BOTH
+def test_status_equals_abcds(samples, sample, name):
+    expected = json.loads((samples / name / "expected-status.json").read_text())
+    assert memory_status(sample(name).workspace.memory()) == {**expected, "damaged": []}
+
+
+def test_our_emitter_gives_the_bytes_of_abcds_pages(sample):
+    desk = sample("abcd-0.6/clean")
+    for name in desk.workspace.memory().pages:
+        read = document(desk, name)
+        assert render_page(read.fields, read.body.removeprefix("\n")) == read.file.text
+
+
+@BOTH
+def test_an_ingest_changes_nothing_that_abcd_wrote_but_the_ledgers(sample, name):
+    desk = sample(name, "palee-0.2")
+    desk.write("tea.md", "Tea.\n")
+    before, entries = desk.tree(), registry(desk)
+    ingest(desk, content="Tea.\n")
+    changed = {path for path, data in desk.tree().items() if before.get(path, "") != data}
+    page = layout.store_path("source_inbox_tea.md")
+    assert changed == {layout.REGISTRY, layout.INDEX, layout.LOG, page}
+    assert entries.items() < registry(desk).items()
+    assert prunable(desk) == []

@@ -1,0 +1,177 @@
+"""Files of each kind and encoding, and those that are refused."""
+
+import gzip
+import io
+import os
+import sys
+
+import pypdf
+import pytest
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+from tests.memory.helpers import (
+    SAVED_AS,
+    TEA_HASH,
+    document,
+    ingest,
+    page,
+    proposal,
+    source,
+    stored,
+)
+from tui.errors import Refused
+from tui.memory import sources
+from tui.workspace.ingest import Request, acquire
+
+FRENCH = "Le café est prêt. Où est la crème brûlée ? Voilà une très bonne idée pour l'été.\n"
+PARAGRAPH = "Green tea wants cooler water, because boiling water makes the leaves bitter. " * 5
+ARTICLE = f"""<!doctype html><html><head><title>Tea at the café</title>
+<!-- SPDX-License-Identifier: MIT -->
+<script>track()</script></head><body><nav><a href="/">Home</a></nav>
+<article><p>{PARAGRAPH}</p><h2>Timing</h2><p>Two minutes &amp; no more.</p></article></body></html>
+"""
+
+
+def pdf(*pages, password=""):
+    def dictionary(**entries):
+        return DictionaryObject({NameObject(f"/{key}"): item for key, item in entries.items()})
+
+    writer, output = pypdf.PdfWriter(), io.BytesIO()
+    font = dictionary(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    for words in pages:
+        sheet, stream = writer.add_blank_page(200, 200), DecodedStreamObject()
+        stream.set_data(f"BT /F1 9 Tf 9 99 Td ({words}) Tj ET".encode() if words else b"")
+        sheet[NameObject("/Resources")] = dictionary(Font=dictionary(F1=font))
+        sheet.replace_contents(stream)
+    if password:
+        writer.encrypt(password)
+    writer.write(output)
+    return output.getvalue()
+
+
+@pytest.mark.parametrize("style", SAVED_AS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_source_has_one_hash_however_it_is_saved(desk, style, encoding):
+    saved = SAVED_AS[style]("Green tea wants cooler water.\t\nSteep it for two minutes.\n")
+    assert source(desk, saved.encode(encoding)).hash == TEA_HASH
+
+
+@pytest.mark.parametrize("style", SAVED_AS)
+def test_a_licence_is_found_however_the_source_is_saved(desk, style):
+    saved = SAVED_AS[style]("SPDX-License-Identifier: mit\n\nTea\n")
+    assert source(desk, saved).licence == "MIT"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Put `# coding: latin-1` first. Café crème.",
+        "ÀÉÎÕÜàéîõü",
+        "|$$|%%|^^|\n{}[]<>~~@@##",
+        "数学",
+    ],
+)
+def test_utf8_is_never_taken_for_something_else(desk, text):
+    read = source(desk, text)
+    assert (read.text, read.guessed_encoding) == (text, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (FRENCH, "cp1252"),
+        (FRENCH, "utf-16"),
+        ("これは堆肥についての日本語のメモです。水やりは朝に行います。", "shift_jis"),
+    ],
+)
+def test_another_encoding_is_guessed_and_the_guess_is_reported(desk, text, encoding):
+    read = source(desk, text.encode(encoding))
+    assert read.text == text
+    assert text.encode(encoding).decode(read.guessed_encoding) == text
+    plan = desk.plan(desk.memory.ingest(read, [proposal()]))
+    assert plan.report["guessed_encoding"] == read.guessed_encoding
+    assert plan.summary.endswith(f"(read as {read.guessed_encoding})")
+
+
+def test_a_given_encoding_is_used(desk):
+    assert source(desk, "Привет".encode("cp1251"), encoding="cp1251").text == "Привет"
+
+
+def test_html_gives_its_article_title_and_licence(desk):
+    read = source(desk, ARTICLE, "tea.HTML")
+    assert (read.title, read.licence, read.extension) == ("Tea at the café", "MIT", ".md")
+    assert read.text == f"{PARAGRAPH.strip()}\n\n## Timing\n\nTwo minutes & no more."
+    assert source(desk, ARTICLE.replace("track()", "other()"), "tea.html").hash == read.hash
+
+
+def test_html_needs_no_html_tag(desk):
+    assert source(desk, "<p>A short note.</p>", "note.html").text == "A short note."
+
+
+def test_html_without_the_extra_says_what_to_install(desk, monkeypatch):
+    monkeypatch.setitem(sys.modules, "trafilatura", None)
+    with pytest.raises(Refused, match="needs the web extra"):
+        source(desk, ARTICLE, "tea.html")
+
+
+@pytest.mark.parametrize("name", ["paper.PDF", "download"])
+def test_a_pdf_is_kept_as_its_text(desk, name):
+    content = pdf("Steep briefly", "Pour slowly")
+    report = ingest(desk, page(), content=content, name=name, keep_original=True)
+    assert report["kept_original"].endswith(f"sources/{report['content_hash']}.txt")
+    assert desk.read(report["kept_original"]) == "Steep briefly\n\nPour slowly\n"
+    assert document(desk, report["pages"][0]).fields["source"]["class"] == "external_pdf"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "encoding", "cause"),
+    [
+        ("scan.pdf", pdf("", ""), "", "no text layer"),
+        ("locked.pdf", pdf("x", password="p"), "", "encrypted"),
+        ("cut.pdf", pdf("x")[:150], "", "damaged"),
+        ("words.pdf", b"words", "", "not a PDF"),
+        ("picture.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "", "binary"),
+        ("notes.gz", gzip.compress(FRENCH.encode(), mtime=0), "", "binary"),
+        ("empty.md", b"", "", "no text"),
+        ("blank.md", b"\xef\xbb\xbf \r\n", "", "no text"),
+        ("blank.html", b"<html><script>x()</script></html>", "", "no text"),
+        ("latin.txt", b"caf\xe9", "utf-8", "not valid utf-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_file_and_the_cause(desk, name, content, encoding, cause):
+    with pytest.raises(Refused, match=f"{name}: .*{cause}"):
+        ingest(desk, page(), content=content, name=name, encoding=encoding)
+    assert stored(desk) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"), [("big.txt", sources.TEXT_LIMIT), ("big.pdf", sources.PDF_LIMIT)]
+)
+def test_an_oversize_file_is_refused(desk, name, limit):
+    os.truncate(desk.write(name, ""), limit + 1)
+    with pytest.raises(Refused, match=f"{name}: larger than the {limit >> 20} MiB limit"):
+        acquire(desk.workspace, Request(str(desk.root / name)))
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [(os.mkdir, "not a regular file"), (os.mkfifo, "not a regular file"), (str, "no such file")],
+)
+def test_only_a_regular_file_is_opened(desk, make, cause):
+    make(desk.root / "thing")
+    with pytest.raises(Refused, match=cause):
+        acquire(desk.workspace, Request(str(desk.root / "thing")))
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [({"encoding": "klingon"}, "not a known text encoding"), ({"source_class": "x"}, "a class is")],
+)
+def test_a_bad_option_is_refused(desk, request_, cause):
+    with pytest.raises(Refused, match=cause):
+        source(desk, **request_)
+
+
+def test_a_source_outside_the_workspace_has_a_relative_origin(desk):
+    assert source(desk, name="../elsewhere/tea.md").origin == "../elsewhere/tea.md"
