@@ -5,7 +5,7 @@ from typing import Any
 
 from tui.errors import IOFailure, Refused
 from tui.files.disk import File
-from tui.files.steps import Move, Plan, Step, put, to_trash
+from tui.files.steps import Move, Plan, Step, put, to_trash, trashed_files
 from tui.memory import layout
 from tui.memory.document import Document, read_document
 from tui.memory.pages import read_page
@@ -24,6 +24,7 @@ class Changes:
         self.memory = memory
         self.pages = dict(memory.pages)
         self.registry = memory.registry
+        self.trashed = list(memory.trash)
         self.steps: list[Step] = []
         self._read = read
         self._files = {**memory.views, layout.REGISTRY: memory.registry_file}
@@ -60,7 +61,8 @@ class Changes:
         self._moved(Move(path, target, self.file(path).required().fingerprint))
 
     def trash(self, name: str) -> str:
-        step = to_trash(self.file(layout.store_path(name)), layout.TRASH, self.memory.trash)
+        step = to_trash(self.file(layout.store_path(name)), layout.TRASH, self.trashed)
+        self.trashed += trashed_files(layout.TRASH, [step.target.rpartition("/")[2]])
         self._moved(step)
         return step.target
 

@@ -140,32 +140,39 @@ def write_pages(
     }
 
 
+def _slug(name: str) -> str:
+    parts = layout.name_parts(name)
+    return parts[2] if parts else name
+
+
+def _pages_logged_alike(changes: Changes, page: Page) -> int:
+    """The log omits type, domain and source, so pages and their trashed versions share entries."""
+    slug = _slug(page.name)
+    trashed = [t.path for t in changes.trashed if _slug(t.original) == slug]
+    candidates = [
+        *(other for other in changes.pages.values() if other.title == page.title),
+        *(read_page(page.name, changes.file(path)) for path in trashed),
+    ]
+    facts = (slug, page.title, page.classes)
+    return sum((_slug(other.name), other.title, other.classes) == facts for other in candidates)
+
+
 def _append_to_log(changes: Changes, written: list[str], names: list[str], now: Instant) -> None:
-    """Log the new pages, and any others among `names` that an interrupted run left out."""
+    """Log the new pages, and any others among `names` that an interrupted run left out.
 
-    def event(name: str) -> str:
-        document, parts = changes.document(name), layout.name_parts(name)
-        classes = changes.pages[name].classes
-        text = views.log_event(classes, parts[2] if parts else name, first_line(document.body))
-        return changes.memory.scanner.redact(text)
-
-    log = changes.file(layout.LOG)
+    A page that its source already listed is being finished or repaired, so it may have its entry.
+    """
+    log, listing = changes.file(layout.LOG), changes.memory.registry.sources_listing
     logged = Counter(entry for _, entry in views.log_entries(log.text))
     added = ""
     for name in dict.fromkeys(names):
         page = changes.pages.get(name)
         if page is None or page.problem:
             continue
-        entry = event(name)
-        # The log omits type and domain, so pages can share an entry's text.
-        slug = name.split("_", 2)[-1]
-        alike = (
-            other
-            for other in (changes.pages.values() if logged[entry] and name not in written else ())
-            if (other.title, other.classes) == (page.title, page.classes)
-            and other.name.split("_", 2)[-1] == slug
-        )
-        if name in written or logged[entry] < max(1, sum(1 for _ in alike)):
+        summary = first_line(changes.document(name).body)
+        entry = changes.memory.scanner.redact(views.log_event(page.classes, _slug(name), summary))
+        is_new = name in written and listing.get(name, set()).isdisjoint(page.hashes)
+        if is_new or not logged[entry] or logged[entry] < _pages_logged_alike(changes, page):
             logged[entry] += 1
             added += views.log_entry(now, entry)
     if added or not log.exists:

@@ -1,0 +1,10 @@
+import subprocess
+import sys
+
+
+def test_the_write_side_imports_no_lint():
+    code = (
+        "import sys, tui.workspace.memory_jobs, tui.workspace.ingest, tui.memory.export;"
+        "print([name for name in sys.modules if name.startswith('tui.lint')])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
