@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import yaml
 
 MAX_DEPTH = 32
+_TOO_DEEP = f"nested deeper than {MAX_DEPTH} levels"
 
 _CONSTANTS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -91,7 +92,7 @@ class _Composer:
         if kind is yaml.AliasEvent:
             raise YamlError("aliases (*name) are not expanded", event.start_mark.index)
         if depth >= MAX_DEPTH:
-            raise YamlError(f"nested deeper than {MAX_DEPTH} levels", event.start_mark.index)
+            raise YamlError(_TOO_DEEP, event.start_mark.index)
         return self._sequence(depth) if kind is yaml.SequenceStartEvent else self._mapping(depth)
 
     def _sequence(self, depth: int) -> list[Any]:
@@ -125,6 +126,7 @@ class _Composer:
 _PLAIN_WORDS = {
     "did not find expected ',' or ']'": 'a "[" is never closed',
     "did not find expected ',' or '}'": 'a "{" is never closed',
+    "exceeded maximum nesting depth": _TOO_DEEP,
     "found unexpected end of stream": "a quote is never closed",
     "mapping values are not allowed in this context": 'a value holds ": " and needs quotes',
 }
