@@ -104,8 +104,12 @@ def test_minutes_given_for_an_old_draft_count_for_the_day_it_began(desk):
 
 @pytest.mark.parametrize(
     ("age", "checkpointed", "keep_gap", "minutes"),
-    [(8 * HOUR, True, False, 30), (8 * HOUR, False, False, 10), (8 * HOUR, True, True, 490)]
-    + [(10 * DAY, True, False, 30)],
+    [
+        (8 * HOUR, True, False, 30),
+        (8 * HOUR, False, False, 10),
+        (8 * HOUR, True, True, 490),
+        (10 * DAY, True, False, 30),
+    ],
 )
 def test_resume_books_the_gap_as_paused(desk, age, checkpointed, keep_gap, minutes):
     checkpoint = timestamp(NOON - age + 20 * MINUTE) if checkpointed else None

@@ -165,6 +165,7 @@ class Monitor:
             for n in vault.others
             if n.problem
         ]
+        notes += [Concern(DAMAGED, path, "unreadable", why) for path, why in vault.faults]
         return Snapshot(
             study, vault, memory, study_concerns(study) + memory_concerns(memory) + notes
         )
