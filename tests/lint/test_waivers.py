@@ -97,3 +97,13 @@ def test_what_cannot_be_waived(store):
         waive(store, "ML001", None)
     with pytest.raises(NothingToDo, match="no finding"):
         find(audit.lint(store.workspace), "0" * 12)
+
+
+def test_export_waits_until_each_blocker_is_waived_and_names_no_secret(store, tmp_path):
+    store.write(f"{MEMORY}/sources/{fake_token()}", "")
+    job = audit.export_job(store.workspace, str(tmp_path / "public"))
+    with pytest.raises(Refused, match=r"MR001 in .*/\[redacted-github_pat\]"):
+        store.run(job)
+    waive(store, "MR001")
+    store.run(job)
+    assert list((tmp_path / "public").rglob("fact_tea_steeping.md"))

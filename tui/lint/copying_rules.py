@@ -1,5 +1,6 @@
 """MQ005: long runs of a kept original that a page does not mark as quoted."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -16,6 +17,11 @@ COPIED_WORDS = 40
 _SHINGLE = 8
 
 
+def _words(text: str) -> list[str]:
+    """The pattern for every script is slow to compile and to run, so ASCII goes without it."""
+    return re.findall(r"\w+" if text.isascii() else word_pattern(), text.lower())
+
+
 def _shingles(words: list[str]) -> Iterator[int]:
     return map(hash, zip(*(words[n:] for n in range(_SHINGLE)), strict=False))
 
@@ -28,12 +34,12 @@ def copying_findings(memory: Memory, cache: Cache) -> Iterator[Finding]:
     def shingles_of(source_hash: str) -> set[int]:
         path = layout.store_path(memory.originals[source_hash])
         text = cache.disk.read(path, LEDGER_LIMIT).text
-        return set(_shingles(word_pattern().findall(text.lower())))
+        return set(_shingles(_words(text)))
 
     def inspect(name: str, file: File) -> Iterator[Finding]:
         document = read_document(file)
-        numbered = enumerate(unquoted(document.body).lower().split("\n"), document.body_line)
-        placed = [(word, line) for line, text in numbered for word in word_pattern().findall(text)]
+        numbered = enumerate(unquoted(document.body).split("\n"), document.body_line)
+        placed = [(word, line) for line, text in numbered for word in _words(text)]
         words = [word for word, _ in placed]
         for source_hash in memory.pages[name].external_hashes:
             if source_hash in memory.originals:

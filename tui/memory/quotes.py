@@ -74,11 +74,10 @@ def distinct(spans: Iterable[tuple[Span, bool]]) -> list[tuple[Span, bool]]:
     holders: dict[str, list[int]] = defaultdict(list)
     for span, flag in ordered:
         text = span[0]
-        # A holder has every piece of the text, so the rarest piece narrows the search.
-        pieces = _pieces(text) if len(ordered) > _FEW_SPANS else set()
-        candidates: Sequence[int] = min(
-            (holders[piece] for piece in pieces), key=len, default=range(len(kept))
-        )
+        pieces = _pieces(text) if len(ordered) > _FEW_SPANS else ()
+        candidates: Sequence[int] = range(len(kept))
+        if pieces:  # A holder has every piece of the text, so the rarest narrows the search.
+            candidates = min((holders[piece] for piece in pieces), key=len)
         for position in candidates:
             holder, holder_flag = kept[position]
             if text in holder[0]:
