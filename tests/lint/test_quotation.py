@@ -18,9 +18,10 @@ from tests.lint.stores import (
     swap,
     words,
 )
+from tests.support import fake_token
 from tui.files.disk import File
 from tui.memory import quotes
-from tui.memory.budget import Budget, headroom_lines, read_budget
+from tui.memory.budget import Budget, Coverage, headroom_lines, read_budget
 
 
 @pytest.mark.parametrize(
@@ -105,3 +106,8 @@ def test_a_source_with_no_usable_length_is_reported_on_the_page_and_the_store(st
 def test_a_page_with_no_source_key_gets_none_of_abcds_codes(store):
     store.write(OTHER, '---\nrecall: [tea]\n---\n"a few words"\n')
     assert [found.code for found in findings(store) if found.path == OTHER] == ["MP004"]
+
+
+def test_headroom_shows_no_part_of_a_secret_given_as_a_hash():
+    lines = headroom_lines([Coverage(fake_token(), (), "no_source_token_count")], Budget())
+    assert lines[1] == "  (not a hash): coverage unavailable (no_source_token_count)"

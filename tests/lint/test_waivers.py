@@ -5,7 +5,7 @@ import pytest
 from tests.lint.stores import DRAFT, MEMORY, PAGE, PATTERNS, SESSION, append, findings, places, swap
 from tests.secrets.fakes import private_key
 from tests.support import fake_token
-from tui.errors import NothingToDo, Refused
+from tui.errors import Blocked, NothingToDo, Refused
 from tui.lint.formats import as_json
 from tui.workspace import audit
 from tui.workspace.repairs import find, waive_job
@@ -102,7 +102,7 @@ def test_what_cannot_be_waived(store):
 def test_export_waits_until_each_blocker_is_waived_and_names_no_secret(store, tmp_path):
     store.write(f"{MEMORY}/sources/{fake_token()}", "")
     job = audit.export_job(store.workspace, str(tmp_path / "public"))
-    with pytest.raises(Refused, match=r"MR001 in .*/\[redacted-github_pat\]"):
+    with pytest.raises(Blocked, match=r"MR001 in .*/\[redacted-github_pat\]"):
         store.run(job)
     waive(store, "MR001")
     store.run(job)

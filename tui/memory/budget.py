@@ -73,6 +73,11 @@ def coverage(pages: Iterable[Page], registry: Registry) -> list[Coverage]:
     return rows
 
 
+def _short(source_hash: str) -> str:
+    """Anything else could be a secret, and a part of one would escape redaction."""
+    return "(not a hash)" if source_hash.strip("0123456789abcdef") else source_hash[:12]
+
+
 def headroom_lines(rows: list[Coverage], budget: Budget) -> list[str]:
     """The headroom in the form of abcd's status."""
 
@@ -80,13 +85,13 @@ def headroom_lines(rows: list[Coverage], budget: Budget) -> list[str]:
         return f"+{limit - used:.0%}" if used <= limit else f"over by {used - limit:.0%}"
 
     lines = [
-        f"  {row.source_hash[:12]}: warn {margin(budget.cumulative_warn_pct, row.total)}, "
+        f"  {_short(row.source_hash)}: warn {margin(budget.cumulative_warn_pct, row.total)}, "
         f"block {margin(budget.cumulative_block_pct, row.unambiguous)}"
         for row in rows
         if not row.unavailable
     ]
     lines += [
-        f"  {row.source_hash[:12]}: coverage unavailable ({row.unavailable})"
+        f"  {_short(row.source_hash)}: coverage unavailable ({row.unavailable})"
         for row in rows
         if row.unavailable
     ]
