@@ -4,7 +4,17 @@ import os
 
 import pytest
 
-from tests.study.helpers import TOPIC, marker, session, session_text, sessions, topic
+from tests.study.helpers import (
+    TOPIC,
+    draft,
+    marker,
+    minutes,
+    recorded_text,
+    session,
+    session_text,
+    sessions,
+    topic,
+)
 from tests.support import tree
 from tui.errors import IOFailure, Refused
 from tui.files.disk import KIB, LEDGER_LIMIT, MIB, NOTE_LIMIT, read_regular
@@ -105,6 +115,15 @@ def test_the_largest_draft_can_be_ended(desk):
         desk.run(desk.study.start(TOPIC, "x" * (DRAFT_LIMIT + 1)))
     desk.run(desk.study.start(TOPIC, "x" * DRAFT_LIMIT))
     assert desk.run(desk.study.end()).report["status"] == "recorded"
+
+
+def test_drafts_too_large_for_one_note_are_recorded_in_turn(desk):
+    marker(desk)
+    for letter in "XYQ":
+        draft(desk, f"DRAFT-S-{ord(letter)}", body=letter * 3 * MIB, for_session="S-run")
+    assert [len(desk.run(desk.study.end()).report["consumed_drafts"]) for _ in "XYQ"] == [1] * 3
+    assert [recorded_text(desk).count(letter) for letter in "XYQ"] == [3 * MIB] * 3
+    assert minutes(desk) == 60
 
 
 @pytest.mark.parametrize("path", [layout.FOLDER, layout.SESSIONS, layout.HOT, layout.MARKER])

@@ -1,6 +1,7 @@
 """Composing confirmed notes: their time, their text, and the drafts that they account for."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from tui.clock import SECOND, Instant, timestamp
@@ -29,6 +30,12 @@ class Ending(NamedTuple):
     @property
     def receipt(self) -> tuple[str, str]:
         return TYPED, digest(self.notes)
+
+
+def fitting(drafts: Sequence[Draft]) -> Sequence[Draft]:
+    """The first drafts that one note can hold. The others wait, and continue it when saved."""
+    sizes = accumulate(len(draft.notes.encode()) for draft in drafts)
+    return drafts[: max(1, sum(size <= DRAFT_LIMIT for size in sizes))]
 
 
 def last_checkpoint(drafts: Sequence[Draft]) -> Checkpoint | None:

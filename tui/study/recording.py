@@ -15,7 +15,14 @@ from tui.study import layout
 from tui.study.drafts import Draft
 from tui.study.drift import MISSING_FROM_INDEX, index_drift
 from tui.study.history import derive_id, sitting_id
-from tui.study.notes import Ending, continuation_note, last_checkpoint, session_note, span_of
+from tui.study.notes import (
+    Ending,
+    continuation_note,
+    fitting,
+    last_checkpoint,
+    session_note,
+    span_of,
+)
 from tui.study.rebuild import after_writing, view_steps
 from tui.study.running import Running
 from tui.study.sessions import Session
@@ -113,6 +120,7 @@ def _record(
     if ending.at_checkpoint and last_checkpoint(drafts) is None:
         raise NothingToDo("there is no checkpoint to end at; end now, or give the minutes")
     span = span_of(study.history, sitting, drafts, now, ending.at_checkpoint)
+    drafts = fitting(drafts)
     return _commit(study, session_note(sitting, span, drafts, ending), drafts, now)
 
 
@@ -121,7 +129,8 @@ def _finish(
 ) -> Plan:
     """Do what remains for a recorded session. Words that it lacks get a note of their own."""
     history = study.history
-    late = [draft for draft in drafts if not history.recording_of(draft)]
+    late = fitting([draft for draft in drafts if not history.recording_of(draft)])
+    drafts = [draft for draft in drafts if draft in late or history.recording_of(draft)]
     root = parent.continues or parent.id
     family = (s for s in history.sessions if root in (s.id, s.continues))
     if not ending.notes.strip() or any(ending.receipt in s.taken for s in family):
