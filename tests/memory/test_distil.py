@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.memory.helpers import SAVED_AS, document, source
+from tests.memory.helpers import SAVED_AS, document, proposal, source
 from tui.errors import NothingToDo
 from tui.workspace.ingest import propose, session_source
 
@@ -87,6 +87,12 @@ def test_a_session_becomes_pages_that_link_back_to_it(desk):
     assert (cited["class"], cited["citation"]["session"]) == ("session_memory", session_id)
     assert before.items() < desk.tree().items()
     assert distil(desk, session_id)["status"] == "registry_only"
+
+
+def test_pages_supplied_for_a_session_link_back_too(desk):
+    session_id = write_session(desk, 1, "Notes.\n")
+    job = desk.memory.ingest(session_source(desk.workspace, session_id)[0], [proposal()])
+    assert f"[[{session_id}]]" in document(desk, *desk.run(job).report["pages"]).body
 
 
 def test_sessions_that_share_a_heading_do_not_contradict_each_other(desk):

@@ -78,6 +78,13 @@ def test_the_registry_learns_a_licence_only_while_it_is_unknown(desk):
     assert registry(desk)[TEA_HASH]["licence"] == "GPL-3.0"
 
 
+def test_a_page_that_an_editor_tidied_is_still_the_same_page(desk):
+    untidy = page(body="# Tea \n\nThe\u0301 vert\t\nHot")
+    ingest(desk, untidy)
+    put(desk, STEEPING, text(desk, STEEPING).replace(untidy["body"], "# Tea\n\nThé vert\nHot"))
+    assert ingest(desk, untidy)["linked"] == [[STEEPING, STEEPING]]
+
+
 def test_a_differing_body_is_kept_apart(desk):
     ingest(desk, page())
     report = ingest(desk, page(body=OTHER_BODY))

@@ -36,6 +36,11 @@ def test_it_reads_the_same_however_it_is_saved(style, encoding):
     ]
 
 
+def test_a_code_fence_is_taken_off_and_a_fence_in_a_body_stays():
+    pages = json.dumps([page(body="```\nx\n```")], indent=1)
+    assert read(f"Here:\n```json\n{pages}\n```\nAnd:\n```\nmore\n```")[0].body == "```\nx\n```"
+
+
 def test_a_lone_page_and_nulls_are_accepted():
     lone = page(schema_version=1, recall=None, source=None)
     assert read(json.dumps(lone)) == [Proposal("fact", "tea", "steeping", BODY)]
@@ -51,6 +56,7 @@ def test_a_proposal_goes_back_to_json():
     [
         (b"", "line 1: not valid JSON"),
         (b'[\n{"a": 1,}]', "line 2: not valid JSON"),
+        (b"Here:\n```\n[,]\n```", "line 3: not valid JSON"),
         (b'["caf\xe9"]', "not UTF-8"),
         pytest.param(b"[" * 100_000, "JSON nested too deeply", id="deep"),
         (b"[]", "expected a JSON array"),

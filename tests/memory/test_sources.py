@@ -135,6 +135,7 @@ def test_a_pdf_is_kept_as_its_text(desk, name):
         ("empty.md", b"", "", "no text"),
         ("blank.md", b"\xef\xbb\xbf \r\n", "", "no text"),
         ("blank.html", b"<html><script>x()</script></html>", "", "no text"),
+        ("export.txt", b"Tea\0", "utf-8", "NUL"),
         ("latin.txt", b"caf\xe9", "utf-8", "not valid utf-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

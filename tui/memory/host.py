@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import signal
 import subprocess
 import tempfile
@@ -74,12 +73,7 @@ def review(host: Host, pages: Mapping[str, str], scanner: Scanner) -> list[Verdi
 
 def _ask(host: Host, request: str, scanner: Scanner) -> Any:
     scanner.require_sound()
-    reply = _run(host, scanner.redact(request), scanner).strip()
-    if not reply.startswith(("[", "{")) and (
-        fenced := re.search(r"(?ms)^```\w*\s*$(.*)^```", reply)
-    ):
-        reply = fenced[1]
-    value = load_json(reply, _REPLY)
+    value = load_json(_run(host, scanner.redact(request), scanner), _REPLY)
     # A model held to JSON mode must answer with an object, so it wraps the array in one.
     wrapped = list(value.values()) if isinstance(value, dict) else []
     return wrapped[0] if len(wrapped) == 1 and isinstance(wrapped[0], list) else value
@@ -106,7 +100,7 @@ def _run(host: Host, request: str, scanner: Scanner) -> str:
         if process.returncode:
             said = one_line(scanner.redact(stderr.read().decode(errors="replace")))[-300:]
             raise IOFailure(f"{name} exited with {process.returncode}: {said or 'no message'}")
-        return stdout.read().decode("utf-8-sig", "replace")
+        return stdout.read().decode(errors="replace")
 
 
 def _wait(

@@ -1,12 +1,14 @@
 """The facts kept about each page. Bodies stay on disk."""
 
+import unicodedata
 from typing import Any, NamedTuple
 
-from tui.files.disk import File, digest
+from tui.files.disk import File
 from tui.files.markdown import first_line, wikilinks
 from tui.files.yaml_core import as_text
 from tui.memory import schema
 from tui.memory.document import read_document
+from tui.memory.hashing import source_hash
 from tui.memory.layout import name_parts, store_path
 from tui.memory.quotes import Span, quoted_spans, quoted_tokens
 from tui.memory.views import index_row
@@ -48,7 +50,8 @@ def revive(fact: tuple[Any, ...]) -> Page:
 
 
 def body_key(body: str) -> str:
-    return digest(body.strip())[:16]
+    """The same for bodies that differ only in how an editor saved them."""
+    return source_hash(unicodedata.normalize("NFC", body.strip()))[:16]
 
 
 def read_page(name: str, file: File) -> Page:

@@ -15,6 +15,7 @@ from tui.files.steps import Plan
 from tui.files.yaml_core import as_text
 from tui.memory import layout, schema
 from tui.memory.changes import Changes
+from tui.memory.distil import with_session_link
 from tui.memory.document import with_keys
 from tui.memory.hashing import TOKEN_COUNT_VERSION, count_foreign_words, count_tokens
 from tui.memory.licences import UNKNOWN
@@ -72,7 +73,7 @@ def plan_ingest(
     earlier = _superseded(memory, source)
     retired = _retire(changes, source, earlier) if update else []
 
-    placed = place(changes, proposals, cited)
+    placed = place(changes, [with_session_link(p, source.session) for p in proposals], cited)
     valid = _pages_of(changes, source, placed)
     if not valid:
         raise NothingToDo(f"{cited['citation']['title']}: there are no pages to store")

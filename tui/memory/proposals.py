@@ -12,6 +12,7 @@ from tui.text import unix_newlines
 
 PAGES_JSON_LIMIT = 8 * MIB
 _KEYS = ("type", "domain", "slug", "body", "recall", "contradicts", "source")
+_FENCED = re.compile(r"(?ms)^```\w*[ \t]*$(.*?)^```")
 
 
 class Proposal(NamedTuple):
@@ -36,8 +37,13 @@ class Proposal(NamedTuple):
 
 
 def load_json(data: bytes | str, label: str) -> Any:
+    """A model's reply, piped in or saved to a file, often has its JSON in a code fence."""
     try:
-        return json.loads(data.removeprefix(BOM) if isinstance(data, str) else data)
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        text = unix_newlines(text.removeprefix(BOM))
+        if not text.lstrip().startswith(("[", "{")) and (fenced := _FENCED.search(text)):
+            text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]  # Lines keep numbers.
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise Refused(f"{label}: line {error.lineno}: not valid JSON ({error.msg})") from None
     except UnicodeDecodeError:
@@ -85,7 +91,7 @@ def read_proposal(page: Any) -> Proposal:
     proposal = Proposal(
         *(page["type"], page["domain"], page["slug"], unix_newlines(page["body"])),
         recall=_text_list(page, "recall"),
-        contradicts=tuple(layout.page_name(n)[:-3] for n in _text_list(page, "contradicts")),
+        contradicts=tuple(n.strip().removesuffix(".md") for n in _text_list(page, "contradicts")),
         source=page.get("source"),
     )
     if len(proposal.name()) > layout.MAX_NAME:

@@ -100,9 +100,9 @@ def _decode(data: bytes, label: str, encoding: str) -> tuple[str, str]:
     except UnicodeError:
         if encoding:
             raise Refused(f"{label}: it is not valid {encoding}") from None
-        text = None
-    if text is None or "\0" in text:
-        raise Refused(f"{label}: it is a binary file, not text; if it is text, give --encoding")
+        raise Refused(f"{label}: it is a binary file; if it is text, give --encoding") from None
+    if "\0" in text:
+        raise Refused(f"{label}: it holds NUL characters, so it is taken for a binary file")
     return text.removeprefix("\ufeff"), guessed
 
 

@@ -83,10 +83,8 @@ def propose(
     workspace: Workspace, source: Source, helper: host.Host | None, domain: str = ""
 ) -> list[Proposal]:
     if helper is None:
-        proposals = distil.propose(source, workspace.scanner, domain)
-    else:
-        proposals = host.distil(helper, source, workspace.memory().budget, workspace.scanner)
-    return [distil.with_session_link(proposal, source.session) for proposal in proposals]
+        return distil.propose(source, workspace.scanner, domain)
+    return host.distil(helper, source, workspace.memory().budget, workspace.scanner)
 
 
 class Appraisal(NamedTuple):
