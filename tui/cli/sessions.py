@@ -140,7 +140,13 @@ def list_sessions(run: Run, topic: str) -> None:
 @write_options
 @pass_run
 def recover(
-    run: Run, /, draft_id: str, topic: str, at_checkpoint: bool, minutes: int | None, **choices: bool
+    run: Run,
+    /,
+    draft_id: str,
+    topic: str,
+    at_checkpoint: bool,
+    minutes: int | None,
+    **choices: bool,
 ) -> None:
     """Save, resume, discard or restore a draft. With no choice, show it."""
     chosen = [name for name, given in choices.items() if given]

@@ -3,16 +3,19 @@
 from collections.abc import Iterable
 
 from rich.console import RenderableType
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
 from tui.files.disk import LEDGER_LIMIT
+from tui.memory.pages import Page
 from tui.ui.core import Core
 from tui.ui.widgets.markdown import markdown_blocks
 
 Blocks = list[RenderableType]
 GAP = Text()
 
+_MOST_LINKS = 8
 _CONTEXT_LINES = 4
 _LONGEST_LINE = 600
 _DIFF_INKS = {"+": "good", "-": "bad", "@": "muted"}
@@ -20,6 +23,18 @@ _DIFF_INKS = {"+": "good", "-": "bad", "@": "muted"}
 
 def words(core: Core, text: str, ink: str = "") -> Text:
     return Text(core.safe(text), ink)
+
+
+def links(core: Core, pages: Iterable[Page | str]) -> Text:
+    """Pages' ids, or link targets, that can be clicked."""
+    targets = [page if isinstance(page, str) else page.id for page in pages]
+    line = Text()
+    for target in targets[:_MOST_LINKS]:
+        link = words(core, target, "wikilink")
+        link.stylize(Style.from_meta({"wikilink": target}))
+        line = Text.assemble(line, ", " if line else "", link)
+    more = len(targets) - _MOST_LINKS
+    return line.append(f" and {more:,} more" * (more > 0))
 
 
 def markdown(core: Core, text: str, absent: str = "") -> Blocks:

@@ -15,7 +15,7 @@ from tui.errors import cause
 from tui.files.jobs import Job
 from tui.files.steps import Plan
 from tui.text import printable
-from tui.ui.keys import all_bindings
+from tui.ui.keys import known_binding
 from tui.ui.sitter import Sitter
 from tui.workspace.memory_jobs import MemoryJobs
 from tui.workspace.monitor import Monitor, Snapshot
@@ -28,7 +28,7 @@ Answer = TypeVar("Answer")
 class Core(App[None]):
     inks: Console
     listener: Callable[[str], None]
-    go_to: Callable[[str], Coroutine[Any, Any, None]]  # Shows a workspace path on its screen.
+    go_to: Callable[[str], Coroutine[Any, Any, None]]  # Shows a screen, or a path on its screen.
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -37,6 +37,7 @@ class Core(App[None]):
         self.sitter = Sitter(self.monitor, lambda event: self.listener(event), self.tell)
         self.study_jobs = StudyJobs(workspace)
         self.memory_jobs = MemoryJobs(workspace)
+        self.discarded: list[str] = []  # Names put in the trash from here, for undo.
         self._flows: dict[str, asyncio.Task[None]] = {}
 
     @property
@@ -53,11 +54,17 @@ class Core(App[None]):
         shown = self.safe(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text)
         self.notify(shown, severity=severity, timeout=seconds, markup=False)
 
-    def key_for(self, binding_id: str, binding: Binding | None = None) -> str:
-        """The key to name in a hint, after the user's keymap."""
-        binding = binding or all_bindings()[binding_id]
-        keys = self.workspace.settings.keys.get(binding_id, binding.key)
-        return self.get_key_display(binding.with_key(keys.split(",")[0].strip()))
+    def binding_for(self, binding_id: str) -> Binding:
+        """The binding, with its keys as the user's keymap has them."""
+        binding = known_binding(binding_id)
+        return binding.with_key(self.workspace.settings.keys.get(binding_id, binding.key))
+
+    def keys_for(self, binding_id: str) -> list[str]:
+        binding = self.binding_for(binding_id)
+        return [self.get_key_display(binding.with_key(k.strip())) for k in binding.key.split(",")]
+
+    def key_for(self, binding_id: str) -> str:
+        return self.keys_for(binding_id)[0]
 
     def get_key_display(self, binding: Binding) -> str:
         return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")

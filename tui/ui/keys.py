@@ -19,6 +19,9 @@ def bind(binding_id: str, keys: str, label: str, purpose: str = "", show: bool =
     return _KNOWN.setdefault(binding_id, binding)
 
 
+END = bind("app.end_session", "ctrl+e", "End", "End the running session")
+
+
 def all_bindings() -> dict[str, Binding]:
     from tui.ui.panes.catalogue import PANES, pane_class
 
@@ -26,6 +29,10 @@ def all_bindings() -> dict[str, Binding]:
         pane_class(name)
     import_module("tui.ui.dialogs.search")
     return _KNOWN
+
+
+def known_binding(binding_id: str) -> Binding:
+    return _KNOWN.get(binding_id) or all_bindings()[binding_id]
 
 
 def _is_key(key: str) -> bool:

@@ -1,11 +1,12 @@
 """Keeps the running session's timer ticking and its notes saved, whichever screen is showing."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from textual.notifications import SeverityLevel
 
-from tui.clock import MINUTE
+from tui.clock import MINUTE, SECOND
 from tui.files.jobs import Result
 from tui.text import duration
 from tui.workspace.monitor import Monitor
@@ -13,6 +14,12 @@ from tui.workspace.sitting import Sitting
 
 TICK, SITTING = "tick", "sitting"
 TICK_SECONDS = 0.4  # With the save itself, well within the second that typing may be at risk.
+
+
+def clock_face(milliseconds: int) -> str:
+    minutes, seconds = divmod(milliseconds // SECOND, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:02}:{seconds:02}"
 
 
 class Sitter:
@@ -24,16 +31,25 @@ class Sitter:
     ) -> None:
         self.sitting: Sitting | None = None
         self.typed: Callable[[], str] | None = None  # Reads the editor, while it holds the notes.
+        self.starting = ""  # The topic's title, while a session's first files are written.
         self.holding = False  # No saves are made unasked, as while the session is being ended.
         self._monitor, self._listener, self._tell = monitor, listener, tell
         self._saving: asyncio.Future[Result] | None = None
 
-    def take_up(self) -> None:
-        """Begin timing the session that the snapshot shows as running."""
-        assert self._monitor.snapshot is not None
-        self.typed = None
-        self.sitting = Sitting(self._monitor.workspace, self._monitor.snapshot.study)
+    @contextmanager
+    def beginning(self, title: str) -> Iterator[None]:
+        """Open the editor at once, and time the session that runs when the block ends."""
+        self.starting = title
         self._listener(SITTING)
+        try:
+            yield
+            snapshot = self._monitor.snapshot
+            if snapshot and snapshot.study.running:
+                self.typed = None
+                self.sitting = Sitting(self._monitor.workspace, snapshot.study)
+        finally:
+            self.starting = ""
+            self._listener(SITTING)
 
     def _read_editor(self) -> None:
         if self.sitting and self.typed:
@@ -56,6 +72,12 @@ class Sitter:
         if idle and not self.holding and sitting.save_is_due():
             self.save()
         self._listener(TICK)
+
+    def toggle_pause(self) -> None:
+        if self.sitting:
+            self.sitting.timer.toggle_pause(self._monitor.workspace.clock())
+            self.save()
+            self._listener(SITTING)
 
     def save(self) -> "asyncio.Future[Result]":
         sitting = self.sitting

@@ -15,6 +15,7 @@ class Choice(NamedTuple):
     minutes: int
     when: str
     outcome: str
+    is_recorded: bool = False  # Its minutes are in a note already.
 
     @property
     def described(self) -> str:
@@ -38,10 +39,10 @@ def endings(study: Study, draft: Draft | None, now: Instant) -> list[Choice]:
         else:
             report = plan_save(study, now, draft.name, draft.topic_id or "unknown", ending).report
         if report["status"] != "recorded" or report["continues"]:
-            return [Choice(False, 0, "Finish saving", "its minutes are already recorded")]
+            return [Choice(False, 0, "Finish", "its minutes are already recorded", True)]
         when = "End now"
         if at_checkpoint and checkpoint:
-            when = f"End at the last checkpoint, {local(checkpoint.at):%a %H:%M}"
+            when = f"End at the last checkpoint ({local(checkpoint.at):%a %H:%M})"
         minutes = report["duration_minutes"]
         outcome = duration(minutes) + ", clamped" * report["clamped"]
         choices.append(Choice(at_checkpoint, minutes, when, outcome))

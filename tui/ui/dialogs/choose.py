@@ -41,6 +41,8 @@ class Choose(Dialog[Answer]):
             yield self.table
 
     def on_mount(self) -> None:
+        self.reader.styles.height = 1
+        self.reader.grows_to = max(3, self.app.size.height - len(self.options) - 8)
         self.reader.show(self._blocks)
         if self.options:
             widest = max(len(option.label) for option in self.options)
@@ -51,7 +53,6 @@ class Choose(Dialog[Answer]):
             ]
             self.table.show(columns, self.options, lambda option: option.key)
             self.table.styles.height = len(self.options)
-            self.reader.styles.max_height = max(3, self.app.size.height - len(self.options) - 9)
             self.set_focus(self.table)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -70,10 +70,15 @@ class Proposals(Dialog[Plan]):
         rows: list[tuple[str, str | Text]] = [
             ("Class", source.source_class),
             ("Licence", source.licence),
-            ("Quotes", "your own text" if allowed is None else Text(quoting, "bad" if over else "")),
+            (
+                "Quotes",
+                "your own text" if allowed is None else Text(quoting, "bad" if over else ""),
+            ),
             ("Redacted", Text(redacted, "warn") if redacted else "nothing"),
         ]
-        self.reader.show([blocks.facts(core, rows), blocks.GAP, *blocks.markdown(core, body)], position)
+        self.reader.show(
+            [blocks.facts(core, rows), blocks.GAP, *blocks.markdown(core, body)], position
+        )
 
     def action_tick(self) -> None:
         self._dropped ^= {self.table.cursor}

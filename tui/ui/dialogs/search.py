@@ -8,37 +8,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from tui.search.documents import PAGE
-from tui.search.index import MARK_END, MARK_START, Match
+from tui.search.index import Match
 from tui.ui import previews
-from tui.ui.core import Core
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.flows.curating import file_back
 from tui.ui.keys import bind
+from tui.ui.searching import highlighted, matches_for
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import MOVES, Column, RowTable
 from tui.ui.widgets.text_boxes import LineBox
 
 _MOST_MATCHES = 40
 _TYPING_SECONDS = 0.06
-
-
-def highlighted(core: Core, snippet: str) -> Text:
-    text = Text(style="muted")
-    for n, part in enumerate(snippet.replace(MARK_END, MARK_START).split(MARK_START)):
-        text.append(core.safe(part), "match" if n % 2 else "")
-    return text
-
-
-async def matches_for(core: Core, text: str, limit: int, question: bool = False) -> list[Match]:
-    """A question is put to the pages alone."""
-    snapshot = core.snapshot
-
-    def search() -> list[Match]:
-        corpus = {PAGE: snapshot.corpus[PAGE]} if question else snapshot.corpus
-        return core.workspace.search_index.search(text, corpus, limit, question=question)
-
-    return await asyncio.to_thread(search)
 
 
 class Search(Dialog[str]):

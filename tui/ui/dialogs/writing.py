@@ -49,6 +49,8 @@ class Writing(Dialog[Answer]):
         self.core.launch(self._leave())
 
     async def _leave(self) -> None:
-        question = confirm("Not saved", [Text("Your changes would be lost.")], "Drop them", "Go back")
+        question = confirm(
+            "Not saved", [Text("Your changes would be lost.")], "Drop them", "Go back"
+        )
         if not self.unsaved or await self.core.ask(question):
             self.close()

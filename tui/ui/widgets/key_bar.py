@@ -23,7 +23,7 @@ class KeyBar(Lines):
                 hints[binding.id].stylize(pressing(binding.key))
         last = Text().join(hints.pop(name) for name in _ALWAYS if name in hints)
         line = Text()
-        for hint in hints.values():
+        for _, hint in sorted(hints.items(), key=lambda item: item[0].startswith("list.order")):
             if line.cell_len + hint.cell_len + last.cell_len <= width:
                 line += hint
         return [line + last]

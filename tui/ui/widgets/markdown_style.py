@@ -41,7 +41,11 @@ class _LeftHeading(Heading):
 class _Code(CodeBlock):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         code = Syntax(
-            str(self.text).rstrip(), self.lexer_name, theme=self.theme, word_wrap=True, padding=(0, 1)
+            str(self.text).rstrip(),
+            self.lexer_name,
+            theme=self.theme,
+            word_wrap=True,
+            padding=(0, 1),
         )
         ground = console.get_style("markdown.code_block")
         for line in console.render_lines(code, options, style=ground, new_lines=True):
@@ -56,7 +60,9 @@ class _Notes(Markdown):
     }
 
 
-def rendered(source: str, dark: bool, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+def rendered(
+    source: str, dark: bool, console: Console, options: ConsoleOptions
+) -> Iterator[Segment]:
     notes = _Notes("", code_theme="ansi_dark" if dark else "ansi_light", hyperlinks=False)
     notes.parsed = _PARSER.parse(source)
     for token in (child for block in notes.parsed for child in block.children or ()):

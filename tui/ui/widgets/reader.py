@@ -30,6 +30,7 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, title: str = "", id: str | None = None) -> None:
         super().__init__(id=id, classes="frame" if title else "")
         self.border_title = title
+        self.grows_to = 0  # When set, its height follows its text, up to this many lines.
         self._blocks: list[RenderableType] = []
         self._rendered: dict[int, list[Strip]] = {}
         self._heights: list[int] = []
@@ -37,7 +38,9 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         self._subject: Hashable = None
         self._drawn_for: tuple[int, object] = (0, None)
 
-    def show(self, blocks: Iterable[RenderableType], subject: Hashable = None, title: str = "") -> None:
+    def show(
+        self, blocks: Iterable[RenderableType], subject: Hashable = None, title: str = ""
+    ) -> None:
         """The place is kept while the subject stays the same."""
         self._blocks, self._rendered = list(blocks), {}
         self._heights = [getattr(block, "lines", 1) for block in self._blocks]
@@ -67,7 +70,7 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         if self._drawn_for != (width, self.core.inks):
             self._drawn_for, self._rendered = (width, self.core.inks), {}
         index = max(0, bisect_right(self._tops, int(self.scroll_y)) - 1)
-        to_cover = int(self.scroll_y) - self._tops[index] + max(self.size.height, self._most_rows)
+        to_cover = int(self.scroll_y) - self._tops[index] + max(self.size.height, self.grows_to)
         while to_cover > 0 and index < len(self._blocks):
             if index not in self._rendered:
                 self._render_block(index, width)
@@ -75,13 +78,9 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         self._tops = [0, *accumulate(self._heights)]
         if self.virtual_size.height != self._tops[-1]:
             self.virtual_size = Size(0, self._tops[-1])
+        if self.grows_to:
+            self.styles.height = min(self.grows_to, self._tops[-1])
         self.refresh()
-
-    @property
-    def _most_rows(self) -> int:
-        """A reader that grows with its text must render enough to know how far."""
-        height = self.styles.height
-        return self.app.size.height if height and height.is_auto else 0
 
     def on_resize(self) -> None:
         self.redraw()

@@ -93,7 +93,10 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         self.move_to(stays if found is None else found, reveal=found != self.cursor)
 
     def find(self, key: Hashable) -> int | None:
-        for index in (*range(len(self.rows))[self.cursor : self.cursor + 1], *range(len(self.rows))):
+        for index in (
+            *range(len(self.rows))[self.cursor : self.cursor + 1],
+            *range(len(self.rows)),
+        ):
             row = self.rows[index]
             if not isinstance(row, Heading) and self._key(row) == key:
                 return index

@@ -1,0 +1,164 @@
+"""The app's life: opening, following the workspace, and closing without losing a word."""
+
+import asyncio
+import contextlib
+import gc
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from textual.app import SystemCommand
+from textual.screen import Screen
+
+from tui.errors import cause
+from tui.text import count
+from tui.ui.blocks import words
+from tui.ui.core import Core
+from tui.ui.dialogs.choose import confirm
+from tui.ui.dialogs.dialog import Dialog
+from tui.ui.flows import studying
+from tui.ui.keys import bind, checked_keymap
+from tui.ui.main_screen import MainScreen
+from tui.ui.sitter import TICK_SECONDS
+from tui.ui.themes import DARK, LIGHT, console_for
+from tui.workspace.monitor import SNAPSHOT
+from tui.workspace.settings import bad_setting
+from tui.workspace.submit import STOP_SIGNALS
+from tui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from textual.command import Provider
+
+
+def _search_results() -> "type[Provider]":
+    from tui.ui.palette import SearchResults
+
+    return SearchResults
+
+
+class StudydeskApp(Core):
+    TITLE = "studydesk"
+    CSS_PATH = ["styles/screens.tcss", "styles/dialogs.tcss"]
+    COMMANDS = Core.COMMANDS | {_search_results}
+    BINDINGS = [
+        replace(
+            bind("app.palette", "ctrl+p", "Palette", "Commands and search", False),
+            action="command_palette",
+        )
+    ]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.main = MainScreen()
+        self.listener, self.go_to = self._heard, self.main.go_to
+        self.unsaved = ""  # Text that could not be saved on the way out.
+        self.failure = ""
+        self._services = contextlib.AsyncExitStack()
+        self._greeted = False
+        self._keys = checked_keymap(workspace.settings.keys)
+        self._choose_theme(workspace.settings.theme)
+
+    def _choose_theme(self, name: str) -> None:
+        for theme in (DARK, LIGHT):
+            self.register_theme(theme)
+        for theme in self.available_themes.values():
+            if theme.ansi:  # Inks are blended from colours, which these leave to the terminal.
+                self.unregister_theme(theme.name)
+        if name not in self.available_themes:
+            raise bad_setting("theme", f"must be one of {', '.join(sorted(self.available_themes))}")
+        self.theme = name
+        self.inks = console_for(self.current_theme)
+
+    def get_default_screen(self) -> MainScreen:
+        return self.main
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        from tui.ui.palette import commands
+
+        return commands(self, self.main) if screen is self.main else ()
+
+    def on_mount(self) -> None:
+        self.set_keymap(self._keys)
+        self.theme_changed_signal.subscribe(self, lambda theme: self._repaint())
+        self.call_after_refresh(self._open)  # The first frame does not wait for the data.
+
+    async def _open(self) -> None:
+        with self._context():
+            await self.main.action_go(self.main.active)
+            await self._services.enter_async_context(self.monitor.running())
+        self.set_interval(TICK_SECONDS, self.sitter.tick)
+        for number in () if self.is_headless else STOP_SIGNALS:
+            asyncio.get_running_loop().add_signal_handler(number, lambda: self.launch(self._stop()))
+
+    def _repaint(self) -> None:
+        self.inks = console_for(self.current_theme)
+        self.main.redraw()
+
+    def _heard(self, event: str) -> None:
+        if not self.main.is_running:
+            return
+        if event == SNAPSHOT:
+            self.sitter.follow()
+        self.main.update(event)
+        if event == SNAPSHOT and self.monitor.snapshot and not self._greeted:
+            self._greeted = True
+            self._greet()
+
+    def _greet(self) -> None:
+        if waiting := len(self.snapshot.study.waiting_drafts):
+            where = f"Press {self.key_for('app.sessions')} to recover"
+            self.tell(f"{count(waiting, 'draft')} waiting. {where}.")
+        if self.snapshot.study.running:
+            self.launch(studying.take_up(self))
+
+    def _typed_in_dialogs(self) -> list[str]:
+        return [s.unsaved for s in self.screen_stack if isinstance(s, Dialog) and s.unsaved]
+
+    async def _last_save(self) -> str:
+        """Save the notes and a checkpoint. Gives the cause if words remain unsaved."""
+        if self.sitter.sitting is None:
+            return ""
+        error = (await self.sitter.save()).error
+        return str(error) if self.sitter.unsaved and error else ""
+
+    async def _stop(self) -> None:
+        await self._last_save()
+        self.unsaved = "\n\n".join(self._typed_in_dialogs())
+        self.exit()
+
+    async def action_quit(self) -> None:
+        self.launch(self._quit())
+
+    async def _quit(self) -> None:
+        problem = await self._last_save() or "a page is being edited" * bool(
+            self._typed_in_dialogs()
+        )
+        said = [words(self, f"Some text is not saved: {problem}.", "bad")]
+        if not problem or await self.ask(
+            confirm("Quit?", [*said], "Quit, and print the text", "Stay")
+        ):
+            self.unsaved = "\n\n".join(self._typed_in_dialogs())
+            self.exit()
+
+    async def on_unmount(self) -> None:
+        """However the app ends, the notes are saved and the writer finishes its queue."""
+        await self.stop_flows()
+        if self.sitter.unsaved:
+            await self._last_save()
+        await self._services.aclose()
+        self.unsaved = "\n\n".join(filter(None, (self.sitter.unsaved, self.unsaved)))
+
+    def _fatal_error(self) -> None:
+        """Textual would print a traceback with every local variable, secrets included."""
+        self.failure = f"the app stopped: {cause(self._exception or RuntimeError())}"
+        self.exit()
+
+
+def run_app(workspace: Workspace) -> tuple[str, str]:
+    """Gives any text that could not be saved, and why the app stopped if it was not asked to."""
+    app = StudydeskApp(workspace)
+    gc.freeze()
+    sys.setswitchinterval(0.0005)  # A key must not wait long for a scan in another thread.
+    app.run()
+    return app.unsaved, app.failure

@@ -1,0 +1,45 @@
+"""Help, generated from the real bindings and the user's keymap."""
+
+from rich.table import Table
+from rich.text import Text
+
+from tui.ui.blocks import GAP, Blocks, words
+from tui.ui.core import Core
+from tui.ui.dialogs.choose import Choose
+from tui.ui.keys import all_bindings
+from tui.workspace.settings import settings_path
+
+# Each section, with the beginnings of its bindings' ids.
+_SECTIONS = {
+    "Everywhere": ("app", "file"),
+    "Desk": ("desk",),
+    "In a session": ("sitting", "notes", "recall"),
+    "Sessions": ("sessions",),
+    "Memory": ("memory",),
+    "Findings": ("findings",),
+    "Health": ("health",),
+    "Lists and texts": ("list", "move"),
+    "Dialogs": ("dialog", "form", "writing", "search", "proposals"),
+}
+
+
+def _table(core: Core, prefixes: tuple[str, ...]) -> Table:
+    table = Table.grid(padding=(0, 2), expand=True)
+    table.add_column(style="key", width=14)
+    table.add_column(ratio=1)
+    table.add_column(style="muted", width=20)
+    for binding_id, binding in all_bindings().items():
+        if binding_id.partition(".")[0] in prefixes:
+            table.add_row(
+                Text(" ".join(core.keys_for(binding_id))), Text(binding.tooltip), Text(binding_id)
+            )
+    return table
+
+
+def help_dialog(core: Core, pane: str) -> Choose[None]:
+    here = "In a session" if pane == "desk" and core.sitter.sitting else pane.title()
+    blocks: Blocks = []
+    for title in sorted(_SECTIONS, key=lambda title: title != here):
+        blocks += [Text(title, "title"), _table(core, _SECTIONS[title]), GAP]
+    advice = f"To change a key, put its id under [keys] in {settings_path()}"
+    return Choose("Keys", [*blocks, words(core, advice, "muted")], size="wide")

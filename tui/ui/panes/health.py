@@ -1,0 +1,107 @@
+"""Health: every skipped, drifted or damaged file, live, and what the writer is doing."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from tui.clock import local
+from tui.ui import blocks
+from tui.ui.flows.recovering import rebuild
+from tui.ui.keys import bind
+from tui.ui.panes.pane import Pane
+from tui.ui.widgets.listing import Listing, Order, Sheet
+from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import Column, RowTable
+from tui.workspace.health import DAMAGED, DRIFTED, SKIPPED, Concern
+from tui.workspace.monitor import SNAPSHOT, WRITER, Outcome
+
+_INKS = {SKIPPED: "bad", DRIFTED: "warn", DAMAGED: "bad"}
+_MEANINGS = {
+    SKIPPED: "It is not counted as a session. The file is left as it is.",
+    DRIFTED: "A derived view disagrees with the files. A rebuild cures it, and edits no note.",
+    DAMAGED: "The file is left as it is.",
+}
+_SHEET: Sheet[Concern] = Sheet(
+    "Needs attention",
+    [
+        Column("State", lambda row: (row.state, _INKS[row.state]), 7),
+        Column("File", lambda row: row.path.rpartition("/")[2]),
+        Column("Why", lambda row: (row.detail, "muted")),
+    ],
+    key=lambda row: (row.path, row.state),
+    words=lambda row: f"{row.state} {row.path} {row.reason} {row.detail}",
+    empty="✓ All is well: every session is counted, and every view is current.",
+    orders=[Order("by state"), Order("by file", lambda row: row.path)],
+)
+
+
+def _state(row: Outcome) -> tuple[str, str]:
+    if not row.at:
+        return "queued", "warn"
+    return ("done", "good") if row.succeeded else ("failed", "bad")
+
+
+def _result(row: Outcome) -> tuple[str, str]:
+    names = ", ".join(path.rpartition("/")[2] for path in row.paths[:8])
+    return f"{row.said}: {names}" if names else row.said, "muted" if row.succeeded else ""
+
+
+_WRITER_COLUMNS: list[Column[Outcome]] = [
+    Column("", lambda row: (f"{local(row.at):%H:%M:%S}" if row.at else "", "muted"), 8),
+    Column("", _state, 6),
+    Column("", lambda row: row.label, 18),
+    Column("", _result),
+]
+
+
+class HealthPane(Pane):
+    BINDINGS = [bind("health.rebuild", "r", "Rebuild", "Rebuild the views of both stores")]
+    FOLLOWS = (SNAPSHOT, WRITER)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listing = Listing(_SHEET)
+        self.reader = Reader("File")
+        self.writer: RowTable[Outcome] = RowTable()
+        self.writer.add_class("frame", "writer").border_title = "Writer"
+        self.writer.empty = "Nothing has been written since the app opened."
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.listing.add_class("major"), self.reader, classes="sides")
+        yield self.writer
+
+    def update(self, event: str) -> None:
+        monitor = self.core.monitor
+        if event != WRITER:
+            self.listing.show(self.core.snapshot.concerns)
+        queued = [Outcome(0, label, False, "", ()) for label in monitor.writer.pending]
+        rows = [*reversed(queued), *reversed(monitor.results)]
+        self.writer.show(_WRITER_COLUMNS, rows, lambda row: row, self.writer.has_focus)
+
+    @on(RowTable.Moved)
+    def _explain(self) -> None:
+        core, row = self.core, self.listing.current
+        if row is None:
+            self.reader.show([], title="File")
+        else:
+            explained = [
+                blocks.words(core, row.detail, _INKS[row.state]),
+                blocks.words(core, _MEANINGS[row.state]),
+                blocks.GAP,
+                blocks.facts(core, [("Reason", row.reason), ("File", row.path)]),
+                *blocks.excerpt(core, row.path, row.line),
+            ]
+            self.reader.show(explained, row.path, row.path.rpartition("/")[2])
+        self.refresh_bindings()
+
+    @property
+    def first_focus(self) -> Widget:
+        return self.listing.table
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return (row.path, row.line) if (row := self.listing.current) else None
+
+    def action_rebuild(self) -> None:
+        self.core.launch(rebuild(self.core))
