@@ -84,9 +84,8 @@ class StudydeskApp(Core):
         self.call_after_refresh(self._open)  # The first frame does not wait for the data.
 
     async def _open(self) -> None:
-        with self._context():
-            await self.main.action_go(self.main.active)
-            await self._services.enter_async_context(self.monitor.running())
+        await self.main.action_go(self.main.active)
+        await self._services.enter_async_context(self.monitor.running())
         self.set_interval(TICK_SECONDS, self.sitter.tick)
         for number in () if self.is_headless else STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, lambda: self.launch(self._stop()))

@@ -71,7 +71,7 @@ class Core(App[None]):
 
     def launch(self, flow: Coroutine[Any, Any, object], owner: object = None) -> None:
         """Run a flow beside the screens. Its failure is shown, and a repeated key is ignored."""
-        name = f"{flow.__qualname__} {id(owner)}"
+        name = f"{cast(Any, flow).__qualname__} {id(owner)}"
 
         async def guarded() -> None:
             try:
@@ -98,8 +98,12 @@ class Core(App[None]):
 
     async def ask(self, dialog: Screen[Answer]) -> Answer | None:
         answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
-        with self._context():  # The answer must reach the app, even if the asker is gone.
-            self.push_screen(dialog, lambda given: answer.done() or answer.set_result(given))
+
+        def answered(given: Answer | None) -> None:
+            if not answer.done():
+                answer.set_result(given)
+
+        self.call_next(lambda: self.push_screen(dialog, answered))  # The asker may be gone by then.
         return await answer
 
     async def act(self, job: Job, hint: str | None = "") -> Plan:

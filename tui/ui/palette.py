@@ -1,8 +1,8 @@
 """The command palette: what applies right now, and search results."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from textual.app import SystemCommand
 from textual.command import Hit, Hits, Provider
@@ -19,8 +19,12 @@ _MATCHES_SHOWN = 8
 _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.rebuild")
 
 
+def _launch(core: Core, flow: Callable[[Core], Coroutine[Any, Any, None]]) -> None:
+    core.launch(flow(core))
+
+
 def commands(core: Core, screen: MainScreen) -> Iterator[SystemCommand]:
-    offered = set()
+    offered: set[str] = set()
     for node, binding, enabled, purpose in screen.active_bindings.values():
         if enabled and binding.id and not binding.id.startswith((*offered, *_NOT_COMMANDS)):
             offered.add(binding.id)
@@ -34,7 +38,7 @@ def commands(core: Core, screen: MainScreen) -> Iterator[SystemCommand]:
             ("Rebuild", "Bring the derived views of both stores up to date", recovering.rebuild),
             ("Empty the trash", "Delete discarded drafts and removed pages", trash.empty_trash),
         ):
-            yield SystemCommand(title, purpose, lambda flow=flow: core.launch(flow(core)))  # type: ignore[misc]
+            yield SystemCommand(title, purpose, partial(_launch, core, flow))
     yield SystemCommand("Theme", "Choose another theme for now", core.search_themes)
 
 

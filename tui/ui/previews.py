@@ -100,7 +100,8 @@ def of_draft(core: Core, draft: Draft) -> Blocks:
 
 
 def _needs(core: Core, topic: Topic) -> Blocks:
-    vault, lines = core.snapshot.vault, []
+    vault = core.snapshot.vault
+    lines: Blocks = []
     for guide, topic_id, needed, seen in prerequisites.tree(vault, topic):
         if len(lines) == _MOST_BRANCHES:
             return [*lines, Text("… `studydesk topic tree` prints the rest", "muted")]
@@ -111,7 +112,7 @@ def _needs(core: Core, topic: Topic) -> Blocks:
         lines.append(
             Text.assemble((guide, "muted"), core.safe(vault.title(topic_id)), " ", state, again)
         )
-    return [*lines]
+    return lines
 
 
 def of_topic(core: Core, topic: Topic) -> Blocks:

@@ -36,7 +36,7 @@ LIGHT = Theme(
 
 
 def console_for(theme: Theme) -> Console:
-    colours = {name: value for name, value in theme.to_color_system().generate().items()}
+    colours = theme.to_color_system().generate()
     text, ground = Color.parse(colours["foreground"]), Color.parse(colours["background"])
     ours = theme in (DARK, LIGHT)  # Other themes' plain colours can be too pale for text.
     roles = {"accent": "primary", "good": "success", "warn": "warning", "bad": "error"}

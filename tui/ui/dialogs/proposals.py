@@ -92,7 +92,7 @@ class Proposals(Dialog[Plan]):
 
         async def edited(body: str, kind: str, domain: str, slug: str) -> Proposal:
             changes = {"body": body, "type": kind, "domain": domain, "slug": slug}
-            return read_proposal(page.as_json() | changes)
+            return read_proposal(page.as_json() | changes)._replace(is_claim=page.is_claim)
 
         fields = [Field("Type", page.type), Field("Domain", page.domain), Field("Slug", page.slug)]
         body = self.core.workspace.scanner.redact(page.body)

@@ -11,7 +11,7 @@ from tui.study.notes import Ending, last_checkpoint
 from tui.study.timing import checked_minutes
 from tui.text import duration
 from tui.ui import previews
-from tui.ui.blocks import words
+from tui.ui.blocks import Blocks, words
 from tui.ui.core import Core
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form, whole_number
@@ -125,7 +125,7 @@ async def take_up(core: Core) -> None:
     ]
     begun = Text(f"Begun {previews.when(core, running.start)}. It has no notes yet.")
     title = f"{core.snapshot.vault.title(running.topic_id)} was left running"
-    blocks = previews.of_draft(core, draft) if draft else [begun]
+    blocks: Blocks = previews.of_draft(core, draft) if draft else [begun]
     answer = await core.ask(Choose(title, blocks, options))
     if answer == "minutes":
         answer = await ask_minutes(core, choices[0])

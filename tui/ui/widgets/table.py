@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rich.text import Text
@@ -93,10 +94,8 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         self.move_to(stays if found is None else found, reveal=found != self.cursor)
 
     def find(self, key: Hashable) -> int | None:
-        for index in (
-            *range(len(self.rows))[self.cursor : self.cursor + 1],
-            *range(len(self.rows)),
-        ):
+        everywhere = range(len(self.rows))
+        for index in chain(everywhere[self.cursor : self.cursor + 1], everywhere):
             row = self.rows[index]
             if not isinstance(row, Heading) and self._key(row) == key:
                 return index
