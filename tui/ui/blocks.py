@@ -67,13 +67,13 @@ def excerpt(core: Core, path: str, line: int) -> Blocks:
     first = max(1, line - _CONTEXT_LINES)
     last = first + 2 * _CONTEXT_LINES
     lines = core.workspace.scanner.mask(file.text).split("\n", last)[first - 1 : last]
-    table = Table.grid()
+    table = Table.grid(padding=(0, 1))
     table.add_column(no_wrap=True, justify="right")
     table.add_column(overflow="fold")
     for number, text in enumerate(lines, first):
         marked = number == line
         cut = text[:_LONGEST_LINE] + "…" * (len(text) > _LONGEST_LINE)
-        margin = Text(f"{'▶ ' * marked}{number} │\N{NO-BREAK SPACE}", "warn" if marked else "muted")
+        margin = Text(f"{'▶ ' * marked}{number} │", "warn" if marked else "muted")
         table.add_row(margin, words(core, cut, "heading" if marked else "muted"))
     return [GAP, table]
 

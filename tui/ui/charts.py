@@ -64,7 +64,7 @@ def _headline(progress: Progress) -> Text:
         Text.assemble((figure, "title"), (f" {words}", "muted"))
         for figure, words in (
             (duration(total.minutes), f"in {count(total.sessions, 'session')}{_apart(total)}"),
-            (count(progress.streak, "day"), f"streak (best {progress.longest_streak})"),
+            (f"{progress.streak}-day", f"streak (best {progress.longest_streak})"),
             (str(queue[DUE]), "due"),
             (str(queue[READY]), "ready"),
         )

@@ -116,7 +116,9 @@ class Core(App[None]):
         return plan
 
 
-class InCore(DOMNode):
+class InCore:
+    """A mixin for widgets. It is no widget itself, since styles come from the first such base."""
+
     @property
     def core(self) -> Core:
-        return cast(Core, self.app)
+        return cast(Core, cast(DOMNode, self).app)

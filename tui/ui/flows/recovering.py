@@ -24,11 +24,11 @@ async def recover(core: Core, draft: Draft) -> None:
         await (core.go_to("desk") if core.sitter.sitting else studying.take_up(core))
         return
     choices = await asyncio.to_thread(endings, study, draft, core.workspace.clock())
-    resume = Option[Ending | str]("r", "Resume", "resume", "back to the Desk, with the text")
+    resume = Option[Ending | str]("r", "Resume", "resume", "back to the Desk")
     options: list[Option[Ending | str]] = [
         *studying.ending_options(choices, "Save: "),
         *[resume] * (not draft.problem),
-        Option("d", "Discard", "discard", "to the trash; can be undone"),
+        Option("d", "Discard", "discard", "can be undone"),
         Option("i", "Ignore", "", "it stays as it is"),
     ]
     answer = await core.ask(Choose("Recover a draft", previews.of_draft(core, draft), options))

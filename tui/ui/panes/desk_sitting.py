@@ -141,6 +141,8 @@ class SittingView(InCore, Horizontal):
 
     @on(TextArea.Changed)
     def _look_up(self) -> None:
+        if not self._holds_a_session:
+            return
         row, column = self.notes.cursor_location
         lines = self.notes.document.lines
         recent = " ".join([*lines[max(0, row - 2) : row], lines[row][:column]])

@@ -36,24 +36,26 @@ def _rank(found: Finding) -> int:
 
 
 def _where(found: Finding) -> str:
-    return found.path.rpartition("/")[2] + f":{found.line}" * bool(found.line)
+    return found.file.rpartition("/")[2] + f":{found.line}" * bool(found.line)
 
 
 _SHEET: Sheet[Finding] = Sheet(
     "Findings",
     [
         Column("", _mark, 1),
-        Column("Rule", lambda found: found.code, 5, from_width=60),
+        Column(
+            "Rule", lambda found: found.code if found.code.isupper() else "PALEE", 5, from_width=60
+        ),
         Column("What", lambda found: rules()[found.code].title),
         Column("Where", lambda found: (_where(found), "muted")),
     ],
     key=lambda found: (found.id, found.line),
-    words=lambda f: f"{f.code} {f.severity} {f.path} {f.message} {rules()[f.code].title}",
+    words=lambda f: f"{f.code} {f.severity} {f.file} {f.message} {rules()[f.code].title}",
     empty="Nothing needs mending.",
     orders=[
         Order("by severity", _rank, lambda f: "Waived" if f.waiver else _GROUPS[f.severity]),
         Order("by rule", lambda f: f.code, lambda f: f"{f.code} {rules()[f.code].title}"),
-        Order("by file", lambda f: f.path, lambda f: f.path),
+        Order("by file", lambda f: f.file, lambda f: f.file),
     ],
 )
 
@@ -74,7 +76,7 @@ class _Headroom:
         bar = gauge(
             row.total / block, max(3, width - title.cell_len - 15), ink.replace("muted", "good")
         )
-        used = Text.assemble(bar, f" {row.total:4.0%} of {block:.0%} ", (mark, ink))
+        used = Text.assemble(bar, f" {row.total:4.0%} of {block:.0%} ", (mark.strip("·"), ink))
         yield Text.assemble(
             title, " ", Text("length unknown", "muted") if row.unavailable else used
         )
@@ -136,7 +138,7 @@ class FindingsPane(Pane):
         ]
         explained = [
             blocks.words(core, found.message, _MARKS[found.severity][1].replace("muted", "")),
-            blocks.words(core, found.path, "muted"),
+            blocks.words(core, found.file, "muted"),
             *(blocks.excerpt(core, found.path, found.line) if found.line else ()),
             blocks.GAP,
             blocks.facts(core, advice),

@@ -26,8 +26,8 @@ _SHEET: Sheet[Concern] = Sheet(
     "Needs attention",
     [
         Column("State", lambda row: (row.state, _INKS[row.state]), 7),
-        Column("File", lambda row: row.path.rpartition("/")[2]),
-        Column("Why", lambda row: (row.detail, "muted")),
+        Column("File", lambda row: row.path.rpartition("/")[2], share=7),
+        Column("Why", lambda row: (row.detail, "muted"), share=6),
     ],
     key=lambda row: (row.path, row.state),
     words=lambda row: f"{row.state} {row.path} {row.reason} {row.detail}",

@@ -1,10 +1,22 @@
 """The line of keys that apply right now."""
 
 from rich.text import Text
+from textual.binding import Binding
 
 from tui.ui.widgets.line import Lines, pressing
 
 _ALWAYS = ("app.help", "app.quit", "dialog.cancel")
+_FIRST = ("app.end_session", "app.pause", "app.unpause", "sitting.keep_gap")
+_LAST = ("file.edit", "list.order", "app.search")
+
+
+def _rank(binding: Binding) -> int:
+    """What is left out of a narrow bar is still in the help and the palette."""
+    if binding.id in _FIRST:
+        return 0
+    if binding.id in _LAST:
+        return 4
+    return 1 if binding.key == "enter" else 2 if binding.id == "list.filter" else 3
 
 
 class KeyBar(Lines):
@@ -15,15 +27,17 @@ class KeyBar(Lines):
         self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.update())
 
     def _keys(self, width: int) -> list[Text]:
+        active = (entry.binding for entry in self.screen.active_bindings.values() if entry.enabled)
         hints: dict[str, Text] = {}
-        for _, binding, enabled, _ in self.screen.active_bindings.values():
-            if binding.id and binding.show and enabled and binding.id not in hints:
+        for binding in sorted(active, key=_rank):
+            if binding.id and binding.show and binding.id not in hints:
                 key = self.app.get_key_display(binding)
                 hints[binding.id] = Text.assemble(" ", (key, "key"), f" {binding.description} ")
                 hints[binding.id].stylize(pressing(binding.key))
         last = Text().join(hints.pop(name) for name in _ALWAYS if name in hints)
         line = Text()
-        for _, hint in sorted(hints.items(), key=lambda item: item[0].startswith("list.order")):
-            if line.cell_len + hint.cell_len + last.cell_len <= width:
-                line += hint
+        for hint in hints.values():
+            if line.cell_len + hint.cell_len + last.cell_len > width:
+                break
+            line += hint
         return [line + last]

@@ -1,0 +1,78 @@
+"""Driving the real app with real keys."""
+
+import asyncio
+import contextlib
+
+from tui.ui.app import StudydeskApp
+from tui.ui.dialogs.dialog import Dialog
+from tui.ui.dialogs.waiting import Waiting
+
+PATIENCE_SECONDS = 20
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def pane(self):
+        return self.app.main.panes[self.app.main.active]
+
+    @property
+    def sitting(self):
+        return self.app.sitter.sitting
+
+    @property
+    def text(self):
+        """All that is on the terminal."""
+        screen = self.app.screen
+        return "\n".join(strip.text for strip in screen._compositor.render_strips())
+
+    @property
+    def told(self):
+        return "\n".join(notice.message for notice in self.app._notifications)
+
+    async def until(self, condition):
+        """Let the app work through its messages until something is so."""
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while not condition():
+                    await self.pilot.pause()
+        except TimeoutError:
+            raise AssertionError(f"it never came about:\n{self.text}\n{self.told}") from None
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.text for text in texts))
+
+    async def hears(self, text):
+        await self.until(lambda: text in self.told)
+
+    def _is_settled(self):
+        app = self.app
+        asking = isinstance(app.screen, Dialog) and not isinstance(app.screen, Waiting)
+        return not app.monitor.writer.pending and (asking or not app.is_busy)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.until(self._is_settled)
+            await self.pilot.pause()
+
+    async def type(self, text):
+        await self.pilot.press(*("enter" if letter == "\n" else letter for letter in text))
+
+    async def closed(self):
+        """Wait for the dialogs, and the flow that opened them, to finish."""
+        await self.until(lambda: self.app.screen is self.app.main and not self.app.is_busy)
+        await self.pilot.pause()
+
+
+@contextlib.asynccontextmanager
+async def opened(workspace, size=(120, 40), notifications=False):
+    app = StudydeskApp(workspace)
+    async with app.run_test(size=size, notifications=notifications) as pilot:
+        driver = Driver(app, pilot)
+        await driver.until(lambda: app.monitor.report and app.monitor.watching.is_set())
+        await driver.until(driver._is_settled)
+        await pilot.pause()
+        yield driver
