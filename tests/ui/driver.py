@@ -3,6 +3,9 @@
 import asyncio
 import contextlib
 
+from textual.events import Key
+from textual.keys import _character_to_key
+
 from tui.ui.app import StudydeskApp
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.waiting import Waiting
@@ -50,7 +53,8 @@ class Driver:
     def _is_settled(self):
         app = self.app
         asking = isinstance(app.screen, Dialog) and not isinstance(app.screen, Waiting)
-        return not app.monitor.writer.pending and (asking or not app.is_busy)
+        is_idle = app.type_ahead.is_idle and not app.monitor.writer.pending
+        return is_idle and (asking or not app.is_busy)
 
     async def press(self, *keys):
         for key in keys:
@@ -59,7 +63,13 @@ class Driver:
             await self.pilot.pause()
 
     async def type(self, text):
-        await self.pilot.press(*("enter" if letter == "\n" else letter for letter in text))
+        """In one burst, as a fast typist's keys arrive."""
+        for letter in text:
+            key = "enter" if letter == "\n" else _character_to_key(letter)
+            self.app.post_message(Key(key, letter.replace("\n", "\r")))
+        await self.pilot.pause()
+        await self.until(self._is_settled)
+        await self.pilot.pause()
 
     async def closed(self):
         """Wait for the dialogs, and the flow that opened them, to finish."""

@@ -122,6 +122,8 @@ class StudydeskApp(Core):
         return str(error) if self.sitter.unsaved and error else ""
 
     async def _stop(self) -> None:
+        self.type_ahead.ready.set()
+        await self.type_ahead.drained()
         await self._last_save()
         self.unsaved = "\n\n".join(self._typed_in_dialogs())
         self.exit()

@@ -76,7 +76,7 @@ def _heat(total: Total | None) -> tuple[str, str]:
         return "· ", "faint"
     if total.clamped_minutes and not total.minutes:
         return f"{_CLAMPED} ", "warn"
-    return next(shade for least, shade in _HEAT if total.minutes >= least) + " ", "good"
+    return next(shade for least, shade in _HEAT if total.minutes >= least) * 2, "good"
 
 
 def _calendar(progress: Progress, width: int) -> list[Text]:

@@ -1,10 +1,12 @@
 """What every part of the screens can rely on: the live workspace, and ways to act on it."""
 
 import asyncio
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar, cast
 
 from rich.console import Console
+from textual import events
 from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
@@ -12,11 +14,12 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
 from tui.errors import cause
-from tui.files.jobs import Job
+from tui.files.jobs import Job, Result
 from tui.files.steps import Plan
 from tui.text import printable
 from tui.ui.keys import known_binding
 from tui.ui.sitter import Sitter
+from tui.ui.type_ahead import TypeAhead
 from tui.workspace.memory_jobs import MemoryJobs
 from tui.workspace.monitor import Monitor, Snapshot
 from tui.workspace.study_jobs import StudyJobs
@@ -38,7 +41,15 @@ class Core(App[None]):
         self.study_jobs = StudyJobs(workspace)
         self.memory_jobs = MemoryJobs(workspace)
         self.discarded: list[str] = []  # Names put in the trash from here, for undo.
+        self.type_ahead = TypeAhead(self, super().on_event)
+        self._alarm_shows_until = 0.0
         self._flows: dict[str, asyncio.Task[None]] = {}
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.type_ahead.add(event)
+        else:
+            await super().on_event(event)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -50,7 +61,12 @@ class Core(App[None]):
         return printable(self.workspace.scanner.mask(text))
 
     def tell(self, text: str, severity: SeverityLevel = "information") -> None:
-        seconds = 4 if severity == "information" else 10
+        """News takes the place of older news, but never of a warning or an error."""
+        seconds = 5 if severity == "information" else 10
+        if time.monotonic() > self._alarm_shows_until:
+            self.clear_notifications()
+        if severity != "information":
+            self._alarm_shows_until = time.monotonic() + seconds
         shown = self.safe(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text)
         self.notify(shown, severity=severity, timeout=seconds, markup=False)
 
@@ -80,10 +96,12 @@ class Core(App[None]):
                 self.tell(cause(error), "error")
             finally:
                 del self._flows[name]
+                self.type_ahead.ready.set()
 
         if name in self._flows:
             flow.close()
         else:
+            self.type_ahead.ready.clear()
             self._flows[name] = asyncio.create_task(guarded())
 
     @property
@@ -103,12 +121,20 @@ class Core(App[None]):
             if not answer.done():
                 answer.set_result(given)
 
-        self.call_next(lambda: self.push_screen(dialog, answered))  # The asker may be gone by then.
+        def push() -> None:
+            self.push_screen(dialog, answered)
+            self.type_ahead.ready.set()
+
+        self.call_next(push)  # From the app itself, since the asker may be gone by the answer.
         return await answer
+
+    async def write(self, job: Job) -> Result:
+        self.type_ahead.ready.set()
+        return await self.monitor.run(job)
 
     async def act(self, job: Job, hint: str | None = "") -> Plan:
         """Hand a job to the writer and say what it did, unless `hint` is None. Raises its error."""
-        plan = (await self.monitor.run(job)).done()
+        plan = (await self.write(job)).done()
         if hint is not None:
             self.tell(f"{plan.summary}. {hint}" if hint else plan.summary)
         for warning in plan.report.get("warnings", ()):

@@ -132,4 +132,4 @@ class MainScreen(InCore, Screen[None]):
     def action_help(self) -> None:
         from tui.ui.help import help_dialog
 
-        self.app.push_screen(help_dialog(self.core, self.active))
+        self.core.launch(self.core.ask(help_dialog(self.core, self.active)))

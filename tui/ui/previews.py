@@ -61,6 +61,16 @@ def note_text(core: Core, path: str) -> Blocks:
     return markdown(core, own_words(body_of(file)), file.detail or "No notes.")
 
 
+def working_memory(core: Core) -> tuple[Blocks, str, str]:
+    """The text of hot.md, with a subject and a title for its reader."""
+    hot, latest = core.snapshot.study.hot, core.snapshot.study.history.latest
+    if latest is None:
+        return [Text("Your last session's notes will show here.", "muted")], "", "Working memory"
+    absent = "The last session has no notes." if hot.note else "hot.md needs a rebuild."
+    text = markdown(core, own_words(hot.note.body) if hot.note else "", absent)
+    return text, hot.file.path, f"Working memory · {core.snapshot.vault.title(latest.topic_id)}"
+
+
 def when(core: Core, instant: int | None) -> str:
     if instant is None:
         return "undated"

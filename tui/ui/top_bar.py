@@ -80,8 +80,9 @@ def _second_line(core: Core) -> Text:
     states = Counter(row.state for row in monitor.snapshot.concerns if row.path not in memory.drift)
     waiting = len(study.waiting_drafts)
     index = ("memory index stale", "warn") if memory.drift else ("memory index current", "muted")
+    counted = counted_line(len(study.history.sessions), study.history.seen)
     parts = [
-        (counted_line(len(study.history.sessions), study.history.seen), "muted"),
+        (counted if study.history.seen else "No sessions yet", "muted"),
         *((f"{states[s]:,} {s}", "warn") for s in (SKIPPED, DRIFTED, DAMAGED) if states[s]),
         *[(f"{count(waiting, 'draft')} waiting", "warn")] * bool(waiting),
         *[index] * memory.present,

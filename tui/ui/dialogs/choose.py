@@ -33,7 +33,7 @@ class Choose(Dialog[Answer]):
         super().__init__(title, size)
         self._blocks, self.options = blocks, options
         self.reader = Reader(id="to-read")
-        self.table: RowTable[Option[Answer]] = RowTable()
+        self.table: RowTable[Option[Answer]] = RowTable(one_click=True)
 
     def contents(self) -> ComposeResult:
         yield self.reader

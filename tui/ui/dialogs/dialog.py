@@ -44,6 +44,7 @@ class Dialog(InCore, ModalScreen[Answer]):
 
     def close(self, answer: Answer | None = None) -> None:
         if self.is_active:  # A key pressed twice must not close the screen below.
+            self.core.type_ahead.ready.clear()
             self.dismiss(answer)
 
     def action_cancel(self) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
-from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from tui.errors import Refused
 from tui.ui.dialogs.dialog import Answer, Dialog
@@ -74,6 +73,5 @@ class Form(Dialog[Answer]):
     def action_previous_field(self) -> None:
         self.focus_previous()
 
-    @on(Input.Submitted)
     def action_submit(self) -> None:
         self.attempt(lambda: self._submit(*(row.box.value.strip() for row in self._rows)))

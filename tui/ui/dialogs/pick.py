@@ -33,8 +33,9 @@ class Pick(Dialog[Candidate]):
         """With `new`, which describes it, the typed name is offered too."""
         super().__init__(title)
         self._candidates, self._new = candidates, new
+        self._narrowed_to: str | None = None
         self._box = LineBox(placeholder="Type a name" if new else "Type to narrow the list")
-        self.table: RowTable[Candidate] = RowTable()
+        self.table: RowTable[Candidate] = RowTable(one_click=True)
         self.table.can_focus = False
         self.table.empty = "" if new else "Nothing matches."
 
@@ -48,6 +49,9 @@ class Pick(Dialog[Candidate]):
     @on(Input.Changed)
     def _narrow(self) -> None:
         typed = one_line(self._box.value)
+        if typed == self._narrowed_to:
+            return
+        self._narrowed_to = typed
         wanted = folded(typed)
         rows = [c for c in self._candidates if all(w in folded(c.label) for w in wanted.split())]
         rows.sort(key=lambda row: folded(row.label) != wanted)
@@ -61,8 +65,8 @@ class Pick(Dialog[Candidate]):
     def action_up(self) -> None:
         self.table.action_up()
 
-    @on(Input.Submitted)
     @on(RowTable.Chosen)
     def action_accept(self) -> None:
+        self._narrow()  # Enter can arrive before the news of the last letter.
         if self.table.current:
             self.close(self.table.current)

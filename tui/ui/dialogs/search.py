@@ -81,7 +81,6 @@ class Search(Dialog[str]):
     def action_up(self) -> None:
         self.table.action_up()
 
-    @on(Input.Submitted)
     @on(RowTable.Chosen)
     def action_open(self) -> None:
         if self.table.current:

@@ -85,7 +85,5 @@ async def correct(core: Core, session: Session) -> None:
 
 async def rebuild(core: Core) -> None:
     """One store's failure does not keep the other's views stale."""
-    results = [
-        await core.monitor.run(jobs.rebuild()) for jobs in (core.study_jobs, core.memory_jobs)
-    ]
+    results = [await core.write(jobs.rebuild()) for jobs in (core.study_jobs, core.memory_jobs)]
     core.tell("; ".join(result.done().summary for result in results))

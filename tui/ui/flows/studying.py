@@ -26,7 +26,7 @@ async def start(core: Core, picked: Candidate | None = None) -> None:
         return
     with core.sitter.beginning(picked.label):
         await core.go_to("desk")
-        (await core.monitor.run(core.study_jobs.start(await topic_id_of(core, picked)))).done()
+        (await core.write(core.study_jobs.start(await topic_id_of(core, picked)))).done()
 
 
 async def make_way(core: Core) -> bool:
@@ -71,11 +71,12 @@ async def end(core: Core) -> None:
 async def _after_ending(core: Core, plan: Plan) -> None:
     said = plan.summary[:1].upper() + plan.summary[1:] + "."
     topic = core.snapshot.vault.by_id.get(plan.report["topic_id"])
-    if topic and plan.report["status"] == "recorded":
-        await grade(core, topic, said)
     session = core.snapshot.study.history.by_id.get(plan.report["session_id"])
-    hint = f" Press {core.key_for('desk.distil')} to distil the notes into memory."
-    core.tell(said + hint * bool(session and session.gist))
+    hint = f"On the Desk, {core.key_for('desk.distil')} distils the notes into memory."
+    hint *= bool(session and session.gist)
+    is_new = plan.report["status"] == "recorded"
+    if not (topic and is_new and await grade(core, topic, said, hint)):
+        core.tell(f"{said} {hint}")
 
 
 def ending_options(choices: list[Choice], verb: str = "") -> list[Option[Ending | str]]:

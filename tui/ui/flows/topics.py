@@ -50,7 +50,8 @@ def _next_review(topic: Topic, mark: int, today: date) -> str:
     return f"in {count(planned.interval_days, 'day')}, {date.fromisoformat(planned.due_at):%d %b}"
 
 
-async def grade(core: Core, topic: Topic, lead: str = "") -> None:
+async def grade(core: Core, topic: Topic, lead: str = "", hint: str = "") -> bool:
+    """Whether a grade was given."""
     today = local_day(core.workspace.clock())
     grades = [
         Option(str(mark), meaning, mark, _next_review(topic, mark, today))
@@ -60,8 +61,10 @@ async def grade(core: Core, topic: Topic, lead: str = "") -> None:
     blocks = [words(core, lead, "good"), question] if lead else [question]
     options: list[Option[int]] = [Option("s", "Skip", -1, "the schedule stays"), *grades]
     mark = await core.ask(Choose("Grade your recall", [*blocks], options))
-    if mark is not None and mark >= 0:
-        await core.act(core.study_jobs.review(topic.id, mark))
+    if mark is None or mark < 0:
+        return False
+    await core.act(core.study_jobs.review(topic.id, mark), hint)
+    return True
 
 
 def _share(text: str, name: str) -> float:

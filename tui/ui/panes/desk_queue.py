@@ -11,8 +11,7 @@ from textual.widget import Widget
 from tui.clock import local_day
 from tui.study.agenda import BLOCKED, DUE, LATER, READY, agenda
 from tui.study.drafts import Draft
-from tui.study.sessions import own_words
-from tui.study.topics import Topic
+from tui.study.topics import MASTERED, Topic
 from tui.ui import blocks, previews
 from tui.ui.core import InCore
 from tui.ui.dialogs.pick import Candidate
@@ -54,8 +53,8 @@ _SHEET: Sheet[Entry] = Sheet(
     "Today",
     [
         Column("", lambda row: (row.state, _INKS[row.state]), 7),
-        Column("Topic", lambda row: row.title, share=3),
-        Column("Why", lambda row: (row.why, "muted"), share=2),
+        Column("Topic", lambda row: row.title),
+        Column("Why", lambda row: (row.why, "muted"), 17),
         Column(
             "Mastery",
             lambda row: (f"{row.topic.mastery:.0%}" if row.topic else "", "muted"),
@@ -124,14 +123,7 @@ class Queue(InCore, Horizontal):
         if is_new != self.has_class("welcome"):
             self.set_class(is_new, "welcome")
             self.screen.set_focus(self.detail if is_new else self.listing.table)
-        hot = snapshot.study.hot
-        latest = snapshot.study.history.latest
-        about = f" · {snapshot.vault.title(latest.topic_id)}" if latest else ""
-        body = own_words(hot.note.body) if hot.note else ""
-        absent = "Your last session's notes will show here."
-        if latest:
-            absent = "The last session has no notes." if hot.note else "hot.md needs a rebuild."
-        self.memory.show(blocks.markdown(core, body, absent), "hot", f"Working memory{about}")
+        self.memory.show(*previews.working_memory(core))
 
     @on(Listing.Filtered)
     def _filter_all_topics(self) -> None:
@@ -144,7 +136,13 @@ class Queue(InCore, Horizontal):
             text = WELCOME.format(key=core.key_for("desk.open"))
             self.detail.show(blocks.markdown(core, text), "welcome", "studydesk")
         elif row and row.topic:
-            why = [blocks.words(core, f"Blocked: {row.why}", "bad")] * (row.state == BLOCKED)
+            advice = f"Scores of {MASTERED:.0%} on those unblock it. You can study it anyway."
+            why = [
+                blocks.words(core, f"Blocked: {row.why}", "bad"),
+                Text(advice, "muted"),
+                blocks.GAP,
+            ]
+            why *= row.state == BLOCKED
             self.detail.show([*why, *previews.of_topic(core, row.topic)], row.path, row.title)
         elif row:
             said = Text(

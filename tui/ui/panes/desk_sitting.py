@@ -134,9 +134,7 @@ class SittingView(InCore, Horizontal):
             title = f"Last time · {previews.when(core, last.start)}"
             self.last_time.show(previews.note_text(core, last.path), last.id, title)
         else:
-            self.last_time.show(
-                [Text("No earlier notes on this topic.", "muted")], None, "Last time"
-            )
+            self.last_time.show(*previews.working_memory(core))
         self._look_up()
 
     @on(TextArea.Changed)

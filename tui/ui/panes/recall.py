@@ -37,4 +37,5 @@ class Recall(RowTable[Page]):
     @on(RowTable.Chosen)
     def action_read(self) -> None:
         if page := self.current:
-            self.app.push_screen(Choose(page.name, previews.of_page(self.core, page), size="wide"))
+            text = previews.of_page(self.core, page)
+            self.core.launch(self.core.ask(Choose(page.name, text, size="wide")))

@@ -50,8 +50,8 @@ class SessionsPane(Pane):
             [
                 Column("Began", lambda row: (previews.when(self.core, row.start), "muted"), 16),
                 Column("Time", self._time, 11, right=True),
-                Column("Topic", self._topic),
-                Column("Notes", lambda row: (_gist(row), "muted"), from_width=76),
+                Column("Topic", self._topic, share=5),
+                Column("Notes", lambda row: (_gist(row), "muted"), share=4, from_width=66),
             ],
             key=_path,
             words=self._words,

@@ -41,6 +41,7 @@ class Listing(InCore, Vertical, Generic[Row]):
     BINDINGS = [
         bind("list.filter", "slash", "Filter", "Show only the rows that hold some words"),
         bind("list.order", "o", "Order", "Sort or group the rows another way"),
+        bind("list.keep_filter", "enter", "To the rows", "Keep the filter, and go to the rows"),
         bind("list.clear_filter", "escape", "Clear filter"),
         *MOVES[:4],  # So that the cursor can be moved from the filter box too.
     ]
@@ -114,7 +115,11 @@ class Listing(InCore, Vertical, Generic[Row]):
         self.border_subtitle = Content(" · ".join(filter(None, (tally, self._remark, order.name))))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        applies = {"order": len(self.sheet.orders) > 1, "clear_filter": self.box.display}
+        applies = {
+            "order": len(self.sheet.orders) > 1,
+            "clear_filter": self.box.display,
+            "keep_filter": self.box.has_focus,
+        }
         return applies.get(action, True)
 
     def action_order(self) -> None:
@@ -144,9 +149,7 @@ class Listing(InCore, Vertical, Generic[Row]):
         self._fill(keep_cursor=False)
         self.post_message(self.Filtered())
 
-    @on(Input.Submitted)
-    def _back_to_rows(self, event: Input.Submitted) -> None:
-        event.stop()
+    def action_keep_filter(self) -> None:
         self.screen.set_focus(self.table)
         self.box.display = bool(self.box.value)
 

@@ -56,10 +56,11 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         pass
 
     class Chosen(Message):
-        """A click on the row that the cursor is on."""
+        """A double click on a row or, in a menu, a single one."""
 
-    def __init__(self) -> None:
+    def __init__(self, one_click: bool = False) -> None:
         super().__init__()
+        self._one_click = one_click
         self.columns: Sequence[Column[Row]] = ()
         self.rows: Sequence[Row | Heading] = ()
         self.cursor = 0
@@ -146,10 +147,10 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         if offset is None or offset.y < self._header:
             return
         index = offset.y - self._header + int(self.scroll_y)
-        if index == self.cursor and event.chain > 1:
-            self.post_message(self.Chosen())
-        elif index < len(self.rows):
+        if index < len(self.rows):
             self.move_to(index)
+            if index == self.cursor and (self._one_click or event.chain > 1):
+                self.post_message(self.Chosen())
 
     def _laid_out(self, width: int) -> list[tuple[Column[Row], int]]:
         columns = [column for column in self.columns if width >= column.from_width]

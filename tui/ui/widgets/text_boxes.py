@@ -17,6 +17,9 @@ class LineBox(Input):
         super().__init__(value, placeholder, _Printable(), compact=True, select_on_focus=False)
         self.cursor_blink = False
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "submit"  # Enter belongs to what holds the box, which names its use.
+
 
 class TextBox(TextArea):
     def __init__(self, text: str = "", placeholder: str = "") -> None:
