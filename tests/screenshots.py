@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.ui.driver import opened
-from tui.clock import MINUTE, SECOND, parse_instant
+from tests.ui.driver import opened, study_for
+from tui.clock import SECOND, parse_instant
 from tui.workspace.demo import make_demo
 
 NOTES = (
@@ -54,9 +54,8 @@ class Camera:
     async def study(self, driver):
         await driver.press("escape", "1", "enter")
         driver.pane.sitting.notes.insert(NOTES)
-        for _ in range((24 * MINUTE + 10 * SECOND) // (10 * SECOND)):
-            self.now += 10 * SECOND
-            driver.sitting.timer.tick(self.now)
+        study_for(driver, self, 24)
+        self.now += 10 * SECOND
         await driver.sees("24:10", "Saved", "Start from the")
         await self.shoot(driver, "session")
         await driver.press("escape", "5")

@@ -6,6 +6,7 @@ import contextlib
 from textual.events import Key
 from textual.keys import _character_to_key
 
+from tui.clock import SECOND
 from tui.ui.app import StudydeskApp
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.waiting import Waiting
@@ -71,10 +72,23 @@ class Driver:
         await self.until(self._is_settled)
         await self.pilot.pause()
 
+    async def click_on(self, text):
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if text in line)
+        await self.pilot.click(offset=(line.index(text) + 2, y))
+        await self.until(self._is_settled)
+
     async def closed(self):
         """Wait for the dialogs, and the flow that opened them, to finish."""
         await self.until(lambda: self.app.screen is self.app.main and not self.app.is_busy)
         await self.pilot.pause()
+
+
+def study_for(driver, desk, minutes):
+    """Move the clock in steps short enough for the timer to count."""
+    for _ in range(minutes * 3):
+        desk.now += 20 * SECOND
+        driver.sitting.timer.tick(desk.now)
 
 
 @contextlib.asynccontextmanager

@@ -10,7 +10,7 @@ from tui.ui.keys import all_bindings
 from tui.workspace.settings import settings_path
 
 # Each section, with the beginnings of its bindings' ids.
-_SECTIONS = {
+SECTIONS = {
     "Everywhere": ("app", "file"),
     "Desk": ("desk",),
     "In a session": ("sitting", "notes", "recall"),
@@ -39,7 +39,7 @@ def _table(core: Core, prefixes: tuple[str, ...]) -> Table:
 def help_dialog(core: Core, pane: str) -> Choose[None]:
     here = "In a session" if pane == "desk" and core.sitter.sitting else pane.title()
     blocks: Blocks = []
-    for title in sorted(_SECTIONS, key=lambda title: title != here):
-        blocks += [Text(title, "title"), _table(core, _SECTIONS[title]), GAP]
+    for title in sorted(SECTIONS, key=lambda title: title != here):
+        blocks += [Text(title, "title"), _table(core, SECTIONS[title]), GAP]
     advice = f"To change a key, put its id under [keys] in {settings_path()}"
     return Choose("Keys", [*blocks, words(core, advice, "muted")], size="wide")

@@ -50,7 +50,7 @@ def _result(row: Outcome) -> tuple[str, str]:
 _WRITER_COLUMNS: list[Column[Outcome]] = [
     Column("", lambda row: (f"{local(row.at):%H:%M:%S}" if row.at else "", "muted"), 8),
     Column("", _state, 6),
-    Column("", lambda row: row.label, 18),
+    Column("", lambda row: row.label, 21),
     Column("", _result),
 ]
 

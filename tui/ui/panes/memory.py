@@ -66,7 +66,7 @@ class MemoryPane(Pane):
             rows = sheets.source_rows(memory)
         elif self._sheet is sheets.LOG:
             rows = sheets.log_rows(self.core.workspace.disk)
-        self.listing.show(rows, f"{len(rows):,}", self._sheet)
+        self.listing.show(rows, sheet=self._sheet)
 
     @on(RowTable.Moved)
     def _preview(self) -> None:

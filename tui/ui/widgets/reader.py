@@ -52,11 +52,6 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         self._tops = [0, *accumulate(self._heights)]
         self.redraw()
 
-    @property
-    def text(self) -> str:
-        """What has been rendered so far."""
-        return "\n".join(s.text for _, strips in sorted(self._rendered.items()) for s in strips)
-
     def _render_block(self, index: int, width: int) -> None:
         inks = self.core.inks
         lines = inks.render_lines(self._blocks[index], inks.options.update_width(width), pad=False)

@@ -1,0 +1,145 @@
+"""What holds on every screen."""
+
+import pytest
+
+from tests.memory import helpers as memory
+from tests.study import helpers as given
+from tests.support import Desk, fake_token
+from tests.ui.driver import opened
+from tui.errors import NothingToDo
+from tui.ui.app import StudydeskApp
+from tui.ui.help import SECTIONS
+from tui.ui.keys import all_bindings
+from tui.ui.widgets.markdown import markdown_blocks
+from tui.workspace.settings import Settings
+
+TOUR = "j b 2 G g o enter escape 3 j l escape v v v 4 a G o 5 j 6 G ? G escape 1"
+
+
+async def toured(desk, size):
+    seen = ""
+    async with opened(desk.workspace, size) as app:
+        for key in TOUR.split():
+            await app.press(key)
+            seen += app.text
+    return seen
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 10)])
+async def test_browsing_the_demo_changes_nothing(demo, size):
+    before = demo.tree()
+    assert "ghp_" not in await toured(demo, size)
+    assert demo.tree() == before
+
+
+async def test_browsing_the_samples_changes_nothing(sample):
+    desk = sample("palee-0.2", "abcd-0.6/findings")
+    before = desk.tree()
+    seen = await toured(desk, (120, 40))
+    assert "6 of 6 sessions counted" in seen and "All is well" in seen
+    assert desk.tree() == before
+
+
+async def test_browsing_an_empty_folder_changes_nothing(desk):
+    assert "No pages yet" in await toured(desk, (80, 24))
+    assert desk.tree() == {}
+
+
+async def test_markup_is_literal_and_no_control_character_or_secret_is_shown(desk):
+    odd = "[/tmp] list[int] [[page]] [/ <b> \x1b[2J"
+    text = f"{odd} {fake_token()}\n"
+    given.topic(desk, title='"[/tmp] [b] \\e[2J"')
+    given.session(desk, body=text)
+    given.draft(desk, body=text)
+    desk.write(".palee/sessions/S-[red]\x1b[2J.md", text)
+    memory.put(desk, "fact_tea_odd.md", f"---\nsource:\n  class: work_notes\n---\n{text}")
+    seen = await toured(desk, (160, 40))
+    async with opened(desk.workspace, notifications=True) as app:
+        await app.press("enter", "r")
+        await app.sees("list[int]", "Studying")
+        typed_view = app.text
+    assert odd.replace("\x1b", "␛") in seen and "[/tmp] [b] ␛[2J" in seen and "S-[red]␛" in seen
+    assert "\x1b" not in seen + typed_view and fake_token()[:8] not in seen
+
+
+async def test_a_long_page_renders_only_what_is_in_view(desk):
+    body = "".join(f"## Part {n}\n\n{'words ' * 45}\n\n" for n in range(1100))
+    memory.put(desk, "fact_tea_long.md", f"---\nsource:\n  class: work_notes\n---\n{body}The end.")
+    async with opened(desk.workspace) as app:
+        await app.press("3", "enter")
+        await app.sees("Part 0")
+        await app.press("G")
+        await app.sees("The end.")
+        assert len(app.pane.reader._rendered) < 80
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"- item{n}\n" for n in range(100)),
+        "```\n" + "".join(f"item{n} **\n\n" for n in range(100)) + "```\n",
+        "| a |\n|---|\n" + "".join(f"| item{n} |\n" for n in range(100)),
+        "".join(f"item{n} {'pad ' * 30}" for n in range(100)),
+        "".join(
+            f"[item{n}]: /target\n![item{n}](picture.png)\n<!-- item{n} -->\n" for n in range(100)
+        ),
+    ],
+    ids=["list", "fence", "table", "one line", "what Markdown hides"],
+)
+def test_cutting_markdown_into_blocks_hides_no_word(desk, text):
+    inks = StudydeskApp(desk.workspace).inks
+    parts = list(markdown_blocks(text, True))
+    shown = " ".join("".join(s.text for s in inks.render(part)) for part in parts)
+    assert len(parts) > 1
+    assert all(shown.count(f"item{n}") == text.count(f"item{n}") for n in range(100))
+    assert shown.count("**") == text.count("**")
+
+
+async def test_search_finds_a_session_and_goes_to_it(demo):
+    async with opened(demo.workspace) as app:
+        await app.type("fllovia")
+        await app.sees("Llovía")
+        await app.press("enter")
+        await app.closed()
+        assert app.pane.listing.current.topic_id == "T-spanish-past"
+
+
+async def test_the_mouse_picks_tabs_rows_and_keys(demo):
+    async with opened(demo.workspace) as app:
+        await app.click_on("3 Memory")
+        await app.click_on("Recall before")
+        assert app.pane.page.title == "Recall before you reread"
+        await app.click_on("Help")
+        await app.sees("memory.ingest")
+
+
+async def test_the_keymap_changes_keys_hints_and_help(desk):
+    given.topic(desk)
+    settings = Settings(theme="desk-light", keys={"app.end_session": "f2", "app.health": "h"})
+    async with opened(Desk(desk.root, settings).workspace) as app:
+        await app.press("enter")
+        await app.sees("f2 End", "h Health")
+        await app.press("ctrl+e")
+        assert app.sitting
+        await app.press("f2", "escape", "5")
+        assert app.sitting is None and app.app.main.active == "desk"
+        await app.press("h", "?")
+        await app.sees("f2", "app.end_session")
+
+
+@pytest.mark.parametrize(
+    ("settings", "named"),
+    [
+        (Settings(theme="plaid"), "theme must be one of"),
+        (Settings(keys={"desk.fly": "x"}), "keys.desk.fly is not a binding id"),
+        (Settings(keys={"desk.new": "Ctrl-N"}), "keys.desk.new must name keys"),
+    ],
+)
+def test_a_bad_setting_is_named(desk, settings, named):
+    with pytest.raises(NothingToDo, match=named):
+        StudydeskApp(Desk(desk.root, settings).workspace)
+
+
+def test_help_has_a_section_for_every_binding():
+    listed = {prefix for prefixes in SECTIONS.values() for prefix in prefixes}
+    assert {binding_id.partition(".")[0] for binding_id in all_bindings()} == listed

@@ -1,0 +1,67 @@
+"""Reviewing, repairing and waiving findings."""
+
+import contextlib
+import re
+import sys
+
+from tests.support import Desk
+from tests.ui.driver import opened
+from tui.workspace.settings import Settings
+
+SCRIPT = ".abcd/memory/note_storage_backup-script.md"
+
+
+def codes(app):
+    return [found.code for found in app.app.monitor.report.active]
+
+
+async def test_advisories_are_folded_and_groups_change(demo):
+    async with opened(demo.workspace) as app:
+        await app.press("4")
+        await app.sees("Blockers (3)", "folded: 9 advisories", "19% of 25%")
+        await app.press("a")
+        await app.sees("Advisories (9)")
+        await app.press("o")
+        await app.sees("MS001 One class of source (9)")
+        await app.press("o")
+        await app.sees(f"{SCRIPT} (2)")
+
+
+async def test_a_secret_is_redacted_after_its_masked_diff_and_is_never_shown(demo):
+    token = re.search(r"ghp_\w+", demo.read(SCRIPT))[0]
+    async with opened(demo.workspace) as app:
+        await app.press("4")
+        await app.sees("▶ 15", "TOKEN=[masked-github_pat]")
+        await app.press("enter")
+        await app.sees("+    TOKEN=[redacted-github_pat]")
+        assert token[4:12] not in app.text and token in demo.read(SCRIPT)
+        await app.press("y")
+        await app.until(lambda: "MR001" not in codes(app))
+        assert "revoke" in app.told.lower()
+    assert token not in demo.read(SCRIPT)
+
+
+async def test_a_licence_is_set_and_a_finding_is_waived_and_unwaived(demo):
+    async with opened(demo.workspace) as app:
+        await app.type("4/ML001\n\nMIT\n")
+        await app.sees("+  licence: MIT")
+        await app.press("y")
+        await app.until(lambda: "ML001" not in codes(app))
+        await app.closed()
+        await app.press("escape", "g")
+        await app.type("wa made-up token\n")
+        await app.sees("1 waived")
+        await app.press("a", "G")
+        await app.sees("a made-up token")
+        await app.press("w")
+        await app.until(lambda: "MR001" in codes(app))
+
+
+async def test_the_editor_opens_at_the_line_and_its_change_shows(demo, monkeypatch):
+    editor = "import sys; open(sys.argv[2], 'w').write(sys.argv[1])"
+    desk = Desk(demo.root, Settings(editor=(sys.executable, "-c", editor)))
+    async with opened(desk.workspace) as app:
+        monkeypatch.setattr(app.app, "suspend", contextlib.nullcontext)
+        await app.press("4", "e")
+        await app.until(lambda: "MR001" not in codes(app))
+    assert demo.read(SCRIPT) == "+15"
