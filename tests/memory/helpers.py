@@ -40,10 +40,8 @@ def ingest_job(desk, *pages, update=False, **details):
     acquired = source(desk, **details)
     if pages:
         proposals = read_proposals(list(pages), "pages.json")
-    elif ingesting.is_known(desk.workspace, acquired):
-        proposals = []
     else:
-        proposals = ingesting.propose(desk.workspace, acquired, None)
+        proposals = ingesting.propose_if_new(desk.workspace, acquired, None)
     return desk.memory.ingest(acquired, proposals, update)
 
 

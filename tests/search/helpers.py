@@ -8,10 +8,7 @@ def add(desk, slug, body, domain="misc", fields="source:\n  class: work_notes"):
 
 
 def search(desk, text, limit=20):
-    workspace = desk.workspace
-    files = layout.list_store(workspace.disk).files
-    corpus = asking.whole_corpus(files, workspace.study().history.files, workspace.vault())
-    return workspace.search_index.search(text, corpus, limit)
+    return asking.search(desk.workspace, text, limit)
 
 
 def ask(desk, question, top_n=0):

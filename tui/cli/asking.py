@@ -8,7 +8,6 @@ import click
 from tui.cli.output import Styled
 from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.errors import NothingToDo
-from tui.memory import layout
 from tui.workspace import asking
 
 # Typed text is never an error, even when it begins with a dash.
@@ -73,13 +72,10 @@ def _file_back(run: Run, answer: Mapping[str, Any], page_json: str, cited: tuple
 @pass_run
 def search(run: Run, words: tuple[str, ...], top_n: int) -> None:
     """Search pages, sessions, drafts and topics."""
-    workspace, text = run.workspace, " ".join(words)
-    corpus = asking.whole_corpus(
-        layout.list_store(workspace.disk).files, workspace.study().history.files, workspace.vault()
-    )
+    text = " ".join(words)
     matches = [
         {"kind": match.kind, "file": match.path, "snippet": asking.plain_snippet(match)}
-        for match in workspace.search_index.search(text, corpus, top_n)
+        for match in asking.search(run.workspace, text, top_n)
     ]
     if run.wants_json:
         run.out.json({"query": text, "matches": matches})

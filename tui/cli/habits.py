@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import get_completion_class
 
-from tui.cli.output import Styled
+from tui.cli.output import Styled, emit
 from tui.cli.run import Run, json_option, pass_run
 from tui.workspace.settings import load_settings, settings_path
 
@@ -23,7 +23,7 @@ def settings(run: Run) -> None:
         **{f"keys.{binding}": key for binding, key in chosen.keys.items()},
     }
     if run.wants_json:
-        run.out.json({"settings": values}, file=str(settings_path()))
+        run.out.json({"settings": values}, verbatim={"file": str(settings_path())})
         return
     absent = "" if settings_path().exists() else " (not there yet, so these are the defaults)"
     run.out.say(Styled(str(settings_path()), "heading"), absent)
@@ -43,4 +43,4 @@ def completion(context: click.Context, shell: str) -> None:
     """
     script = get_completion_class(shell)
     assert script is not None
-    click.echo(script(context.find_root().command, {}, "studydesk", "_STUDYDESK_COMPLETE").source())
+    emit(script(context.find_root().command, {}, "studydesk", "_STUDYDESK_COMPLETE").source())

@@ -80,11 +80,9 @@ def _promote(
     workspace = run.workspace
     if pages_json:
         proposals = read_pages(pages_json)
-    elif ingesting.is_known(workspace, source):
-        proposals = []
     else:
         helper = ingesting.chosen_host(workspace, command)
-        proposals = ingesting.propose(workspace, source, helper, domain)
+        proposals = ingesting.propose_if_new(workspace, source, helper, domain)
     can_ask = sys.stdin.isatty() and not (update or run.wants_json or run.dry_run)
     if can_ask and earlier_versions(workspace.memory(), source):
         update = click.confirm("This source has changed. Move its earlier pages to the trash?")

@@ -36,10 +36,11 @@ def run_lint(
         return
     report = audit.lint(run.workspace, memory_only)
     run.exit_code = report.exit_code
+    # Lint has redacted its findings already.
     if form == "sarif":
-        run.out.json(formats.as_sarif(report, run.workspace.scanner.redact))
+        run.out.json({}, verbatim=formats.as_sarif(report))
     elif run.wants_json:
-        run.out.json({**formats.as_json(report), "store_path": FOLDER})
+        run.out.json({}, verbatim={**formats.as_json(report), "store_path": FOLDER})
     else:
         _as_text(run, report, unfolded)
 
@@ -56,8 +57,8 @@ def _explain(run: Run, code: str) -> None:
 
 def _as_text(run: Run, report: Report, unfolded: bool) -> None:
     shown = report.findings if unfolded else [f for f in report.active if f.severity != INFO]
-    for path, findings in groupby(shown, key=lambda found: found.path):
-        run.out.say(Styled(path, "heading"))
+    for file, findings in groupby(shown, key=lambda found: found.file):
+        run.out.say(Styled(file, "heading"))
         for found in findings:
             severity = "waived" if found.waiver else found.severity
             run.out.say(

@@ -1,7 +1,7 @@
 """The entry point: the root command, and the one place where failures become messages."""
 
 import gc
-import os
+import io
 import sys
 from collections.abc import Sequence
 
@@ -68,7 +68,6 @@ def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
     run = Run(clock)
     try:
         code = root.main(arguments, "studydesk", standalone_mode=False, obj=run)
-        sys.stdout.flush()
         return code if isinstance(code, int) else run.exit_code
     except click.UsageError as error:
         run.wants_json = run.wants_json or "--json" in arguments
@@ -76,9 +75,6 @@ def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
         return run.fail(NothingToDo(f"{error.format_message()} See `{where} --help`."))
     except click.Abort:
         return INTERRUPTED
-    except BrokenPipeError:  # As after `| head`. Python would complain again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return run.exit_code
     except StudydeskError as error:
         return run.fail(error)
     except Exception as error:
@@ -88,4 +84,6 @@ def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
 def main() -> None:
     # A scan makes many small objects and no cycles, so frequent collections only cost time.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A narrow locale must not fail a finished write.
+        sys.stdout.reconfigure(errors="replace")
     sys.exit(execute(sys.argv[1:]))

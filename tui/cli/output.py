@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import click
@@ -46,6 +46,14 @@ def _strings(value: Any) -> Iterator[str]:
             pending += item
 
 
+def emit(text: str, err: bool = False) -> None:
+    """Print a line. A reader that has left, as `head` does, changes no outcome or exit code."""
+    try:
+        click.echo(text, err=err)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+
+
 class Output:
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
@@ -59,7 +67,7 @@ class Output:
 
     def say(self, *parts: Part, err: bool = False) -> None:
         painted = (self._paint(self.clean(text), style) for text, style in map(_styled, parts))
-        click.echo("".join(painted), err=err)
+        emit("".join(painted), err)
 
     def table(self, rows: Iterable[Sequence[Part]], indent: str = "") -> None:
         from rich.cells import cell_len
@@ -71,7 +79,7 @@ class Output:
                 self._paint(text, style if text else "") + " " * (width - cell_len(text))
                 for (text, style), width in zip(row, widths, strict=True)
             )
-            click.echo((indent + "  ".join(padded)).rstrip())
+            emit((indent + "  ".join(padded)).rstrip())
 
     def redacted(self, value: Any) -> Any:
         """Nested data without secrets. Most data holds none, which one scan can tell."""
@@ -83,8 +91,11 @@ class Output:
             return self._scanner.redact(value)
         return [self.redacted(item) for item in value]
 
-    def json(self, data: dict[str, Any], *, err: bool = False, **verbatim: str) -> None:
-        click.echo(json.dumps({**self.redacted(data), **verbatim}, default=str), err=err)
+    def json(
+        self, data: dict[str, Any], *, verbatim: Mapping[str, Any] | None = None, err: bool = False
+    ) -> None:
+        """`verbatim` holds further keys, which are not redacted."""
+        emit(json.dumps({**self.redacted(data), **(verbatim or {})}, default=str), err)
 
 
 def show_progress(what: str, done: int, total: int) -> None:

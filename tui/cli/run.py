@@ -67,7 +67,7 @@ class Run:
         steps = [describe(step) for step in plan.steps] if self.dry_run else []
         if self.wants_json:
             rehearsal = {"dry_run": True, "steps": steps} if self.dry_run else {}
-            self.out.json({**plan.report, **rehearsal}, err=False, **verbatim)
+            self.out.json({**plan.report, **rehearsal}, verbatim=verbatim)
             return
         if self.dry_run:
             self.out.say(Styled("Dry run, nothing written: ", "warn"), plan.summary)

@@ -1,13 +1,14 @@
 """`stats`, as pictures, JSON or CSV."""
 
 import csv
-import sys
+import io
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 import click
 
+from tui.cli.output import emit
 from tui.cli.run import Run, json_option, pass_run
 from tui.clock import local_day
 from tui.errors import NothingToDo
@@ -32,23 +33,31 @@ def stats(run: Run, wants_csv: bool) -> None:
     if run.wants_json:
         run.out.json(_as_json(progress))
     elif wants_csv:
-        table = csv.DictWriter(sys.stdout, _COLUMNS, lineterminator="\n")
-        table.writeheader()
-        for row in _csv_rows(progress):
-            table.writerow({column: _cell(run, value) for column, value in row.items()})
+        emit(_as_csv(run, progress).rstrip("\n"))
     else:
-        _draw(run, progress)
+        emit(_drawn(run, progress).rstrip("\n"))
 
 
-def _draw(run: Run, progress: Progress) -> None:
+def _drawn(run: Run, progress: Progress) -> str:
     from rich.console import Console
 
     from tui.ui.charts import progress_pictures
     from tui.ui.inks import TERMINAL_INKS
 
     console = Console(theme=TERMINAL_INKS, highlight=False)
-    for picture in progress_pictures(progress, min(console.width, 120), run.out.clean):
-        console.print(picture)
+    with console.capture() as drawn:
+        for picture in progress_pictures(progress, min(console.width, 120), run.out.clean):
+            console.print(picture)
+    return drawn.get()
+
+
+def _as_csv(run: Run, progress: Progress) -> str:
+    text = io.StringIO()
+    table = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
+    table.writeheader()
+    for row in _csv_rows(progress):
+        table.writerow({column: _cell(run, value) for column, value in row.items()})
+    return text.getvalue()
 
 
 def _cell(run: Run, value: Any) -> Any:

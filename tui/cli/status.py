@@ -97,6 +97,6 @@ def _show_concerns(run: Run, concerns: Iterable[health.Concern]) -> None:
     for concern in concerns:
         drifted |= concern.state == health.DRIFTED
         state = Styled(f"  {concern.state:9}", "warn" if concern.state == health.DRIFTED else "bad")
-        run.out.say(state, concern.path, f"  {concern.detail} ", Styled(concern.reason, "muted"))
+        run.out.say(state, concern.path, f"  {concern.detail}")
     if drifted:
         run.out.say(Styled("  `studydesk rebuild` cures the drift.", "muted"))

@@ -9,7 +9,7 @@ from tui.files.disk import LEDGER_LIMIT, File, Listing, digest
 from tui.lint.findings import Finding, finding, inspect_files
 from tui.memory import layout
 from tui.memory.document import read_document
-from tui.memory.hashing import word_pattern
+from tui.memory.hashing import short_hash, word_pattern
 from tui.memory.quotes import unquoted
 from tui.memory.snapshot import Memory
 
@@ -45,7 +45,8 @@ def copying_findings(memory: Memory, cache: Cache) -> Iterator[Finding]:
             if source_hash in memory.originals:
                 for start, end in _copied_runs(words, shingles_of(source_hash)):
                     message = (
-                        f"{end - start} words in a row are copied from source {source_hash[:12]}"
+                        f"{end - start} words in a row are copied from source "
+                        f"{short_hash(source_hash)}"
                     )
                     yield finding(
                         "MQ005", file.path, placed[start][1], message, digest(words[start:end])

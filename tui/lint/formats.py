@@ -1,7 +1,6 @@
 """A report as JSON and as SARIF 2.1.0."""
 
 import os
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
 
@@ -34,16 +33,16 @@ def as_json(report: Report) -> dict[str, Any]:
     }
 
 
-def as_sarif(report: Report, redact: Callable[[str], str] = str) -> dict[str, Any]:
+def as_sarif(report: Report) -> dict[str, Any]:
     def result(found: Finding) -> dict[str, Any]:
-        uri = quote(os.fsencode(redact(found.file)))
+        uri = quote(os.fsencode(found.file))
         region = {"region": {"startLine": found.line}} if found.line else {}
         waiver = [{"kind": "external", "justification": found.waiver}] if found.waiver else []
         return {
             "ruleId": found.code,
             "level": _LEVELS[found.severity],
             # SARIF gives braces and square brackets a meaning in message text.
-            "message": {"text": redact(found.message).translate(_LITERAL)},
+            "message": {"text": found.message.translate(_LITERAL)},
             "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, **region}}],
             "partialFingerprints": {"studydesk/v1": found.id},
             "suppressions": waiver,

@@ -50,4 +50,5 @@ def without_secrets(found: list[Finding], scanner: Scanner) -> list[Finding]:
 
 def degraded(store: str, scanner: Scanner) -> Iterator[Finding]:
     if scanner.fault:
-        yield finding("MR001", store, 0, f"the secret scan is degraded: {scanner.problem}")
+        why = scanner.redact(scanner.problem)
+        yield finding("MR001", store, 0, f"the secret scan is degraded: {why}")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tui.files.disk import File
 from tui.files.frontmatter import NoteError, read_json
 from tui.files.yaml_core import is_number
+from tui.memory.hashing import short_hash
 from tui.memory.pages import Page
 from tui.memory.quotes import Span, distinct
 from tui.memory.registry import Registry
@@ -73,11 +74,6 @@ def coverage(pages: Iterable[Page], registry: Registry) -> list[Coverage]:
     return rows
 
 
-def _short(source_hash: str) -> str:
-    """Anything else could be a secret, and a part of one would escape redaction."""
-    return "(not a hash)" if source_hash.strip("0123456789abcdef") else source_hash[:12]
-
-
 def headroom_lines(rows: list[Coverage], budget: Budget) -> list[str]:
     """The headroom in the form of abcd's status."""
 
@@ -85,13 +81,13 @@ def headroom_lines(rows: list[Coverage], budget: Budget) -> list[str]:
         return f"+{limit - used:.0%}" if used <= limit else f"over by {used - limit:.0%}"
 
     lines = [
-        f"  {_short(row.source_hash)}: warn {margin(budget.cumulative_warn_pct, row.total)}, "
+        f"  {short_hash(row.source_hash)}: warn {margin(budget.cumulative_warn_pct, row.total)}, "
         f"block {margin(budget.cumulative_block_pct, row.unambiguous)}"
         for row in rows
         if not row.unavailable
     ]
     lines += [
-        f"  {_short(row.source_hash)}: coverage unavailable ({row.unavailable})"
+        f"  {short_hash(row.source_hash)}: coverage unavailable ({row.unavailable})"
         for row in rows
         if row.unavailable
     ]

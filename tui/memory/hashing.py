@@ -43,3 +43,8 @@ def count_foreign_words(text: str) -> int:
     words = [word for word in word_pattern().findall(text) if not _TOKEN.search(word)]
     characters = len(re.findall(f"[{CJK}]", text))
     return len(words) - characters // 2
+
+
+def short_hash(key: str) -> str:
+    """Anything but a hash could be a secret, and a part of one would escape redaction."""
+    return "(not a hash)" if key.strip("0123456789abcdef") else key[:12]

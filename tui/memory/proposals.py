@@ -83,8 +83,10 @@ def read_proposal(page: Any) -> Proposal:
     ):
         if not isinstance(page.get(key), str) or not re.fullmatch(shape, page[key]):
             raise Refused(f"{key} must be ASCII letters and digits, joined by {marks}")
-    if not schema.is_text(page.get("body")) or "\0" in page["body"]:
+    if not schema.is_text(page.get("body")):
         raise Refused("body must be text that is not blank")
+    if "\0" in page["body"]:
+        raise Refused("body holds a NUL character")
     if page.get("source") is not None:
         for _, fault in schema.source_faults(page["source"]):
             raise Refused(fault)

@@ -11,6 +11,7 @@ from tui.files.disk import LEDGER_LIMIT, File
 from tui.files.editing import encode
 from tui.files.frontmatter import NoteError, read_json
 from tui.files.yaml_core import as_text, is_number
+from tui.memory.hashing import short_hash
 from tui.memory.licences import UNKNOWN
 
 NO_TOKEN_COUNT = "no_source_token_count"
@@ -43,7 +44,7 @@ class Registry:
 
     @property
     def damage(self) -> str:
-        keys = ", ".join(key[:12] for key in sorted(self.misshapen)[:5])
+        keys = ", ".join(map(short_hash, sorted(self.misshapen)[:5]))
         return self.problem or (keys and f"these entries have the wrong shape: {keys}")
 
     def entry(self, source_hash: str) -> dict[str, Any]:
@@ -75,7 +76,7 @@ class Registry:
     def title(self, source_hash: str) -> str:
         citation = self.consumer(source_hash).get("citation")
         title = as_text(citation.get("title")) if isinstance(citation, dict) else ""
-        return title or as_text(self.entry(source_hash).get("origin")) or source_hash[:12]
+        return title or as_text(self.entry(source_hash).get("origin")) or short_hash(source_hash)
 
     def token_count(self, source_hash: str) -> tuple[int, str]:
         """The count, or abcd's name for the reason that there is none."""

@@ -1,5 +1,6 @@
 """Where the study store keeps things, and the schema that it speaks."""
 
+from tui.files.disk import Disk, Tree
 from tui.files.frontmatter import Note
 from tui.files.jobs import Store
 from tui.files.yaml_core import is_number
@@ -27,6 +28,11 @@ def schema_problem(note: Note) -> str:
     if version is None:
         return "palee_schema is missing"
     return f"palee_schema must be the number {SUPPORTED_SCHEMA_VERSION}, without quotes"
+
+
+def list_sessions(disk: Disk) -> Tree:
+    """Every Markdown file in the sessions folder, drafts included."""
+    return disk.tree(SESSIONS, keep=lambda name: name[-3:].lower() == ".md" and name[0] != ".")
 
 
 def session_path(stem: str) -> str:

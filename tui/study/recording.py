@@ -37,7 +37,8 @@ def plan_end(study: Study, now: Instant, topic_id: str = "", ending: Ending = AS
     running = study.writable().running
     if running:
         if topic_id not in ("", running.topic_id):
-            raise NothingToDo(f"the running session is on {running.topic_id}, not {topic_id}")
+            actual, asked = map(study.topic_title, (running.topic_id, topic_id))
+            raise NothingToDo(f'the running session is on "{actual}", not "{asked}"')
         return _record(study, running, study.own_drafts, ending, now)
     if parent := _half_recorded(study, topic_id):
         return _finish(study, parent, _leftovers(study, parent), ending, now)

@@ -27,6 +27,7 @@ class Study:
     hot: View
     trash: tuple[Trashed, ...]
     redact: Callable[[str], str]  # For text that is copied into a view.
+    topic_title: Callable[[str], str]  # For messages. It scans the vault.
 
     @cached_property
     def marked(self) -> Running | None:
@@ -101,11 +102,11 @@ class Study:
         return self
 
 
-def scan_study(cache: Cache, redact: Callable[[str], str]) -> Study:
+def scan_study(
+    cache: Cache, redact: Callable[[str], str], topic_title: Callable[[str], str]
+) -> Study:
     disk = cache.disk
-    files, faults = disk.tree(
-        layout.SESSIONS, keep=lambda name: name[-3:].lower() == ".md" and name[0] != "."
-    )
+    files, faults = layout.list_sessions(disk)
     listing = {name: sig for name, sig in files.items() if layout.is_session_name(name)}
     facts = cache.facts("sessions", layout.SESSIONS, listing, read_session, revive)
     sessions, skipped = sort_out(facts.values())
@@ -120,6 +121,7 @@ def scan_study(cache: Cache, redact: Callable[[str], str]) -> Study:
         hot=read_view(disk.read(layout.HOT)),
         trash=trashed_files(layout.TRASH, disk.tree(layout.TRASH).files),
         redact=redact,
+        topic_title=topic_title,
     )
 
 

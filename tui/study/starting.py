@@ -21,15 +21,15 @@ from tui.text import count
 
 
 class AlreadyRunning(Refused):
-    def __init__(self, running: Running) -> None:
-        super().__init__(f"a session on {running.topic_id} is running; end it first")
+    def __init__(self, title: str) -> None:
+        super().__init__(f'a session on "{title}" is running; end it first')
 
 
 def plan_start(study: Study, now: Instant, topic_id: str, nonce: str, notes: str = "") -> Plan:
     """`nonce` makes the new id unique."""
     running = study.writable().running
     if running and not (running.topic_id == topic_id and _cut_short(study, running, now)):
-        raise AlreadyRunning(running)
+        raise AlreadyRunning(study.topic_title(running.topic_id))
     running = running or Running(derive_id(now, nonce), topic_id, timestamp(now))
     first_notes: list[Step] = []
     if notes.strip() and not any(d.notes == as_stored(notes) for d in study.own_drafts):
@@ -43,7 +43,8 @@ def plan_start(study: Study, now: Instant, topic_id: str, nonce: str, notes: str
         *first_notes,
         *hot_steps(study, running, now),
     ]
-    return Plan(steps, "session started", _report(study, running, now, "started"))
+    summary = f'session started on "{study.topic_title(topic_id)}"'
+    return Plan(steps, summary, _report(study, running, now, "started"))
 
 
 def _cut_short(study: Study, running: Running, now: Instant) -> bool:
@@ -59,7 +60,7 @@ def plan_resume(study: Study, now: Instant, name: str = "", keep_gap: bool = Fal
     if draft and study.history.recording_of(draft):
         return plan_save(study, now, draft.name)
     if running and draft and draft not in study.own_drafts:
-        raise AlreadyRunning(running)
+        raise AlreadyRunning(study.topic_title(running.topic_id))
     if draft and (draft.note is None or draft.problem):
         raise Refused(f"{draft.file.path}: {draft.problem}; it can be saved, but not resumed")
     if running is None:

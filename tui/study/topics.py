@@ -144,6 +144,9 @@ class Vault:
             return matches[0]
         if matches:
             raise self._unresolved(f'"{query}" matches several topics:', matches)
+        for note in self.others:
+            if note.problem and wanted and wanted in folded(note.path):
+                raise Refused(f"{note.path} cannot be read as a topic: {note.problem}")
         import difflib
 
         near = difflib.get_close_matches(wanted, [folded(t.title) for t in topics], 5, 0.5)

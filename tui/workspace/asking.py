@@ -44,6 +44,13 @@ def ask(workspace: Workspace, question: str, top_n: int = 0) -> list[Match]:
     return workspace.search_index.search(question, corpus, top_n or DEFAULT_MATCHES, question=True)
 
 
+def search(workspace: Workspace, text: str, limit: int) -> list[Match]:
+    disk, vault = workspace.disk, workspace.vault()
+    sessions = study_layout.list_sessions(disk).files
+    corpus = whole_corpus(layout.list_store(disk).files, sessions, vault)
+    return workspace.search_index.search(text, corpus, limit)
+
+
 def _redacted(scanner: Scanner, value: Any) -> Any:
     """Unlike a write, an answer does not refuse a key that holds a secret."""
     if isinstance(value, dict):

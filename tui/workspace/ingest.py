@@ -75,16 +75,20 @@ def chosen_host(workspace: Workspace, flag: str | None = None) -> host.Host | No
     return host.Host(command, settings.host_timeout) if command else None
 
 
-def is_known(workspace: Workspace, source: Source) -> bool:
-    return is_intact(workspace.memory(), source.hash)
-
-
 def propose(
     workspace: Workspace, source: Source, helper: host.Host | None, domain: str = ""
 ) -> list[Proposal]:
     if helper is None:
         return distil.propose(source, workspace.scanner, domain)
     return host.distil(helper, source, workspace.memory().budget, workspace.scanner)
+
+
+def propose_if_new(
+    workspace: Workspace, source: Source, helper: host.Host | None, domain: str = ""
+) -> list[Proposal]:
+    """A source whose pages are all there needs none, so a repeated ingest asks no model."""
+    known = is_intact(workspace.memory(), source.hash)
+    return [] if known else propose(workspace, source, helper, domain)
 
 
 class Appraisal(NamedTuple):

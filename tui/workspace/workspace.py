@@ -109,7 +109,7 @@ class Workspace:
         from tui.study.snapshot import scan_study
 
         self.reload_scanner()
-        return scan_study(self.cache, self.scanner.redact)
+        return scan_study(self.cache, self.scanner.redact, lambda key: self.vault().title(key))
 
     def vault(self) -> "Vault":
         from tui.study.topics import scan_vault
