@@ -65,6 +65,13 @@ class Terminal:
             if not self._read(deadline, repr(text)):
                 raise AssertionError(f"the program ended without {text!r}:\n{self._tail()}")
 
+    def read_for(self, seconds):
+        """For benchmarks: keep the terminal drained while time passes."""
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0:
+            if select.select([self._master], [], [], left)[0]:
+                self.output += os.read(self._master, 1 << 16)
+
     def type(self, keys):
         self._typed_at = len(self.output)
         os.write(self._master, keys.encode())

@@ -11,14 +11,21 @@ from collections.abc import Awaitable, Callable
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
+from textual.widgets import Input
 
-_LONGEST_WAIT_SECONDS = 0.5
+_LONGEST_WAIT_SECONDS = 1.0
+_POLL_SECONDS = 0.005
 
 
 async def _caught_up(node: DOMNode) -> None:
     done = asyncio.Event()
     if node.call_later(done.set):
         await done.wait()
+
+
+async def _briefly(waiting: Awaitable[None]) -> None:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(waiting, _LONGEST_WAIT_SECONDS)
 
 
 class TypeAhead:
@@ -44,15 +51,16 @@ class TypeAhead:
 
     async def _run(self) -> None:
         while self._waiting and self._app.screen_stack:
-            target = self._app.focused or self._app.screen
             event = self._waiting.pop(0)
+            target = self._app.focused or self._app.screen
+            key = event.key if isinstance(event, events.Key) else ""
+            if key == "enter" and isinstance(target, Input):
+                await _briefly(self._results_shown(target))
             await self._deliver(event)
-            is_text = isinstance(event, events.Paste) or target.check_consume_key(
-                event.key, event.character
+            is_text = not isinstance(event, events.Key) or target.check_consume_key(
+                key, event.character
             )
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
-                    await (_caught_up(target) if is_text else self._take_effect(target))
+            await _briefly(_caught_up(target) if is_text else self._take_effect(target))
             self.ready.set()
 
     async def _take_effect(self, target: DOMNode) -> None:
@@ -61,3 +69,9 @@ class TypeAhead:
         await self.ready.wait()
         if self._app.screen_stack:
             await _caught_up(self._app.screen)
+
+    async def _results_shown(self, box: Input) -> None:
+        """Enter must choose among the results for all that was typed."""
+        await self._take_effect(box)
+        while any(worker.node is box.screen for worker in self._app.workers):
+            await asyncio.sleep(_POLL_SECONDS)

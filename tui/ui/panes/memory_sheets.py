@@ -61,7 +61,7 @@ SOURCES: Sheet[SourceRow] = Sheet(
     "Sources",
     [
         Column("Source", lambda row: row.title, share=2),
-        Column("Licence", lambda row: (row.licence, "muted")),
+        Column("Licence", lambda row: (row.licence, "muted"), 13),
         Column("Pages", lambda row: str(len(row.pages)), 5, right=True),
     ],
     key=lambda row: row.hash,

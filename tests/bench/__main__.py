@@ -1,0 +1,39 @@
+"""`make bench`: prints the tables of docs/performance.md."""
+
+import argparse
+import compileall
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import tui
+from tests.bench.commands import measure_commands, timed
+from tests.bench.generate import generate
+from tests.bench.screens import measure_screens
+from tests.terminal import STUDYDESK
+
+parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+parser.add_argument("--scale", type=float, default=1, help="1 is 10,000 sessions and 5,000 pages")
+parser.add_argument("--runs", type=int, default=7)
+parser.add_argument("--only", choices=("commands", "screens"))
+parser.add_argument("--workspace", type=Path, help="measure a copy of this one instead")
+parser.add_argument("--baseline", type=Path, default=Path(__file__).with_name("baseline.py"))
+options = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as scratch:
+    root, cache = Path(scratch, "notes"), Path(scratch, "cache")
+    os.environ.update(XDG_CACHE_HOME=str(cache), STUDYDESK_SETTINGS=f"{scratch}/settings.toml")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    compileall.compile_dir(Path(tui.__file__).parent, quiet=1)
+    if options.workspace:
+        shutil.copytree(options.workspace, root)
+    else:
+        generate(root, options.scale)
+    timed(*STUDYDESK, "-C", root, "rebuild")
+    os.sync()  # Otherwise the first fsync pays for the generator's writes.
+    if options.only != "screens":
+        measure_commands(root, cache, options.baseline, options.runs)
+        print()
+    if options.only != "commands":
+        measure_screens(root, cache, options.runs)

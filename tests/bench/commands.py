@@ -1,0 +1,55 @@
+"""Whole-process times of commands, each as a ratio to the baseline run in turn with it."""
+
+import shutil
+import subprocess
+import sys
+import time
+from statistics import median
+
+from tests.terminal import STUDYDESK
+
+SETTLING_SECONDS = 0.1  # The cache does not trust a file as new as the scan.
+
+# The command, its baseline, and its targets with and without a cache.
+WORK = (
+    ("session end", "sessions", 0.3, 1.5),
+    ("memory lint --json", "pages", 0.6, 4),
+    ("memory ask", "pages", 0.33, 4),
+    ("status --json", "sessions", 0.3, 2.5),
+)
+
+
+def timed(*command):
+    began = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - began
+
+
+def measure_commands(root, cache, baseline, runs):
+    studydesk = (*STUDYDESK, "-C", root)
+    edited = {
+        "sessions": min(root.glob(".palee/sessions/S-*.md")),
+        "pages": min(root.glob(".abcd/memory/*_*_*.md")),
+    }
+    question = " ".join(edited["pages"].read_text().split()[-3:])
+    topic = min(root.glob("Topics/*.md")).relative_to(root)
+
+    def once(work, kind, warm):
+        if work == "session end":
+            timed(*studydesk, "session", "start", "--topic", topic, "--notes", "Some notes.")
+        if warm:
+            with edited[kind].open("a") as file:
+                file.write("\n")
+        else:
+            shutil.rmtree(cache, ignore_errors=True)
+        time.sleep(SETTLING_SECONDS)
+        arguments = [*work.split(), *[question] * (work == "memory ask")]
+        return timed(*studydesk, *arguments), timed(sys.executable, baseline, root, kind)
+
+    print("| Command | Baseline | Warm | Target | No cache | Target |\n" + "|---" * 6 + "|")
+    for work, kind, warm_target, cold_target in WORK:
+        cells = []
+        for warm, target in ((False, cold_target), (True, warm_target)):
+            ours, theirs = zip(*(once(work, kind, warm) for _ in range(runs)), strict=True)
+            cells[:0] = f"{median(ours):.2f} s, {median(ours) / median(theirs):.2f}×", f"{target}×"
+        print(f"| `{work}` | {kind}, {median(theirs):.2f} s | {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,89 @@
+"""A lifetime of notes, made of seeded nonsense words. The derived views are left missing."""
+
+import json
+import random
+from pathlib import Path
+
+from tui.clock import HOUR, MINUTE, parse_instant, timestamp
+from tui.files.disk import digest
+from tui.study.history import derive_id
+
+TOPICS = 200
+DAY = "2026-10-01"
+NEWEST = parse_instant(f"{DAY}T18:00:00Z")
+
+
+class Prose:
+    """Words whose frequency falls with their rank, as a language's do."""
+
+    def __init__(self):
+        self.chance = random.Random(2026)
+        self.vocabulary = [self._word() for _ in range(20_000)]
+
+    def _word(self):
+        pick = self.chance.choice
+        return "".join(pick("bcdhjlmnprstwz") + pick("aeiouy") for _ in range(3))
+
+    def __call__(self, length):
+        size = len(self.vocabulary)
+        ranks = (int(size ** self.chance.random()) - 1 for _ in range(length))
+        return " ".join(self.vocabulary[rank] for rank in ranks)
+
+
+def _write(path, fields, body):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    head = "".join(f"{key}: {value}\n".replace(": \n", ":\n") for key, value in fields.items())
+    path.write_text(f"---\n{head}---\n{body}\n", encoding="utf-8")
+
+
+def _session(root, prose, number):
+    start, minutes = NEWEST - number * 3 * HOUR, prose.chance.randrange(10, 91)
+    stem = derive_id(start, number)
+    fields = {
+        "palee_schema": 1,
+        "session_id": stem,
+        "topic_id": f"T-subject-{prose.chance.randrange(TOPICS)}",
+        "started_at": timestamp(start),
+        "ended_at": timestamp(start + minutes * MINUTE),
+        "status": "completed",
+        "duration_minutes": minutes,
+    }
+    _write(root / f".palee/sessions/{stem}.md", fields, f"# Session: {stem}\n\n{prose(120)}")
+
+
+def _source(store, prose, number):
+    """Writes five pages, and gives the source's hash and registry entry."""
+    origin = f"reading-{number}.md"
+    citation = {"author": "unknown", "origin": origin, "title": origin, "type": "knowledge"}
+    block = {
+        "citation": "{ " + ", ".join(f"{key}: {value}" for key, value in citation.items()) + " }",
+        "class": "external_article",
+        "ingested_at": DAY,
+        "licence": "MIT",
+        "source_hash": digest(origin),
+    }
+    names = [f"fact_field{n % 40}_idea-{n}.md" for n in range(5 * number, 5 * number + 5)]
+    for name in names:
+        body = "\n\n".join([f"\n# {prose(5)}", *map(prose, [70] * 4), f"> {prose(20)}"])
+        _write(store / name, {"source": "".join(f"\n  {k}: {v}" for k, v in block.items())}, body)
+    listed = {"citation": citation, "class": block["class"], "ingested_at": DAY, "pages": names}
+    return digest(origin), {
+        "consumers": {"memory": listed},
+        **dict.fromkeys(("first_ingest", "last_ingest"), DAY),
+        **dict.fromkeys(("ingest_count", "token_count_version"), 1),
+        "licence": "MIT",
+        "origin": origin,
+        "source_token_count": 6000,
+    }
+
+
+def generate(root: Path, scale: float):
+    """At scale 1: 10,000 sessions and 5,000 pages."""
+    prose, store = Prose(), root / ".abcd/memory"
+    for n in range(TOPICS):
+        fields = {"palee_id": f"T-subject-{n}", "palee_schema": 1, "title": f"Subject {n}"}
+        _write(root / f"Topics/Subject {n}.md", fields, prose(200))
+    for number in range(int(10_000 * scale)):
+        _session(root, prose, number)
+    registry = dict(_source(store, prose, number) for number in range(int(1000 * scale)))
+    (store / ".sources_index.json").write_text(json.dumps(registry, indent=2, sort_keys=True))
