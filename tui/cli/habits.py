@@ -1,5 +1,7 @@
 """`settings` and `completion`."""
 
+import shlex
+
 import click
 from click.shell_completion import get_completion_class
 
@@ -27,10 +29,13 @@ def settings(run: Run) -> None:
         return
     absent = "" if settings_path().exists() else " (not there yet, so these are the defaults)"
     run.out.say(Styled(str(settings_path()), "heading"), absent)
-    run.out.table(
-        (key, " ".join(value) or "(none)" if isinstance(value, tuple) else str(value).lower())
-        for key, value in values.items()
-    )
+    run.out.table((key, _shown(value)) for key, value in values.items())
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return shlex.join(value) or "(none)"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 @click.command()

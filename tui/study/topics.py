@@ -150,7 +150,7 @@ class Vault:
         import difflib
 
         near = difflib.get_close_matches(wanted, [folded(t.title) for t in topics], 5, 0.5)
-        matches = [t for t in topics if folded(t.title) in near]
+        matches = [t for title in dict.fromkeys(near) for t in topics if folded(t.title) == title]
         advice = "did you mean" if matches else "add it with `studydesk topic add`"
         raise self._unresolved(f'no topic matches "{query}"; {advice}', matches)
 
