@@ -168,3 +168,20 @@ def test_discard_is_undone_until_the_trash_is_emptied(desk):
     deleted = [desk.run(job).report["deleted"] for job in empty_trash_jobs(desk.workspace.disk)]
     assert deleted == [[f"{layout.TRASH}/DRAFT-S-1.md.1.trashed"], []]
     assert not (desk.root / ".abcd").exists()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "stamp", "recorded"),
+    [
+        ("a\nb\ntheirs", "a\nb\nours", "S-run", "a\nb\ntheirs\n\nours"),
+        ("a\nb", "a", "S-run", "a\nb"),
+        ("a\n```\nx\n```", "a\n```\ny\n```", "S-run", "a\n```\nx\n```\n\n```\ny\n```"),
+        ("a\none", "a\ntwo", None, "a\none\n\na\ntwo"),
+    ],
+)
+def test_two_versions_of_one_draft_share_their_opening(desk, first, second, stamp, recorded):
+    marker(desk)
+    draft(desk, "DRAFT-S-1", body=first, for_session=stamp)
+    draft(desk, "DRAFT-S-2", body=second, for_session=stamp)
+    desk.run(desk.study.end())
+    assert recorded_text(desk).endswith(f"# Session: S-run\n\n{recorded}\n")

@@ -1,6 +1,6 @@
 """Composing confirmed notes: their time, their text, and the drafts that they account for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -81,6 +81,28 @@ def continuation_note(
     return _note(note_id, parent.topic_id or "unknown", Span(at, at, 0), extra, drafts, ending)
 
 
+def _own_texts(drafts: Sequence[Draft]) -> Iterator[str]:
+    """A draft that two programs wrote at once has two versions. Keep their opening once."""
+    versions: dict[str, list[list[str]]] = {}
+    for draft in drafts:
+        lines = draft.notes.split("\n")
+        earlier = versions.setdefault(draft.for_session, []) if draft.for_session else []
+        shared = max((_shared_lines(lines, other) for other in earlier), default=0)
+        earlier.append(lines)
+        yield "\n".join(lines[shared:])
+
+
+def _shared_lines(lines: list[str], other: list[str]) -> int:
+    """How many open both texts, without ending inside a fenced block."""
+    shared, fenced = 0, False
+    for number, (line, theirs) in enumerate(zip(lines, other, strict=False), 1):
+        if line != theirs:
+            break
+        fenced ^= line.lstrip().startswith(("```", "~~~"))
+        shared = shared if fenced else number
+    return shared
+
+
 def _note(
     note_id: str,
     topic_id: str,
@@ -106,7 +128,7 @@ def _note(
         for key, value in draft.note.fields.items() if draft.note else ():
             if key not in OWN_KEYS and key not in _NOTE_KEYS:
                 fields.setdefault(key, value)
-    texts = [*(draft.notes for draft in drafts), unix_newlines(ending.notes)]
+    texts = [*_own_texts(drafts), unix_newlines(ending.notes)]
     words = "\n\n".join(text.lstrip("\n").rstrip() for text in texts if text.strip())
     body = f"# Session: {note_id}\n\n{words or f'Completed learning session for {topic_id}.'}\n"
     path = session_path(note_id)
