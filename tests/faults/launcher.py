@@ -3,6 +3,7 @@
 Run as a program, it reads a request on each line and answers with the exit code and the output.
 """
 
+import gc
 import json
 import os
 import resource
@@ -95,5 +96,6 @@ def _answer(request):
 if __name__ == "__main__":
     for name in ("workspace.submit", "study.snapshot", "lint.run_study", "secrets.identity"):
         import_module(f"tui.{name}")
+    gc.freeze()  # Or each child would copy the pages that a collection touches.
     for line in sys.stdin:
         print(json.dumps(_answer(json.loads(line))), flush=True)

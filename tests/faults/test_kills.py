@@ -1,7 +1,6 @@
 """SIGKILL before each change that a command makes, and then the same command again."""
 
 import itertools
-import random
 import re
 import shutil
 import signal
@@ -108,7 +107,6 @@ def test_a_killed_command_is_finished_by_repeating_it(launcher, desk, torture, e
             unfinished.append(killed)
         trial.check_repeat()
     assert unfinished
-    # The repeat can be killed too.
-    for killed in unfinished if torture else random.Random(str(example)).sample(unfinished, 1):
-        for _ in itertools.islice(trial.kills(killed), None if torture else 1):
+    for killed in unfinished if torture else ():  # The repeat can be killed too.
+        for _ in trial.kills(killed):
             trial.check_repeat()

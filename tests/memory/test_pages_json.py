@@ -78,6 +78,7 @@ def test_bad_json_is_refused_with_its_cause(data, cause):
         ({"slug": "x\n"}, "slug must be"),
         ({"slug": "x" * 200}, "longer than 200"),
         ({"body": " \n"}, "body must be"),
+        ({"body": "a\0"}, "body holds a NUL"),
         ({"recall": "tea"}, "recall must be a list"),
         ({"contradicts": [""]}, "contradicts must be a list"),
         ({"topic_hash": "x"}, '"topic_hash" is not a key'),
