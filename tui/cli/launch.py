@@ -1,5 +1,6 @@
 """Opening the screens, on the user's workspace or on a demo."""
 
+import os
 import sys
 
 import click
@@ -17,6 +18,7 @@ def open_or_report(run: Run) -> None:
 
         show_status(run)
         return
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, a key can wait two frames: 33 ms.
     from tui.ui.app import run_app
 
     unsaved, failure = run_app(run.workspace)

@@ -160,6 +160,7 @@ def run_app(workspace: Workspace) -> tuple[str, str]:
     """Gives any text that could not be saved, and why the app stopped if it was not asked to."""
     app = StudydeskApp(workspace)
     gc.freeze()
+    gc.set_threshold(10_000, 20, 1000)  # A full collection would hold up a key.
     sys.setswitchinterval(0.0005)  # A key must not wait long for a scan in another thread.
     app.run()
     return app.unsaved, app.failure

@@ -82,7 +82,7 @@ class Proposals(Dialog[Plan]):
 
     def action_tick(self) -> None:
         self._dropped ^= {self.table.cursor}
-        self.table.refresh()
+        self.table.redraw()
 
     def action_edit(self) -> None:
         self.core.launch(self._edit(self.table.cursor))
@@ -98,7 +98,8 @@ class Proposals(Dialog[Plan]):
         body = self.core.workspace.scanner.redact(page.body)
         if changed := await self.core.ask(Writing("Edit the proposal", body, edited, fields)):
             self._proposals[position] = changed
-            self.table.move_to(position)
+            self.table.redraw()
+            self._preview()
 
     def action_accept(self) -> None:
         self.attempt(self._accepted)

@@ -89,7 +89,7 @@ class Search(Dialog[str]):
     def action_tick(self) -> None:
         if match := self.table.current:
             (self._ticked.remove if match.path in self._ticked else self._ticked.append)(match.path)
-            self.table.refresh()
+            self.table.redraw()
 
     def action_answer(self) -> None:
         self.attempt(lambda: file_back(self.core, self._box.value, self._ticked))

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterable
 from itertools import accumulate
 
 from rich.console import RenderableType
+from rich.style import Style
 from textual import events
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -35,6 +36,7 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         self._rendered: dict[int, list[Strip]] = {}
         self._heights: list[int] = []
         self._tops = [0]
+        self._style = Style()
         self._subject: Hashable = None
         self._drawn_for: tuple[int, object] = (0, None)
 
@@ -84,12 +86,17 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         super().watch_scroll_y(old_value, new_value)
         self.redraw()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._style = self.rich_style  # Slow to work out, so it is not done for each line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        line, width = y + int(self.scroll_y), self.scrollable_content_region.width
+        line, width = y + int(self.scroll_y), self._drawn_for[0]
         index = bisect_right(self._tops, line) - 1
         strips, offset = self._rendered.get(index, ()), line - self._tops[index]
-        strip = strips[offset] if offset < len(strips) else Strip([])
-        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+        if offset >= len(strips):
+            return Strip.blank(width, self._style)
+        return strips[offset].adjust_cell_length(width).apply_style(self._style)
 
     def on_click(self, event: events.Click) -> None:
         if target := event.style.meta.get("wikilink"):

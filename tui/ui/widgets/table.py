@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from rich.console import Console
+from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -29,6 +31,15 @@ MOVES = [
     bind("move.bottom", "G,end", "To the end", show=False),
 ]
 _LONGEST_CELL = 400
+_MOST_LINES_KEPT = 300
+_HEADER = -1
+
+
+class _Look(NamedTuple):
+    width: int
+    style: Style
+    cursor_style: Style
+    inks: Console
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,8 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         self.cursor = 0
         self.empty = ""
         self._key: Callable[[Row], Hashable] = id
+        self._look: _Look | None = None
+        self._drawn: dict[tuple[int, bool], Strip] = {}
 
     @property
     def current(self) -> Row | None:
@@ -87,6 +100,7 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         current, on_screen = self.current, self.cursor - int(self.scroll_y)
         wanted = self._key(current) if keep_cursor and current is not None else None
         self.columns, self.rows, self._key = columns, rows, key
+        self.redraw()
         self.virtual_size = Size(0, len(rows) + self._header)
         found = None if wanted is None else self.find(wanted)
         if found is not None and found != self.cursor:
@@ -108,11 +122,15 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         onward = range(index, last + 1) if step > 0 else range(index, -1, -1)
         back = range(index, -1, -1) if step > 0 else range(index, last + 1)
         rows = (n for way in (onward, back) for n in way if 0 <= n <= last)
+        self._refresh_cursor()
         self.cursor = next((n for n in rows if not isinstance(self.rows[n], Heading)), 0)
         if reveal:
             self._reveal()
-        self.refresh()
+        self._refresh_cursor()
         self.post_message(self.Moved())
+
+    def _refresh_cursor(self) -> None:
+        self.refresh(Region(0, self.cursor + self._header - int(self.scroll_y), self.size.width, 1))
 
     def _reveal(self) -> None:
         visible = self.size.height - self._header
@@ -174,21 +192,43 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
             cells.append(text)
         return Text("  ").join(cells)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        look = _Look(
+            self.scrollable_content_region.width,
+            self.rich_style,
+            self.get_component_rich_style("row-table--cursor"),
+            self.core.inks,
+        )
+        if look != self._look or len(self._drawn) > _MOST_LINES_KEPT:
+            self._look, self._drawn = look, {}
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        width, style = self.scrollable_content_region.width, self.rich_style
-        index, line = y - self._header + int(self.scroll_y), Text()
+        index = y - self._header + int(self.scroll_y) if y >= self._header else _HEADER
+        at_cursor = index == self.cursor and self.current is not None
+        if (index, at_cursor) not in self._drawn:
+            assert self._look is not None
+            width, style, cursor_style, inks = self._look
+            line = Text.assemble(("▌" if at_cursor else " ", "accent"), self._words(index, width))
+            self._drawn[index, at_cursor] = draw(
+                inks, line, width, cursor_style if at_cursor else style
+            )
+        return self._drawn[index, at_cursor]
+
+    def _words(self, index: int, width: int) -> Text:
         if not self.rows:
             lines = Text(self.empty, "muted").wrap(self.core.inks, max(1, width - 2))
-            line = Text(" ") + lines[y] if y < len(lines) else line
-        elif y < self._header:
-            line = Text(" ") + self._line(lambda column: (column.title, "muted"), width)
-        elif index < len(self.rows):
-            row = self.rows[index]
-            if isinstance(row, Heading):
-                line = Text(" ") + self._text((row.text, "title"))
-            else:
-                at_cursor = index == self.cursor
-                cells = self._line(lambda column: column.cell(row), width)
-                line = Text.assemble(("▌" if at_cursor else " ", "accent"), cells)
-                style = self.get_component_rich_style("row-table--cursor") if at_cursor else style
-        return draw(self.core.inks, line, width, style)
+            return lines[index] if index < len(lines) else Text()
+        if index == _HEADER:
+            return self._line(lambda column: (column.title, "muted"), width)
+        if index >= len(self.rows):
+            return Text()
+        row = self.rows[index]
+        if isinstance(row, Heading):
+            return self._text((row.text, "title"))
+        return self._line(lambda column: column.cell(row), width)
+
+    def redraw(self) -> None:
+        """For when cells would now read differently."""
+        self._drawn = {}
+        self.refresh()
