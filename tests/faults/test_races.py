@@ -34,7 +34,7 @@ class Race:
     def __init__(self, desk, rounds):
         self.desk, self.rounds = desk, rounds
         self.studied, self.ingested = [], []
-        self.saved, self.over = asyncio.Event(), asyncio.Event()
+        self.over = asyncio.Event()
 
     def prepare(self):
         study.topic(self.desk)
@@ -84,7 +84,6 @@ class Race:
                 self.studied.append(word)
             self.desk.now += 1
             await monitor.run(sitting.autosave())
-            self.saved.set()
             await asyncio.sleep(TYPING_SECONDS)
 
     async def editor(self):
@@ -111,10 +110,6 @@ class Race:
                 await monitor.refresh()
                 beside = asyncio.gather(self.typist(monitor), self.editor())
                 for turn in range(self.rounds):
-                    # Text that is added and ended between two autosaves keeps both whole versions.
-                    for _ in range(2):
-                        self.saved.clear()
-                        await self.saved.wait()
                     await asyncio.gather(
                         *(start(self.take_turn, one, n, turn) for n, one in enumerate(launchers))
                     )

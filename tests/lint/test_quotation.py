@@ -56,7 +56,7 @@ def test_the_index_for_many_spans_changes_no_result(drawn):
     pairwise = quotes.distinct(spans)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(quotes, "_FEW_SPANS", 0)
-        assert quotes.distinct(spans) == pairwise
+        assert sorted(quotes.distinct(spans)) == sorted(pairwise)
 
 
 @pytest.mark.parametrize(

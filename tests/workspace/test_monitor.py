@@ -101,14 +101,14 @@ async def test_a_part_whose_scan_failed_is_read_at_the_next_refresh(desk, monkey
 
 async def test_a_folder_of_notes_that_cannot_be_listed_is_a_concern(desk, monkeypatch):
     topic(desk, "Maths/knots")
-    scandir = os.scandir
+    really_open = os.open
 
-    def guarded(path):
+    def guarded(path, *arguments):
         if str(path).endswith("Maths"):
             raise PermissionError(13, "Permission denied")
-        return scandir(path)
+        return really_open(path, *arguments)
 
-    monkeypatch.setattr(os, "scandir", guarded)
+    monkeypatch.setattr(os, "open", guarded)
     monitor = Monitor(desk.workspace, lambda what: None)
     await monitor.refresh()
     assert [(c.path, c.detail) for c in monitor.snapshot.concerns] == [

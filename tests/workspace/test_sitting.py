@@ -159,6 +159,15 @@ def test_late_words_go_into_a_note_of_no_minutes_once(desk, sitting, save, saved
     assert (minutes(desk), drafts(desk)) == (10, [])
 
 
+def test_words_recorded_with_another_programs_addition_are_not_kept_twice(desk, sitting, save):
+    save("saved\n")
+    desk.run(desk.study.draft(notes="theirs"))
+    desk.run(desk.study.end())
+    save("late\n")
+    words = recorded_text(desk).split()
+    assert [words.count(word) for word in ("saved", "theirs", "late")] == [1, 1, 1]
+
+
 def test_words_that_palees_end_threw_away_are_kept(desk, sitting, save):
     save("mine")
     session(desk, sitting.running.id, body=f"Draft checkpoint: {os.path.basename(sitting.path)}")

@@ -83,7 +83,9 @@ def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
 
 def main() -> None:
     # A scan makes many small objects and no cycles, so frequent collections only cost time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A narrow locale must not fail a finished write.
         sys.stdout.reconfigure(errors="replace")
-    sys.exit(execute(sys.argv[1:]))
+    code = execute(sys.argv[1:])
+    gc.freeze()  # Nor is one needed on the way out.
+    sys.exit(code)

@@ -6,7 +6,6 @@ import click
 
 from tui.cli.output import Styled
 from tui.cli.run import Decorated, Run, json_option, pass_run, write_options
-from tui.cli.status import show_status
 from tui.clock import local
 from tui.errors import NothingToDo, Refused
 from tui.files.jobs import Job
@@ -58,6 +57,8 @@ def _write(run: Run, job: Job) -> None:
 def session(run: Run, context: click.Context) -> None:
     """Start, end and recover study sessions."""
     if context.invoked_subcommand is None:
+        from tui.cli.status import show_status
+
         show_status(run, memory=False)
 
 

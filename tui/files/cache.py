@@ -7,6 +7,7 @@ import sqlite3
 import threading
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,7 +41,10 @@ def _bucket(name: str) -> int:
 class _Shelf:
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.entries: dict[str, tuple[Signature, Any]] | None = None
+        self.loaded = False
+        self.signatures: Listing = {}
+        self.facts: dict[str, Any] = {}
+        self.buckets: dict[int, list[str]] = {}
 
 
 class Cache:
@@ -70,20 +74,16 @@ class Cache:
         shelf = self._shelves.setdefault(shelf_name, _Shelf())
         with shelf.lock:
             started = time.time_ns()
-            if shelf.entries is None:
-                shelf.entries = self._load(shelf_name, revive)
-            entries = shelf.entries
-            facts: dict[str, Fact] = {}
-            stale = []
-            for name, signature in listing.items():
-                entry = entries.get(name)
-                if entry is not None and entry[0] == signature:
-                    facts[name] = entry[1]
-                else:
-                    stale.append(name)
-            changed = set(entries.keys() - facts.keys()) if len(facts) < len(entries) else set()
+            if not shelf.loaded:
+                self._load(shelf_name, shelf, revive)
+            known = shelf.signatures
+            stale = [name for name, signature in listing.items() if known.get(name) != signature]
+            changed = {name for name in stale if name in known}
+            if len(known) - len(changed) > len(listing) - len(stale):
+                changed |= known.keys() - listing.keys()
             for name in changed:
-                del entries[name]
+                del known[name], shelf.facts[name]
+            facts: dict[str, Fact] = shelf.facts.copy()
             prefix = f"{folder}/" if folder else ""
             for name in self.counted(shelf_name, stale):
                 file = self.disk.read(prefix + name, limit, listed=True)
@@ -91,10 +91,10 @@ class Cache:
                     continue
                 facts[name] = parse(name, file)
                 if self._may_keep(file, listing[name], started):
-                    entries[name] = (listing[name], facts[name])
+                    known[name], shelf.facts[name] = listing[name], facts[name]
                     changed.add(name)
             if changed:
-                self._save(shelf_name, entries, {_bucket(name) for name in changed})
+                self._save(shelf_name, shelf, changed)
             return facts
 
     def counted(self, what: str, names: list[str]) -> Iterator[str]:
@@ -114,31 +114,33 @@ class Cache:
             and not self._holds_secret(os.fsencode(file.path) + b"\n" + file.data)
         )
 
-    def _load(self, shelf: str, revive: Callable[[Any], Any]) -> dict[str, tuple[Signature, Any]]:
-        entries = {}
-        for checksum, data in self._run(
-            lambda db: db.execute("SELECT checksum, data FROM facts WHERE shelf = ?", (shelf,))
-        ):
-            if isinstance(data, bytes) and self._checksum(shelf, data) == checksum:
-                for name, signature, fact in marshal.loads(data):
-                    entries[name] = (signature, revive(fact))
-        return entries
+    def _load(self, name: str, shelf: _Shelf, revive: Callable[[Any], Any]) -> None:
+        query = "SELECT bucket, checksum, data FROM facts WHERE shelf = ?"
+        for bucket, checksum, data in self._run(lambda db: db.execute(query, (name,))):
+            if isinstance(data, bytes) and self._checksum(name, bucket, data) == checksum:
+                names, signatures, facts = marshal.loads(data)
+                shelf.buckets[bucket] = names
+                shelf.signatures.update(zip(names, signatures, strict=True))
+                shelf.facts.update(zip(names, map(revive, facts), strict=True))
+        shelf.loaded = True
 
-    def _save(
-        self, shelf: str, entries: dict[str, tuple[Signature, Any]], buckets: set[int]
-    ) -> None:
+    def _save(self, name: str, shelf: _Shelf, changed: set[str]) -> None:
         if self.path is None:
             return
-        contents: dict[int, list[Any]] = {bucket: [] for bucket in buckets}
-        for name, (signature, fact) in entries.items():
-            if (bucket := _bucket(name)) in contents:
-                contents[bucket].append((name, signature, tuple(fact)))
-        packed = ((bucket, marshal.dumps(content)) for bucket, content in contents.items())
-        rows = [(shelf, bucket, self._checksum(shelf, data), data) for bucket, data in packed]
+        touched: dict[int, set[str]] = defaultdict(set)
+        for file_name in changed:
+            touched[_bucket(file_name)].add(file_name)
+        rows = []
+        for bucket, names in touched.items():
+            names.update(shelf.buckets.get(bucket, ()))
+            kept = shelf.buckets[bucket] = sorted(filter(shelf.facts.__contains__, names))
+            signatures = [shelf.signatures[file_name] for file_name in kept]
+            data = marshal.dumps((kept, signatures, [tuple(shelf.facts[n]) for n in kept]))
+            rows.append((name, bucket, self._checksum(name, bucket, data), data))
         self._run(lambda db: db.executemany("REPLACE INTO facts VALUES (?, ?, ?, ?)", rows))
 
-    def _checksum(self, shelf: str, data: bytes) -> int:
-        return zlib.crc32(data, zlib.crc32((self.stamp + shelf).encode()))
+    def _checksum(self, shelf: str, bucket: int, data: bytes) -> int:
+        return zlib.crc32(data, zlib.crc32(f"{self.stamp}{shelf}{bucket}".encode()))
 
     def _run(self, query: Callable[[sqlite3.Connection], sqlite3.Cursor]) -> list[Any]:
         if self.path is None:

@@ -3,7 +3,8 @@
 import hashlib
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,6 +92,17 @@ def _signature(entry: "os.DirEntry[str]") -> Signature:
     return (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino)
 
 
+@contextmanager
+def _entries(folder: str) -> Iterator[Iterator["os.DirEntry[str]"]]:
+    """Listed by descriptor, so that each stat is spared the walk down the whole path."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with os.scandir(descriptor) as entries:
+            yield entries
+    finally:
+        os.close(descriptor)
+
+
 class Tree(NamedTuple):
     files: Listing
     faults: tuple[tuple[str, str], ...]  # Folders that could not be listed, and why.
@@ -145,7 +157,7 @@ class Disk:
             branch = pending.pop()
             path = os.path.join(folder, branch).rstrip("/")
             try:
-                with os.scandir(self._prefix + path if branch else self.resolve(path)) as entries:
+                with _entries(self._prefix + path if branch else self.resolve(path)) as entries:
                     for entry in entries:
                         name = entry.name
                         if entry.is_dir(follow_symlinks=False) and descend(name):

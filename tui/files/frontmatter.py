@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tui.errors import Refused
 from tui.files.disk import KIB, TOO_LARGE, UNREADABLE, File
-from tui.files.yaml_core import Place, YamlError, as_text, compose
+from tui.files.yaml_core import Place, YamlError, as_text
 from tui.text import size, unix_newlines
 
 FRONTMATTER_LIMIT = 64 * KIB
@@ -98,6 +98,8 @@ def parse_note(path: str, source: str) -> Note:
     if len(block.encode()) > FRONTMATTER_LIMIT:
         why = f"frontmatter larger than the {size(FRONTMATTER_LIMIT)} limit"
         raise NoteError(path, TOO_LARGE, why)
+    from tui.files.yaml_events import compose  # A command that finds all in the cache needs none.
+
     try:
         fields, places = compose(block)
     except YamlError as error:

@@ -42,6 +42,8 @@ class Writer:
         self._active: _Queued | None = None
         self._wake = asyncio.Event()
         self._closing = self._closed = False
+        self.resting = asyncio.Event()  # Set while the queue is empty.
+        self.resting.set()
 
     async def __aenter__(self) -> Self:
         self._task = asyncio.create_task(self._run(), name="writer")
@@ -68,6 +70,7 @@ class Writer:
             self._queue.append(queued)
         queued.job = job
         queued.waiters.append(waiter)
+        self.resting.clear()
         self._wake.set()
         self._listener(None)
         return waiter
@@ -97,6 +100,8 @@ class Writer:
                 queued.deadline = min(queued.deadline, time.monotonic() + self._lock_wait)
                 continue
             self._queue.remove(queued)
+            if not self._queue:
+                self.resting.set()
             result = _settled(job, result)
             for waiter in queued.waiters:
                 if not waiter.done():

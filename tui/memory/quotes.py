@@ -69,6 +69,11 @@ def _pieces(text: str) -> set[str]:
 
 def distinct(spans: Iterable[tuple[Span, bool]]) -> list[tuple[Span, bool]]:
     """Drop each span that lies within another. The flag of a dropped one passes to its holder."""
+    spans = list(spans)
+    if len(spans) <= _FEW_SPANS:
+        texts = [span[0] for span, _ in spans]
+        if sum(map("\n".join(texts).count, texts)) == len(texts):  # None lies within another.
+            return spans
     ordered = sorted(spans, key=lambda item: (-len(item[0][0].encode("utf-8", "replace")), item[0]))
     kept: list[tuple[Span, bool]] = []
     holders: dict[str, list[int]] = defaultdict(list)

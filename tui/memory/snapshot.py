@@ -83,7 +83,7 @@ class Memory:
             if page.name in (holder.name, layout.page_name(target))
         ]
 
-    @property
+    @cached_property
     def listed(self) -> list[Page]:
         return [page for page in self.pages.values() if page.index_row]
 
@@ -130,7 +130,7 @@ def scan_memory(cache: Cache, scanner: Scanner) -> Memory:
             pages[name] = read_page(name, File(path, b"", UNREADABLE, "a link, which abcd ignores"))
     return Memory(
         present=disk.exists(layout.FOLDER),
-        pages=dict(sorted(pages.items())),
+        pages={name: pages[name] for name in sorted(pages)},
         files=files,
         faults=faults,
         registry_file=disk.read(layout.REGISTRY, LEDGER_LIMIT),

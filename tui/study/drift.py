@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tui.study import layout
 from tui.study.history import History
 from tui.study.snapshot import Study
-from tui.study.views import index_facts, index_rows, listed_id
+from tui.study.views import index_facts, index_lines, index_rows, listed_id
 
 MISSING_FROM_INDEX = "missing-from-index"
 INDEX_MISSING = "index-missing"
@@ -31,6 +31,11 @@ def index_drift(history: History) -> tuple[Drift, ...]:
         return (missing,) if history.sessions else ()
     if index.note is None:
         return (Drift(layout.INDEX, "index-invalid", index.problem),)
+    body, lines = index.note.body, index_lines(history.sessions)
+    if body.count("- [[") == len(lines) and body.startswith(
+        "\n" + "".join(lines), body.find("\n- [[")
+    ):
+        return ()  # As a rebuild would write it.
     rows = index_rows(index.note)
     found = []
     for session in history.sessions:

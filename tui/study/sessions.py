@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tui.clock import Instant, local_day, parse_instant, round_half_up
@@ -61,7 +62,9 @@ class Skipped(NamedTuple):
 
 
 def revive(fact: tuple[Any, ...]) -> Session | Skipped:
-    return Skipped._make(fact) if len(fact) == len(Skipped._fields) else Session._make(fact)
+    if len(fact) == len(Skipped._fields):
+        return Skipped._make(fact)
+    return tuple.__new__(Session, fact)  # Twice as fast as `_make`.
 
 
 def own_words(body: str) -> str:
@@ -133,7 +136,8 @@ def _taken(listed: Any, body: str) -> tuple[tuple[str, str], ...]:
 
 
 def newest_first(sessions: Iterable[Session]) -> tuple[Session, ...]:
-    return tuple(sorted(sessions, key=lambda s: (s.start or 0, s.id), reverse=True))
+    by_name = sorted(sessions, key=attrgetter("id"), reverse=True)  # Faster than a key of both.
+    return tuple(sorted(by_name, key=lambda s: s.start or 0, reverse=True))
 
 
 def sort_out(

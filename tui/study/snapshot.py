@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 
 from tui.errors import IOFailure, NothingToDo, Refused
 from tui.files.cache import Cache
@@ -107,12 +108,14 @@ def scan_study(
 ) -> Study:
     disk = cache.disk
     files, faults = layout.list_sessions(disk)
-    listing = {name: sig for name, sig in files.items() if layout.is_session_name(name)}
+    others = list(filterfalse(layout.is_session_name, files))
+    listing = files.copy()
+    for name in others:
+        del listing[name]
     facts = cache.facts("sessions", layout.SESSIONS, listing, read_session, revive)
     sessions, skipped = sort_out(facts.values())
     latest_body = body_of(disk.read(sessions[0].path)) if sessions else ""
     index = read_view(disk.read(layout.INDEX, LEDGER_LIMIT))
-    others = files.keys() - listing.keys()
     return Study(
         present=disk.exists(layout.FOLDER),
         history=History(sessions, skipped, index, latest_body, files, faults),

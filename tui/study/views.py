@@ -80,8 +80,16 @@ def index_facts(session: Session) -> tuple[str, str]:
     return session.topic_id or "unknown", session.index_day or "Unknown date"
 
 
+def index_lines(sessions: Sequence[Session]) -> list[str]:
+    ids = [session.id for session in sessions]
+    if not "".join(ids).replace("-", "").isalnum():  # One test does for the usual names.
+        ids = list(map(listed_id, sessions))
+    facts = zip(ids, map(index_facts, sessions), strict=True)
+    return [f"- [[{stem}]] - Topic: {topic_id} ({day})\n" for stem, (topic_id, day) in facts]
+
+
 def render_index(sessions: Sequence[Session], skipped: int, now: Instant) -> str:
-    rows = ["- [[{}]] - Topic: {} ({})\n".format(listed_id(s), *index_facts(s)) for s in sessions]
+    rows = index_lines(sessions)
     body = "# PALEE Session Index\n\n"
     if rows:
         body += f"Total Sessions: {len(rows)}\n\n{''.join(rows)}"

@@ -25,6 +25,8 @@ from tui.workspace.watch import EVERYTHING, MEMORY, STUDY, VAULT, changes, stale
 from tui.workspace.workspace import Workspace
 
 SNAPSHOT, REPORT, WRITER, PROGRESS = "snapshot", "report", "writer", "progress"
+QUIET_SECONDS = 0.1
+LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
 TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
 
 
@@ -133,6 +135,7 @@ class Monitor:
     async def refresh(self, stale: Iterable[str] = EVERYTHING) -> None:
         self._stale.update(stale)
         async with self._scanning:
+            await self._let_the_writer_finish()
             parts, self._stale = self._stale, set()
             if not parts or self._stop.is_set():
                 return
@@ -143,12 +146,25 @@ class Monitor:
                 self._stale |= parts  # The next refresh tries them again.
                 self.failure = f"could not read the workspace: {cause(error)}"
             self._listener(SNAPSHOT)
+        self._lint_after(TYPING_PAUSE_SECONDS if parts.isdisjoint(EVERYTHING) else 0)
+
+    async def _let_the_writer_finish(self) -> None:
+        """A scan in the middle of a job would show drift that is gone a moment later."""
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.writer.resting.wait(), LONGEST_JOB_SECONDS)
+
+    def _lint_after(self, seconds: float) -> None:
         if self._lint_timer:
             self._lint_timer.cancel()
-        delay = TYPING_PAUSE_SECONDS if parts.isdisjoint(EVERYTHING) else 0
         if not self._stop.is_set():
-            loop = asyncio.get_running_loop()
-            self._lint_timer = loop.call_later(delay, lambda: self._spawn(self.lint()))
+            self._lint_timer = asyncio.get_running_loop().call_later(seconds, self._lint_when_quiet)
+
+    def _lint_when_quiet(self) -> None:
+        """Each busy thread slows the answer to a key, and this lint would soon be out of date."""
+        if not self.writer.resting.is_set() or self._scanning.locked():
+            self._lint_after(QUIET_SECONDS)
+        else:
+            self._spawn(self.lint())
 
     def _scan(self, old: Snapshot | None, parts: set[str]) -> Snapshot:
         workspace = self.workspace

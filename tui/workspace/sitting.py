@@ -2,6 +2,7 @@
 
 from tui.clock import MINUTE, SECOND, Instant
 from tui.files.disk import fingerprint
+from tui.files.frontmatter import body_of
 from tui.files.jobs import Job, Result
 from tui.files.steps import Create, Plan, Replace
 from tui.study import layout
@@ -9,6 +10,7 @@ from tui.study.drafting import Autosave, plan_autosave
 from tui.study.drafts import Checkpoint, Draft, as_stored, draft_path, read_draft
 from tui.study.notes import last_checkpoint
 from tui.study.recording import plan_late_words
+from tui.study.sessions import Session, own_words
 from tui.study.snapshot import Study
 from tui.study.timer import Timer
 from tui.workspace.study_jobs import nonce
@@ -127,7 +129,7 @@ class Sitting:
         if parent is None:
             return None
         words = request.notes
-        if self._ended or (self.path.rpartition("/")[2], self._known) in parent.taken:
+        if self._ended or self._holds_saved_words(parent):
             if words == self._saved_notes:
                 words = ""
             elif words.startswith(self._saved_notes):
@@ -136,3 +138,9 @@ class Sitting:
             return Plan([], "notes saved")
         plan = plan_late_words(study, self._workspace.clock(), parent, words)
         return plan._replace(report={**plan.report, "late": True})
+
+    def _holds_saved_words(self, parent: Session) -> bool:
+        """Another program may have added to the draft before it ended the session."""
+        taken = (self.path.rpartition("/")[2], self._known) in parent.taken
+        recorded = own_words(body_of(self._workspace.disk.read(parent.path)))
+        return taken or f"\n{as_stored(self._saved_notes).strip()}\n" in f"\n{recorded}"

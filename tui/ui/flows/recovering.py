@@ -85,5 +85,6 @@ async def correct(core: Core, session: Session) -> None:
 
 async def rebuild(core: Core) -> None:
     """One store's failure does not keep the other's views stale."""
-    results = [await core.write(jobs.rebuild()) for jobs in (core.study_jobs, core.memory_jobs)]
+    jobs = (core.study_jobs.rebuild(), core.memory_jobs.rebuild())
+    results = await asyncio.gather(*map(core.write, jobs))
     core.tell("; ".join(result.done().summary for result in results))

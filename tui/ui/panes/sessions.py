@@ -65,6 +65,7 @@ class SessionsPane(Pane):
         )
         self.listing = Listing(sheet)
         self.reader = Reader("Notes")
+        self._showing: object = None
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.listing.add_class("major"), self.reader, classes="sides")
@@ -87,8 +88,20 @@ class SessionsPane(Pane):
         return f"{self._topic(row)} {_gist(row)} {row.id} {kind}"
 
     def update(self, event: str) -> None:
-        study = self.core.snapshot.study
+        study, topics = self.core.snapshot.study, self.core.snapshot.vault.topics
         history = study.history
+        showing = (
+            history.sessions,
+            history.seen,
+            study.drafts,
+            study.running,
+            topics,
+            self.core.inks,
+        )
+        if showing == self._showing:  # As after a rebuild. A session's text may still be new.
+            self._preview()
+            return
+        self._showing = showing
         remark = counted_line(len(history.sessions), history.seen) * bool(history.skipped)
         self.listing.show([*study.waiting_drafts, *study.own_drafts, *history.sessions], remark)
 

@@ -15,8 +15,10 @@ _TABLE_RULE = re.compile(r"[ |:-]*\|[ |:-]*")
 
 
 class MarkdownBlock:
-    def __init__(self, lines: list[str], gap: bool, dark: bool) -> None:
+    def __init__(self, lines: list[str], gap: bool, carried_on: bool, dark: bool) -> None:
         self._source, self._gap, self._dark = "\n".join(lines), gap, dark
+        if carried_on:  # The middle of a nested list must not be taken for indented code.
+            self._source = textwrap.dedent(self._source)
         self.lines = len(lines) + len(self._source) // 100 + gap
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -40,18 +42,17 @@ def _short_lines(text: str) -> Iterator[tuple[str, bool]]:
 def markdown_blocks(text: str, dark: bool) -> Iterator[MarkdownBlock]:
     """`text` must be safe to show. A long list, table or fence is cut, and carried on."""
     lines: list[str] = []
-    size, opener, after_blank = 0, "", False
+    size, opener, after_blank, carried_on = 0, "", False, False
     for line, fenced in _short_lines(text.strip("\n")):
         blank = not fenced and not line.strip()
         new_block = after_blank and not blank and not line[0].isspace()
         if lines and (new_block or len(lines) >= _MOST_LINES or size > _MOST_CHARACTERS):
             in_table = not after_blank and len(lines) > 2 and _TABLE_RULE.fullmatch(lines[1])
             head = [opener] if opener and fenced else lines[:2] if in_table and not opener else []
-            whole = lines if opener else textwrap.dedent("\n".join(lines)).split("\n")
-            yield MarkdownBlock(lines if new_block else whole, after_blank, dark)
-            lines, size = head, 0
+            yield MarkdownBlock(lines, after_blank, carried_on, dark)
+            lines, size, carried_on = head, 0, not new_block and not head
         opener = (opener or line[:40]) if fenced else ""
         lines.append(line)
         size, after_blank = size + len(line), blank
     if any(lines):
-        yield MarkdownBlock(lines, False, dark)
+        yield MarkdownBlock(lines, False, carried_on, dark)

@@ -1,6 +1,7 @@
 """Rich's Markdown, set for notes: line breaks and HTML stay, and wikilinks can be clicked."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import dropwhile
 from typing import Any
 
@@ -60,10 +61,16 @@ class _Notes(Markdown):
     }
 
 
+@cache
+def _renderer(dark: bool) -> _Notes:
+    """Kept, because making one costs as much as rendering a paragraph."""
+    return _Notes("", code_theme="ansi_dark" if dark else "ansi_light", hyperlinks=False)
+
+
 def rendered(
     source: str, dark: bool, console: Console, options: ConsoleOptions
 ) -> Iterator[Segment]:
-    notes = _Notes("", code_theme="ansi_dark" if dark else "ansi_light", hyperlinks=False)
+    notes = _renderer(dark)
     notes.parsed = _PARSER.parse(source)
     for token in (child for block in notes.parsed for child in block.children or ()):
         content: Any = printable(token.content)  # An entity can stand for a control character.
