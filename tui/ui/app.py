@@ -87,6 +87,7 @@ class StudydeskApp(Core):
         await self.main.action_go(self.main.active)
         await self._services.enter_async_context(self.monitor.running())
         self.set_interval(TICK_SECONDS, self.sitter.tick)
+        self.set_interval(60, self.main.redraw)  # Drafts age, and the day turns.
         for number in () if self.is_headless else STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, lambda: self.launch(self._stop()))
 

@@ -43,7 +43,7 @@ class Core(App[None]):
         self.discarded: list[str] = []  # Names put in the trash from here, for undo.
         self.type_ahead = TypeAhead(self, super().on_event)
         self._alarm_shows_until = 0.0
-        self._flows: dict[str, asyncio.Task[None]] = {}
+        self._flows: dict[tuple[str, object], asyncio.Task[None]] = {}
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -86,8 +86,11 @@ class Core(App[None]):
         return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
 
     def launch(self, flow: Coroutine[Any, Any, object], owner: object = None) -> None:
-        """Run a flow beside the screens. Its failure is shown, and a repeated key is ignored."""
-        name = f"{cast(Any, flow).__qualname__} {id(owner)}"
+        """Run a flow beside the screens. Its failure is shown.
+
+        It runs once at a time for each owner, so a key pressed twice does not act twice.
+        """
+        name = cast(Any, flow).__qualname__, owner
 
         async def guarded() -> None:
             try:

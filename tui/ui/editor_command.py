@@ -26,12 +26,14 @@ async def open_in_editor(core: Core, path: str, line: int = 0) -> None:
     if sitter.sitting:
         await sitter.save()
     sitter.holding, failure = True, ""
-    with core.batch_update(), core.suspend():
-        try:
-            await asyncio.to_thread(subprocess.run, command, check=False)
-        except OSError as error:
-            failure = cause(error)
-    sitter.holding = False
+    try:
+        with core.batch_update(), core.suspend():
+            try:
+                await asyncio.to_thread(subprocess.run, command, check=False)
+            except OSError as error:  # Raised through `suspend`, it would leave the app suspended.
+                failure = cause(error)
+    finally:
+        sitter.holding = False
     core.refresh(layout=True)
     await core.monitor.refresh()
     if failure:

@@ -20,7 +20,7 @@ _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.r
 
 
 def _launch(core: Core, flow: Callable[[Core], Coroutine[Any, Any, None]]) -> None:
-    core.launch(flow(core))
+    core.launch(flow(core), owner=object())
 
 
 def commands(core: Core, screen: MainScreen) -> Iterator[SystemCommand]:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -48,7 +49,17 @@ class Dialog(InCore, ModalScreen[Answer]):
             self.dismiss(answer)
 
     def action_cancel(self) -> None:
-        self.close()
+        if self.unsaved:
+            self.core.launch(self._leave_if_sure())
+        else:
+            self.close()
+
+    async def _leave_if_sure(self) -> None:
+        from tui.ui.dialogs.choose import confirm
+
+        warning = Text("Your changes would be lost.")
+        if await self.core.ask(confirm("Not saved", [warning], "Drop them", "Go back")):
+            self.close()
 
     def attempt(self, work: Callable[[], Awaitable[Answer | None]]) -> None:
         """Close with the work's answer. If it fails or gives none, stay, with what was typed."""

@@ -10,7 +10,7 @@ from textual.widgets import Input
 from tui.text import folded, one_line
 from tui.ui.dialogs.choose import ACCEPT
 from tui.ui.dialogs.dialog import Dialog
-from tui.ui.widgets.table import MOVES, Column, RowTable
+from tui.ui.widgets.table import STEPS, Column, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
 
 
@@ -26,8 +26,8 @@ _COLUMNS: list[Column[Candidate]] = [
 ]
 
 
-class Pick(Dialog[Candidate]):
-    BINDINGS = [ACCEPT, *MOVES[:2]]
+class Pick(SteersTable, Dialog[Candidate]):
+    BINDINGS = [ACCEPT, *STEPS]
 
     def __init__(self, title: str, candidates: Sequence[Candidate], new: str = "") -> None:
         """With `new`, which describes it, the typed name is offered too."""
@@ -58,12 +58,6 @@ class Pick(Dialog[Candidate]):
         if self._new and typed and not (rows and folded(rows[0].label) == wanted):
             rows.append(Candidate("", typed, self._new))
         self.table.show(_COLUMNS, rows, lambda row: row, keep_cursor=False)
-
-    def action_down(self) -> None:
-        self.table.action_down()
-
-    def action_up(self) -> None:
-        self.table.action_up()
 
     @on(RowTable.Chosen)
     def action_accept(self) -> None:

@@ -13,7 +13,6 @@ from tui.files.steps import Plan
 from tui.memory.proposals import Proposal, read_proposal
 from tui.memory.sources import Source
 from tui.ui import blocks
-from tui.ui.dialogs.choose import confirm
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.form import Field
 from tui.ui.dialogs.writing import Writing
@@ -109,11 +108,3 @@ class Proposals(Dialog[Plan]):
         if not kept:
             raise NothingToDo("every page is dropped; tick one, or close this")
         return await self._promote(kept)
-
-    def action_cancel(self) -> None:
-        self.core.launch(self._leave())
-
-    async def _leave(self) -> None:
-        question = confirm("Not saved", [Text("Your edits would be lost.")], "Drop them", "Go back")
-        if not self.unsaved or await self.core.ask(question):
-            self.close()

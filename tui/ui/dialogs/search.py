@@ -15,21 +15,21 @@ from tui.ui.flows.curating import file_back
 from tui.ui.keys import bind
 from tui.ui.searching import highlighted, matches_for
 from tui.ui.widgets.reader import Reader
-from tui.ui.widgets.table import MOVES, Column, RowTable
+from tui.ui.widgets.table import STEPS, Column, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
 
 _MOST_MATCHES = 40
 _TYPING_SECONDS = 0.06
 
 
-class Search(Dialog[str]):
+class Search(SteersTable, Dialog[str]):
     """Answers with the path to go to."""
 
     BINDINGS = [
         bind("search.open", "enter", "Open"),
         bind("search.tick", "ctrl+t", "Tick", "Tick a page for the answer to cite"),
         bind("search.answer", "ctrl+s", "File back", "Write an answer that cites the ticked pages"),
-        *MOVES[:2],
+        *STEPS,
     ]
 
     def __init__(self, question: bool) -> None:
@@ -74,12 +74,6 @@ class Search(Dialog[str]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._question or action not in ("tick", "answer")
-
-    def action_down(self) -> None:
-        self.table.action_down()
-
-    def action_up(self) -> None:
-        self.table.action_up()
 
     @on(RowTable.Chosen)
     def action_open(self) -> None:

@@ -2,10 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from rich.text import Text
 from textual.app import ComposeResult
 
-from tui.ui.dialogs.choose import confirm
 from tui.ui.dialogs.dialog import Answer, Dialog
 from tui.ui.dialogs.form import Field, FieldRow
 from tui.ui.keys import bind
@@ -44,13 +42,3 @@ class Writing(Dialog[Answer]):
     def action_save(self) -> None:
         values = [row.box.value.strip() for row in self._rows]
         self.attempt(lambda: self._save(self.box.words, *values))
-
-    def action_cancel(self) -> None:
-        self.core.launch(self._leave())
-
-    async def _leave(self) -> None:
-        question = confirm(
-            "Not saved", [Text("Your changes would be lost.")], "Drop them", "Go back"
-        )
-        if not self.unsaved or await self.core.ask(question):
-            self.close()

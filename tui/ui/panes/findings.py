@@ -1,23 +1,25 @@
 """Findings: what lint found, why it matters, and the way to mend it."""
 
+from collections.abc import Hashable
+
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widget import Widget
 
 from tui.lint.findings import BLOCKER, INFO, SEVERITIES, WARN, Finding
 from tui.lint.registry import rules
 from tui.memory.budget import Coverage
 from tui.text import count
 from tui.ui import blocks
+from tui.ui.blocks import Blocks
 from tui.ui.charts import gauge
 from tui.ui.core import Core
 from tui.ui.flows import repairing
 from tui.ui.keys import bind
-from tui.ui.panes.pane import Pane
-from tui.ui.widgets.listing import Listing, Order, Sheet
+from tui.ui.panes.pane import ListPane
+from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 from tui.workspace.monitor import REPORT
@@ -82,7 +84,7 @@ class _Headroom:
         )
 
 
-class FindingsPane(Pane):
+class FindingsPane(ListPane[Finding]):
     BINDINGS = [
         bind("findings.repair", "enter,r", "Repair", "See the repair as a diff, then apply it"),
         bind("findings.waive", "w", "Waive", "Accept this finding, with a reason"),
@@ -92,10 +94,8 @@ class FindingsPane(Pane):
     FOLLOWS = (REPORT,)
 
     def __init__(self) -> None:
-        super().__init__()
-        self.listing = Listing(_SHEET)
+        super().__init__(_SHEET, "Finding")
         self.headroom = Reader("Quoted from each source", id="headroom")
-        self.reader = Reader("Finding")
         self._unfolded = False
 
     def compose(self) -> ComposeResult:
@@ -121,13 +121,8 @@ class FindingsPane(Pane):
         self.headroom.styles.height = min(len(coverage), 5) + 2
         self.headroom.show(_Headroom(self.core, row) for row in coverage)
 
-    @on(RowTable.Moved)
-    def _explain(self) -> None:
-        core, found = self.core, self.listing.current
-        self.refresh_bindings()
-        if found is None:
-            self.reader.show([], title="Finding")
-            return
+    def describe(self, row: Finding) -> tuple[Blocks, Hashable, str]:
+        core, found = self.core, row
         rule, offered = rules()[found.code], repair_for(found)
         repair = offered and f"{offered.title} ({core.key_for('findings.repair')})"
         advice = [
@@ -136,18 +131,14 @@ class FindingsPane(Pane):
             ("Repair", repair or ""),
             ("Waived", found.waiver),
         ]
-        explained = [
+        explained: Blocks = [
             blocks.words(core, found.message, _MARKS[found.severity][1].replace("muted", "")),
             blocks.words(core, found.file, "muted"),
             *(blocks.excerpt(core, found.path, found.line) if found.line else ()),
             blocks.GAP,
             blocks.facts(core, advice),
         ]
-        self.reader.show(explained, found.id, f"{found.code} · {found.severity}")
-
-    @property
-    def first_focus(self) -> Widget:
-        return self.listing.table
+        return explained, found.id, f"{found.code} · {found.severity}"
 
     @property
     def place(self) -> tuple[str, int] | None:

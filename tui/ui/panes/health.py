@@ -1,17 +1,16 @@
 """Health: every skipped, drifted or damaged file, live, and what the writer is doing."""
 
-from textual import on
+from collections.abc import Hashable
+
 from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.widget import Widget
 
 from tui.clock import local
 from tui.ui import blocks
+from tui.ui.blocks import Blocks
 from tui.ui.flows.recovering import rebuild
 from tui.ui.keys import bind
-from tui.ui.panes.pane import Pane
-from tui.ui.widgets.listing import Listing, Order, Sheet
-from tui.ui.widgets.reader import Reader
+from tui.ui.panes.pane import ListPane
+from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Column, RowTable
 from tui.workspace.health import DAMAGED, DRIFTED, SKIPPED, Concern
 from tui.workspace.monitor import SNAPSHOT, WRITER, Outcome
@@ -55,20 +54,18 @@ _WRITER_COLUMNS: list[Column[Outcome]] = [
 ]
 
 
-class HealthPane(Pane):
+class HealthPane(ListPane[Concern]):
     BINDINGS = [bind("health.rebuild", "r", "Rebuild", "Rebuild the views of both stores")]
     FOLLOWS = (SNAPSHOT, WRITER)
 
     def __init__(self) -> None:
-        super().__init__()
-        self.listing = Listing(_SHEET)
-        self.reader = Reader("File")
+        super().__init__(_SHEET, "File")
         self.writer: RowTable[Outcome] = RowTable()
         self.writer.add_class("frame", "writer").border_title = "Writer"
         self.writer.empty = "Nothing has been written since the app opened."
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self.listing.add_class("major"), self.reader, classes="sides")
+        yield from super().compose()
         yield self.writer
 
     def update(self, event: str) -> None:
@@ -79,29 +76,20 @@ class HealthPane(Pane):
         rows = [*reversed(queued), *reversed(monitor.results)]
         self.writer.show(_WRITER_COLUMNS, rows, lambda row: row, self.writer.has_focus)
 
-    @on(RowTable.Moved)
-    def _explain(self) -> None:
-        core, row = self.core, self.listing.current
-        if row is None:
-            self.reader.show([], title="File")
-        else:
-            explained = [
-                blocks.words(core, row.detail, _INKS[row.state]),
-                blocks.words(core, _MEANINGS[row.state]),
-                blocks.GAP,
-                blocks.facts(core, [("Reason", row.reason), ("File", row.path)]),
-                *blocks.excerpt(core, row.path, row.line),
-            ]
-            self.reader.show(explained, row.path, row.path.rpartition("/")[2])
-        self.refresh_bindings()
-
-    @property
-    def first_focus(self) -> Widget:
-        return self.listing.table
+    def describe(self, row: Concern) -> tuple[Blocks, Hashable, str]:
+        core = self.core
+        explained: Blocks = [
+            blocks.words(core, row.detail, _INKS[row.state]),
+            blocks.words(core, _MEANINGS[row.state]),
+            blocks.GAP,
+            blocks.facts(core, [("Reason", row.reason), ("File", row.path)]),
+            *blocks.excerpt(core, row.path, row.line),
+        ]
+        return explained, row.path, row.path.rpartition("/")[2]
 
     @property
     def place(self) -> tuple[str, int] | None:
         return (row.path, row.line) if (row := self.listing.current) else None
 
     def action_rebuild(self) -> None:
-        self.core.launch(rebuild(self.core))
+        self.core.launch(rebuild(self.core), owner=object())  # Files may have changed again.

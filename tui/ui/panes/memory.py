@@ -1,30 +1,27 @@
 """Memory: pages with their citations, the sources registry and the log."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 
-from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.widget import Widget
 
 from tui.memory import layout
 from tui.memory.pages import Page
 from tui.ui import blocks, previews
+from tui.ui.blocks import Blocks
 from tui.ui.core import Core
 from tui.ui.flows import curating, ingesting, navigating
 from tui.ui.keys import bind
 from tui.ui.panes import memory_sheets as sheets
-from tui.ui.panes.pane import Pane
-from tui.ui.widgets.listing import Listing, Sheet
-from tui.ui.widgets.reader import Reader
-from tui.ui.widgets.table import RowTable
+from tui.ui.panes.pane import ListPane
+from tui.ui.widgets.listing import Sheet
 
 _SHEETS: tuple[Sheet[Any], ...] = (sheets.PAGES, sheets.SOURCES, sheets.LOG)
 _NEED_A_PAGE = ("write", "rename", "remove", "review")
 
 
-class MemoryPane(Pane):
+class MemoryPane(ListPane[Any]):
     BINDINGS = [
         bind("memory.ask", "a", "Ask", "Ask a question, and file an answer back"),
         bind("memory.ingest", "i", "Ingest", "Turn a file or a URL into cited pages"),
@@ -44,10 +41,8 @@ class MemoryPane(Pane):
     ]
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(_SHEETS[0], "Page")
         self._sheet = _SHEETS[0]
-        self.listing: Listing[Any] = Listing(self._sheet)
-        self.reader = Reader("Page")
         self._behind: list[str] = []
         self._ahead: list[str] = []
 
@@ -68,22 +63,12 @@ class MemoryPane(Pane):
             rows = sheets.log_rows(self.core.workspace.disk)
         self.listing.show(rows, sheet=self._sheet)
 
-    @on(RowTable.Moved)
-    def _preview(self) -> None:
-        core, row = self.core, self.listing.current
+    def describe(self, row: Any) -> tuple[Blocks, Hashable, str]:
         if isinstance(row, Page):
-            self.reader.show(previews.of_page(core, row), row.name, row.name)
-        elif isinstance(row, sheets.SourceRow):
-            self.reader.show(sheets.of_source(core, row), row.hash, row.title)
-        elif isinstance(row, sheets.LogRow):
-            self.reader.show([blocks.words(core, row.event)], row.number, row.stamp)
-        else:
-            self.reader.show([], title="Page")
-        self.refresh_bindings()
-
-    @property
-    def first_focus(self) -> Widget:
-        return self.listing.table
+            return previews.of_page(self.core, row), row.name, row.name
+        if isinstance(row, sheets.SourceRow):
+            return sheets.of_source(self.core, row), row.hash, row.title
+        return [blocks.words(self.core, row.event)], row.number, row.stamp
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -132,9 +117,6 @@ class MemoryPane(Pane):
 
     def action_forward(self) -> None:
         self._travel(self._ahead, self._behind)
-
-    def action_read(self) -> None:
-        self.screen.set_focus(self.reader)
 
     def action_links(self) -> None:
         self._with_page(navigating.choose_link)

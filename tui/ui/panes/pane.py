@@ -1,11 +1,20 @@
 """What the main screen expects of a pane."""
 
-from textual.containers import Container
+from collections.abc import Hashable
+from typing import Generic
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
 from textual.widget import Widget
 
+from tui.ui.blocks import Blocks
 from tui.ui.core import InCore
 from tui.ui.editor_command import open_in_editor
 from tui.ui.keys import bind
+from tui.ui.widgets.listing import Listing, Sheet
+from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import Row, RowTable
 from tui.workspace.monitor import SNAPSHOT
 
 EDIT = bind("file.edit", "e", "Edit", "Open the file in your own editor")
@@ -42,3 +51,31 @@ class Pane(InCore, Container):
     def action_edit(self) -> None:
         if self.place:
             self.core.launch(open_in_editor(self.core, *self.place))
+
+
+class ListPane(Pane, Generic[Row]):
+    """A listing, and a reader that follows its cursor."""
+
+    def __init__(self, sheet: Sheet[Row], subject: str) -> None:
+        super().__init__()
+        self.listing, self.reader, self._subject = Listing(sheet), Reader(subject), subject
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.listing.add_class("major"), self.reader, classes="sides")
+
+    def describe(self, row: Row) -> tuple[Blocks, Hashable, str]:
+        """The row's text, what identifies it, and its title."""
+        raise NotImplementedError
+
+    @on(RowTable.Moved)
+    def preview(self) -> None:
+        row = self.listing.current
+        self.reader.show(*(([], None, self._subject) if row is None else self.describe(row)))
+        self.refresh_bindings()
+
+    @property
+    def first_focus(self) -> Widget:
+        return self.listing.table
+
+    def action_read(self) -> None:
+        self.screen.set_focus(self.reader)

@@ -1,20 +1,19 @@
 """Sessions: waiting drafts first, then the history."""
 
+from collections.abc import Hashable
+
 from textual import on
-from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.widget import Widget
 
 from tui.files.markdown import first_line
 from tui.study.drafts import Draft
 from tui.study.sessions import Session
 from tui.text import duration
 from tui.ui import previews
+from tui.ui.blocks import Blocks
 from tui.ui.flows import ingesting, recovering
 from tui.ui.keys import bind
-from tui.ui.panes.pane import Pane
-from tui.ui.widgets.listing import Listing, Order, Sheet
-from tui.ui.widgets.reader import Reader
+from tui.ui.panes.pane import ListPane
+from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Cell, Column, RowTable
 from tui.workspace.health import counted_line
 
@@ -33,7 +32,7 @@ def _minutes(row: Row) -> float:
     return row.minutes if isinstance(row, Session) else float("inf")
 
 
-class SessionsPane(Pane):
+class SessionsPane(ListPane[Row]):
     BINDINGS = [
         bind("sessions.recover", "enter", "Recover", "Resume, save or discard this draft"),
         bind("sessions.read", "enter", "Read", "Move to the session's text"),
@@ -44,7 +43,6 @@ class SessionsPane(Pane):
     ]
 
     def __init__(self) -> None:
-        super().__init__()
         sheet: Sheet[Row] = Sheet(
             "Sessions",
             [
@@ -63,12 +61,8 @@ class SessionsPane(Pane):
                 Order("by topic", lambda row: (isinstance(row, Session), self._topic(row).lower())),
             ],
         )
-        self.listing = Listing(sheet)
-        self.reader = Reader("Notes")
+        super().__init__(sheet, "Notes")
         self._showing: object = None
-
-    def compose(self) -> ComposeResult:
-        yield Horizontal(self.listing.add_class("major"), self.reader, classes="sides")
 
     def _topic(self, row: Row) -> str:
         return self.core.snapshot.vault.title(row.topic_id)
@@ -77,11 +71,9 @@ class SessionsPane(Pane):
         if isinstance(row, Draft):
             own = row in self.core.snapshot.study.own_drafts
             return ("running", "good") if own else ("draft", "warn")
-        return (
-            (f"{row.minutes // 60}h clamped", "warn")
-            if row.clamped and row.minutes >= 60
-            else (("clamped", "warn") if row.clamped else duration(row.minutes))
-        )
+        if row.clamped:
+            return f"{row.minutes // 60}h clamped" if row.minutes >= 60 else "clamped", "warn"
+        return duration(row.minutes)
 
     def _words(self, row: Row) -> str:
         kind = "draft" if isinstance(row, Draft) else f"{row.day} {'clamped' * row.clamped}"
@@ -99,29 +91,14 @@ class SessionsPane(Pane):
             self.core.inks,
         )
         if showing == self._showing:  # As after a rebuild. A session's text may still be new.
-            self._preview()
+            self.preview()
             return
         self._showing = showing
         remark = counted_line(len(history.sessions), history.seen) * bool(history.skipped)
         self.listing.show([*study.waiting_drafts, *study.own_drafts, *history.sessions], remark)
 
-    @on(RowTable.Moved)
-    def _preview(self) -> None:
-        core, row = self.core, self.listing.current
-        if row is None:
-            self.reader.show([], title="Notes")
-        else:
-            text = (
-                previews.of_draft(core, row)
-                if isinstance(row, Draft)
-                else previews.of_session(core, row)
-            )
-            self.reader.show(text, row.id, row.id)
-        self.refresh_bindings()
-
-    @property
-    def first_focus(self) -> Widget:
-        return self.listing.table
+    def describe(self, row: Row) -> tuple[Blocks, Hashable, str]:
+        return previews.of_path(self.core, _path(row)), row.id, row.id
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -146,9 +123,6 @@ class SessionsPane(Pane):
     def action_recover(self) -> None:
         if isinstance(row := self.listing.current, Draft):
             self.core.launch(recovering.recover(self.core, row))
-
-    def action_read(self) -> None:
-        self.screen.set_focus(self.reader)
 
     def action_discard(self) -> None:
         if isinstance(row := self.listing.current, Draft):

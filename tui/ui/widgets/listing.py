@@ -15,7 +15,7 @@ from textual.widgets import Input
 from tui.text import folded
 from tui.ui.core import InCore
 from tui.ui.keys import bind
-from tui.ui.widgets.table import MOVES, Column, Heading, Row, RowTable
+from tui.ui.widgets.table import STEPS, Column, Heading, Row, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
 
 
@@ -37,13 +37,13 @@ class Sheet(Generic[Row]):
     orders: Sequence[Order] = (Order(""),)
 
 
-class Listing(InCore, Vertical, Generic[Row]):
+class Listing(InCore, SteersTable, Vertical, Generic[Row]):
     BINDINGS = [
         bind("list.filter", "slash", "Filter", "Show only the rows that hold some words"),
         bind("list.order", "o", "Order", "Sort or group the rows another way"),
         bind("list.keep_filter", "enter", "To the rows", "Keep the filter, and go to the rows"),
         bind("list.clear_filter", "escape", "Clear filter"),
-        *MOVES[:4],  # So that the cursor can be moved from the filter box too.
+        *STEPS,
     ]
 
     class Filtered(Message):
@@ -152,15 +152,3 @@ class Listing(InCore, Vertical, Generic[Row]):
     def action_keep_filter(self) -> None:
         self.screen.set_focus(self.table)
         self.box.display = bool(self.box.value)
-
-    def action_down(self) -> None:
-        self.table.action_down()
-
-    def action_up(self) -> None:
-        self.table.action_up()
-
-    def action_page_down(self) -> None:
-        self.table.action_page_down()
-
-    def action_page_up(self) -> None:
-        self.table.action_page_up()

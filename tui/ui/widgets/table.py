@@ -30,6 +30,7 @@ MOVES = [
     bind("move.top", "g,home", "To the top", show=False),
     bind("move.bottom", "G,end", "To the end", show=False),
 ]
+STEPS = MOVES[:4]
 _LONGEST_CELL = 400
 _MOST_LINES_KEPT = 300
 _HEADER = -1
@@ -232,3 +233,21 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         """For when cells would now read differently."""
         self._drawn = {}
         self.refresh()
+
+
+class SteersTable:
+    """For what holds a text box and a table: the arrows move the cursor from the box too."""
+
+    table: RowTable[Any]
+
+    def action_down(self) -> None:
+        self.table.action_down()
+
+    def action_up(self) -> None:
+        self.table.action_up()
+
+    def action_page_down(self) -> None:
+        self.table.action_page_down()
+
+    def action_page_up(self) -> None:
+        self.table.action_page_up()
