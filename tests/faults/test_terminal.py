@@ -1,6 +1,7 @@
 """The real app in a pseudo-terminal, stopped while someone is typing."""
 
 import signal
+import sys
 
 import pytest
 
@@ -35,6 +36,19 @@ def test_stopping_loses_nothing(desk, typing, stop):
     typing.wait_for_exit()
     assert notes(desk) == ["every last word"]
     assert "Traceback" not in typing.text()
+
+
+def test_the_notes_are_saved_when_drawing_fails_before_the_hang_up_is_heard(desk):
+    given.topic(desk)
+    deaf = "import signal as s, tui.cli.main as m; s.pthread_sigmask(s.SIG_BLOCK, [s.SIGHUP]); m.main()"
+    with Terminal([sys.executable, "-c", deaf, "-C", desk.root]) as terminal:
+        terminal.wait_for("Knots")
+        terminal.type("\rlast words")
+        terminal.wait_for("last words")
+        terminal.hang_up()
+        terminal.signal(signal.SIGTERM)
+        terminal.wait_for_exit()
+    assert notes(desk) == ["last words"]
 
 
 def test_steady_typing_is_saved_as_it_goes_so_a_kill_loses_only_the_last_of_it(desk, typing):

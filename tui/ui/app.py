@@ -21,6 +21,7 @@ from tui.ui.flows import studying
 from tui.ui.keys import bind, checked_keymap
 from tui.ui.main_screen import MainScreen
 from tui.ui.sitter import TICK_SECONDS
+from tui.ui.terminal import outliving_the_terminal
 from tui.ui.themes import DARK, LIGHT, console_for
 from tui.workspace.monitor import SNAPSHOT
 from tui.workspace.settings import bad_setting
@@ -146,8 +147,7 @@ class StudydeskApp(Core):
     async def on_unmount(self) -> None:
         """However the app ends, the notes are saved and the writer finishes its queue."""
         await self.stop_flows()
-        if self.sitter.unsaved:
-            await self._last_save()
+        await self._last_save()
         await self._services.aclose()
         self.unsaved = "\n\n".join(filter(None, (self.sitter.unsaved, self.unsaved)))
 
@@ -163,5 +163,6 @@ def run_app(workspace: Workspace) -> tuple[str, str]:
     gc.freeze()
     gc.set_threshold(10_000, 20, 1000)  # A full collection would hold up a key.
     sys.setswitchinterval(0.0005)  # A key must not wait long for a scan in another thread.
-    app.run()
+    with outliving_the_terminal():
+        app.run()
     return app.unsaved, app.failure

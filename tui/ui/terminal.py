@@ -1,0 +1,44 @@
+"""The stream that the screens are drawn on."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+
+class _Outlet(io.RawIOBase):
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def isatty(self) -> bool:
+        return os.isatty(self._descriptor)
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        try:
+            return os.write(self._descriptor, data)
+        except OSError:
+            return len(data)
+
+
+@contextlib.contextmanager
+def outliving_the_terminal() -> Iterator[None]:
+    """Drop what is drawn after the window has closed.
+
+    Textual draws on `sys.__stderr__` from a thread that dies at its first failed write. The
+    app would then wait on that thread's full queue, and never get to save the notes.
+    """
+    real = sys.__stderr__
+    outlet = io.BufferedWriter(_Outlet(sys.stdout.fileno()))
+    vars(sys)["__stderr__"] = io.TextIOWrapper(outlet, "utf-8", "replace")
+    try:
+        yield
+    finally:
+        vars(sys)["__stderr__"] = real
