@@ -40,7 +40,7 @@ def test_stopping_loses_nothing(desk, typing, stop):
 
 def test_the_notes_are_saved_when_drawing_fails_before_the_hang_up_is_heard(desk):
     given.topic(desk)
-    deaf = "import signal as s, tui.cli.main as m; s.pthread_sigmask(s.SIG_BLOCK, [s.SIGHUP]); m.main()"
+    deaf = "from signal import *; pthread_sigmask(SIG_BLOCK, [SIGHUP]); import tui.__main__"
     with Terminal([sys.executable, "-c", deaf, "-C", desk.root]) as terminal:
         terminal.wait_for("Knots")
         terminal.type("\rlast words")
