@@ -1,11 +1,13 @@
 """What holds on every screen."""
 
+import threading
+
 import pytest
 
 from tests.memory import helpers as memory
 from tests.study import helpers as given
 from tests.support import Desk, fake_token
-from tests.ui.driver import opened
+from tests.ui.driver import Driver, opened
 from tui.errors import NothingToDo
 from tui.ui.app import StudydeskApp
 from tui.ui.help import SECTIONS
@@ -143,3 +145,50 @@ def test_a_bad_setting_is_named(desk, settings, named):
 def test_help_has_a_section_for_every_binding():
     listed = {prefix for prefixes in SECTIONS.values() for prefix in prefixes}
     assert {binding_id.partition(".")[0] for binding_id in all_bindings()} == listed
+
+
+@pytest.mark.parametrize(("screen", "words"), [("2", "spanish"), ("3", "renam"), ("4", "secret")])
+async def test_the_preview_follows_filtering_and_sorting(demo, screen, words):
+    def previews_the_current_row():
+        row = app.pane.listing.current
+        return app.pane.reader._subject == (row and app.pane.describe(row)[1])
+
+    async with opened(demo.workspace) as app:
+        await app.press(screen, "G")
+        for keys in ("o", f"/{words}", " zzz"):
+            await app.type(keys)
+            await app.until(previews_the_current_row)
+        assert app.pane.listing.current is None
+
+
+@pytest.mark.parametrize("screen", "123456")
+async def test_keys_before_the_first_scan_do_no_harm(demo, monkeypatch, screen):
+    allowed, scan = threading.Event(), demo.workspace.study
+    monkeypatch.setattr(demo.workspace, "study", lambda: allowed.wait() and scan())
+    app = StudydeskApp(demo.workspace)
+    async with app.run_test() as pilot:
+        driver = Driver(app, pilot)
+        try:
+            await driver.until(app.monitor.watching.is_set)
+            await driver.type(f"{screen}joG\n/b")
+            await driver.press("escape")
+        finally:
+            allowed.set()
+        await driver.sees("sessions counted")
+
+
+async def test_a_notice_is_whole_on_a_small_terminal(desk):
+    async with opened(desk.workspace, (80, 24), notifications=True) as app:
+        app.app.tell("DRAFT-S-d3aaef23 moved to the trash. Press u to undo")
+        await app.sees("moved to the trash", "undo")
+
+
+async def test_a_form_is_not_filled_in_with_a_secret(desk):
+    given.topic(desk, title=f"Knots {fake_token()}")
+    given.session(desk)
+    async with opened(desk.workspace, (160, 40)) as app:
+        await app.press("2", "c")
+        await app.sees("Knots [redacted-")
+        await app.type("7\n")
+        await app.closed()
+    assert [(s.topic_id, s.minutes) for s in given.sessions(desk)] == [("T-knots", 7)]

@@ -78,7 +78,7 @@ def _names_last_session(named: str, history: History) -> bool:
     if named == listed_id(history.latest):
         return True
     session = history.by_id.get(named)
-    if session is None:
+    if session is None or history.last_ended is None:
         return False
-    last_end = max(other.end or 0 for other in history.sessions)
+    last_end = history.last_ended.end or 0
     return session.start == history.latest.start or session.end == last_end

@@ -41,6 +41,10 @@ class History:
         return self.sessions[0] if self.sessions else None
 
     @cached_property
+    def last_ended(self) -> Session | None:
+        return max(self.sessions, key=lambda session: session.end or 0, default=None)
+
+    @cached_property
     def by_id(self) -> dict[str, Session]:
         declared = {s.declared_id: s for s in self.sessions if s.declared_id}
         return declared | {s.id: s for s in self.sessions}

@@ -38,8 +38,8 @@ def _table(core: Core, prefixes: tuple[str, ...]) -> Table:
 
 def help_dialog(core: Core, pane: str) -> Choose[None]:
     here = "In a session" if pane == "desk" and core.sitter.sitting else pane.title()
-    blocks: Blocks = []
+    advice = f"To change a key, put the id on its right under [keys] in {settings_path()}"
+    blocks: Blocks = [words(core, advice, "muted")]
     for title in sorted(SECTIONS, key=lambda title: title != here):
-        blocks += [Text(title, "title"), _table(core, SECTIONS[title]), GAP]
-    advice = f"To change a key, put its id under [keys] in {settings_path()}"
-    return Choose("Keys", [*blocks, words(core, advice, "muted")], size="wide")
+        blocks += [GAP, Text(title, "title"), _table(core, SECTIONS[title])]
+    return Choose("Keys", blocks, size="wide")

@@ -70,7 +70,7 @@ async def restore(core: Core) -> None:
 
 
 async def correct(core: Core, session: Session) -> None:
-    title = core.snapshot.vault.title(session.topic_id)
+    title = core.workspace.scanner.redact(core.snapshot.vault.title(session.topic_id))
 
     async def submit(minutes: str, topic: str) -> Plan:
         stated = whole_number(minutes, "the minutes")

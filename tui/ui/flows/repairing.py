@@ -42,7 +42,9 @@ async def waive(core: Core, found: Finding) -> None:
     """Or take the waiver back."""
 
     async def waived(reason: str | None) -> Plan:
-        return await core.act(repairs.waive_job(core.workspace, found, reason))
+        plan = await core.act(repairs.waive_job(core.workspace, found, reason), None)
+        core.tell(f"{found.code} is {'no longer ' * (reason is None)}waived")
+        return plan
 
     if found.waiver:
         await waived(None)

@@ -70,7 +70,8 @@ _SHEET: Sheet[Entry] = Sheet(
 
 class Queue(InCore, Horizontal):
     BINDINGS = [
-        bind("desk.open", "enter", "Study", "Start a session on this topic, or recover this draft"),
+        bind("desk.open", "enter", "Study", "Start a session on this topic"),
+        bind("desk.recover", "enter", "Recover", "Resume or end what was left unfinished"),
         bind("desk.everything", "b", "Blocked", "Show or hide the blocked and later topics"),
         bind("desk.distil", "d", "Distil", "Distil the last session's notes into memory"),
         bind("desk.review", "r", "Review", "Grade your recall of this topic"),
@@ -127,7 +128,8 @@ class Queue(InCore, Horizontal):
 
     @on(Listing.Filtered)
     def _filter_all_topics(self) -> None:
-        self.update()
+        if self.core.monitor.snapshot:
+            self.update()
 
     @on(RowTable.Moved)
     def _preview(self) -> None:
@@ -164,10 +166,12 @@ class Queue(InCore, Horizontal):
         snapshot, row = self.core.monitor.snapshot, self.listing.current
         if snapshot is None:
             return False
-        latest = snapshot.study.history.latest
+        last, unfinished = snapshot.study.history.last_ended, row and row.state in (RUNNING, DRAFT)
         applies = {
+            "open": not unfinished,
+            "recover": unfinished,
             "everything": snapshot.vault.topics,
-            "distil": latest and latest.gist,
+            "distil": last and last.gist,
             "review": row and row.topic,
             "scores": row and row.topic,
             "adopt": snapshot.vault.others,
@@ -185,6 +189,8 @@ class Queue(InCore, Horizontal):
             picked = Candidate(row.topic.id, row.title) if row and row.topic else None
             core.launch(studying.start(core, picked))
 
+    action_recover = action_open
+
     def action_everything(self) -> None:
         self._everything = not self._everything
         self.update()
@@ -192,9 +198,8 @@ class Queue(InCore, Horizontal):
     def action_distil(self) -> None:
         from tui.ui.flows.ingesting import distil
 
-        sessions = self.core.snapshot.study.history.sessions
-        last_ended = max(sessions, key=lambda session: session.end or 0)
-        self.core.launch(distil(self.core, last_ended.id))
+        if last := self.core.snapshot.study.history.last_ended:
+            self.core.launch(distil(self.core, last.id))
 
     def action_review(self) -> None:
         if (row := self.listing.current) and row.topic:

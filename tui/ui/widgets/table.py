@@ -128,7 +128,8 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         if reveal:
             self._reveal()
         self._refresh_cursor()
-        self.post_message(self.Moved())
+        # Textual stops a message at its sender, which would be whichever ancestor called this.
+        self.post_message(self.Moved().set_sender(self))
 
     def _refresh_cursor(self) -> None:
         self.refresh(Region(0, self.cursor + self._header - int(self.scroll_y), self.size.width, 1))
