@@ -145,7 +145,7 @@ def test_resolving_a_contradiction(desk, keep):
         ("rename", (STEEPING, RIVAL), Refused, "is taken"),
         ("rename", (STEEPING, RIVAL.upper()[:-3]), Refused, "is taken"),
         ("rename", (STEEPING, STEEPING), Refused, "is taken"),
-        ("rename", (STEEPING, "index"), Refused, "a page is named"),
+        ("rename", (STEEPING, "two_parts"), Refused, "a page is named"),
         ("rename", (STEEPING, "../a_b_c"), Refused, "a page is named"),
         ("rename", ("a_b_c", "d_e_f"), NothingToDo, "there is no page"),
         ("remove", ("log",), NothingToDo, "there is no page"),

@@ -109,11 +109,10 @@ async def test_new_write_rename_remove_and_undo(desk):
         await app.sees("would be lost")
         await app.press("n", "ctrl+s")
         await app.closed()
-        await app.press("w", "end")
-        await app.type(" tea")
+        await app.type("wRolled.")
         await app.press("ctrl+s")
         await app.closed()
-        await app.type("rnot a name\n")
+        await app.type("rnot_a name\n")
         await app.sees("<type>_<domain>_<slug>")
         await app.press("ctrl+u")
         await app.type("fact_tea_oolong\n")
@@ -121,7 +120,7 @@ async def test_new_write_rename_remove_and_undo(desk):
         await app.press("x")
         assert memory.names(desk) == []
         await app.press("u")
-    assert "# Oolong tea\nHalf oxidised.\n" in memory.text(desk, "fact_tea_oolong.md")
+    assert "# Oolong\nHalf oxidised.\nRolled.\n" in memory.text(desk, "fact_tea_oolong.md")
 
 
 async def test_a_contradiction_is_compared_and_settled(demo):
@@ -144,3 +143,24 @@ async def test_sources_log_and_the_export_gate(demo, tmp_path):
         await app.type(f"X{tmp_path}/out\n")
         await app.sees("2 blockers to mend first")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("typed", ["'my é.md'", '"my é.md"', "my\\ é.md", "my é.md"])
+async def test_a_path_is_taken_as_a_terminal_pastes_it(desk, typed):
+    desk.write("my é.md", memory.TEA)
+    async with opened(desk.workspace) as app:
+        await app.type(f"3i{typed}\n")
+        await app.sees("An outline to fill in")
+
+
+async def test_a_dead_link_is_marked_and_plain_words_rename_a_page(desk):
+    async with opened(desk.workspace) as app:
+        await app.type("3nBeans\nSee [[nope]].")
+        await app.press("ctrl+s")
+        await app.closed()
+        await app.press("l")
+        await app.sees("✖ nope", "leads nowhere")
+        await app.press("escape")
+        await app.type("rFèves récolte\n")
+        await app.closed()
+    assert memory.names(desk) == ["note_inbox_feves-recolte.md"]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from tui.files.cache import Cache
 from tui.files.disk import LEDGER_LIMIT, File, Listing, digest
 from tui.lint.registry import rules
+from tui.memory.layout import COVERAGE
 
 BLOCKER, WARN, INFO = SEVERITIES = ("blocker", "warn", "info")
 
@@ -26,6 +27,11 @@ class Finding(NamedTuple):
     @property
     def file(self) -> str:
         return self.redacted_path or self.path
+
+    @property
+    def is_store_wide(self) -> bool:
+        """It is filed under abcd's coverage index, which is no file for the user to mend."""
+        return self.path == COVERAGE
 
     @property
     def id(self) -> str:

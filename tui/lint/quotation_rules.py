@@ -6,8 +6,9 @@ from functools import cache
 
 from tui.files.disk import LEDGER_LIMIT, Disk, digest
 from tui.files.yaml_core import is_number
-from tui.lint.findings import WARN, Finding, finding
+from tui.lint.findings import BLOCKER, INFO, WARN, Finding, finding
 from tui.memory import layout
+from tui.memory.budget import Budget, Coverage
 from tui.memory.hashing import count_foreign_words, count_tokens
 from tui.memory.pages import Page
 from tui.memory.quotes import Span, quoted_words
@@ -69,22 +70,27 @@ def _unmeasured(memory: Memory, source_hash: str, reason: str) -> str:
     return f"[reason: {reason}] the length of {_title(memory, source_hash)} is not known"
 
 
+def coverage_severity(row: Coverage, budget: Budget) -> str:
+    if row.unambiguous >= budget.cumulative_block_pct:
+        return BLOCKER
+    return WARN if row.total >= budget.first_limit else INFO
+
+
 def _store_budget(memory: Memory) -> Iterator[Finding]:
-    warn, block = memory.budget.cumulative_warn_pct, memory.budget.cumulative_block_pct
+    budget = memory.budget
     for row in memory.coverage:
         if row.unavailable:
             message = _unmeasured(memory, row.source_hash, row.unavailable)
             yield finding("MQ003", layout.COVERAGE, 0, message, digest(row.source_hash))
-        elif row.total >= min(warn, block):
-            blocks = row.unambiguous >= block
+        elif (severity := coverage_severity(row, budget)) != INFO:
+            limit = budget.cumulative_block_pct if severity == BLOCKER else budget.first_limit
             pages = ", ".join(row.pages[:5]) + (", …" if len(row.pages) > 5 else "")
             message = (
                 f"{row.total:.1%} of {memory.registry.title(row.source_hash)} is quoted, "
-                f"at or over the {(block if blocks else min(warn, block)) * 100:g}% limit, "
-                f"in {pages}"
+                f"at or over the {limit * 100:g}% limit, in {pages}"
             )
             anchor = digest(row.source_hash, row.total)
-            yield finding("MQ002", layout.COVERAGE, 0, message, anchor, "" if blocks else WARN)
+            yield finding("MQ002", layout.COVERAGE, 0, message, anchor, severity)
 
 
 def _word_count(memory: Memory, disk: Disk, source_hash: str) -> int:

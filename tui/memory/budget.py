@@ -20,6 +20,10 @@ class Budget(NamedTuple):
     cumulative_warn_pct: float = 0.15
     cumulative_block_pct: float = 0.25
 
+    @property
+    def first_limit(self) -> float:
+        return min(self.cumulative_warn_pct, self.cumulative_block_pct)
+
 
 def read_budget(file: File) -> tuple[Budget, str]:
     """The budget, and what was ignored. As in abcd, a bad value falls back to its default."""

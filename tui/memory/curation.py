@@ -6,6 +6,7 @@ from tui.files.disk import File
 from tui.files.steps import Plan, latest_trashed
 from tui.memory import layout, schema
 from tui.memory.changes import Changes
+from tui.memory.distil import slug_for
 from tui.memory.document import Document, with_body, with_keys, with_links
 from tui.memory.pages import Page, read_page
 from tui.memory.promotion import OWN_WORDS, drop_contradictions, plan_page
@@ -36,7 +37,11 @@ def plan_edit(changes: Changes, now: Instant, name: str, opened: Document, body:
 
 
 def plan_rename(changes: Changes, old_reference: str, new_reference: str) -> Plan:
+    """A new name in plain words keeps the page's type and domain."""
     old, new = layout.page_name(old_reference), layout.page_name(new_reference)
+    parts, words = layout.name_parts(old), new.removesuffix(".md")
+    if parts and words and not {"_", "/"} & set(words):
+        new = f"{parts[0]}_{parts[1]}_{slug_for(changes.memory.scanner.redact(words))}.md"
     rename(changes.checked(), old, new)
     report = {"status": "renamed", "from": old, "to": new}
     return changes.plan(f"{old} is now {new}", report)

@@ -3,10 +3,11 @@
 import re
 from itertools import pairwise
 
+from tui.errors import Refused
 from tui.files.disk import digest
 from tui.files.markdown import first_line, headings
 from tui.memory.layout import is_external
-from tui.memory.proposals import Proposal
+from tui.memory.proposals import Proposal, read_proposal
 from tui.memory.sources import Source
 from tui.secrets.scanner import Scanner
 from tui.text import one_line, shorten, slugify, unix_newlines
@@ -21,13 +22,17 @@ def slug_for(title: str) -> str:
     return slugify(title) or f"page-{digest(title)[:8]}"
 
 
+def _domain(typed: str, scanner: Scanner) -> str:
+    return slugify(scanner.redact(typed), 40) or DEFAULT_DOMAIN
+
+
 def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal]:
     """Names come from redacted text, so that no secret is turned into a slug."""
     text = unix_newlines(scanner.redact(source.text))
     title = one_line(scanner.redact(source.title))
     if source.origin.endswith(source.title) and "://" not in title:
         title = title.rpartition(".")[0] or title
-    domain = slugify(scanner.redact(domain), 40) or DEFAULT_DOMAIN
+    domain = _domain(domain, scanner)
     if is_external(source.source_class):
         slug = slug_for(title.removeprefix("https://"))
         return [Proposal("source", domain, slug, _outline(title, text), is_claim=False)]
@@ -38,6 +43,14 @@ def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal
         Proposal("note", domain, slug_for(first_line(body)), body, is_claim=False)
         for body in sections
     ]
+
+
+def written_page(kind: str, domain: str, body: str, scanner: Scanner) -> Proposal:
+    """A page as the user typed it, named after its first line."""
+    if not first_line(body):
+        raise Refused("begin the page with a title")
+    slug, domain = slug_for(first_line(scanner.redact(body))), _domain(domain, scanner)
+    return read_proposal({"type": kind, "domain": domain, "slug": slug, "body": body})
 
 
 def with_session_link(proposal: Proposal, session_id: str) -> Proposal:

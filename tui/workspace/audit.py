@@ -60,7 +60,9 @@ def export_job(workspace: Workspace, destination: str, accept_licence_risk: bool
         folder = _empty_folder(workspace, destination)
         memory = workspace.memory()
         blockers = [
-            f"{found.code} in {found.file}"
+            f"{found.code}: {found.message}"
+            if found.is_store_wide
+            else f"{found.code} in {found.file}"
             for found in Report(memory_findings(workspace, memory)).active
             if found.severity == BLOCKER
         ]

@@ -15,6 +15,7 @@ from tui.files.jobs import Job, Result
 from tui.files.steps import Move
 from tui.files.writer import Writer
 from tui.lint.findings import Finding, Report
+from tui.memory.layout import link_key
 from tui.memory.snapshot import Memory
 from tui.study.snapshot import Study, with_drafts_reread
 from tui.study.topics import Vault
@@ -41,6 +42,12 @@ class Snapshot:
     def corpus(self) -> dict[str, Listing]:
         drafts: Listing = {draft.name: () for draft in self.study.drafts}
         return whole_corpus(self.memory.files, self.study.history.files | drafts, self.vault)
+
+    def linked_path(self, target: str) -> str | None:
+        """A wikilink can name a page, a session or any note of the workspace."""
+        found = self.memory.linked(target) or self.study.history.by_id.get(target)
+        notes = (path for path in self.vault.files if link_key(path) == link_key(target))
+        return found.path if found else next(notes, None)
 
 
 class Outcome(NamedTuple):

@@ -1,5 +1,7 @@
 """A few values to type."""
 
+import contextlib
+import shlex
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
@@ -32,6 +34,14 @@ def whole_number(text: str, what: str) -> int:
         return int(text)
     except ValueError:
         raise Refused(f"{what} must be a whole number") from None
+
+
+def typed_path(text: str) -> str:
+    """A terminal pastes a dropped file's path quoted, as for a shell."""
+    with contextlib.suppress(ValueError):
+        if text.startswith(("'", '"')) or "\\" in text:
+            (text,) = shlex.split(text)
+    return text
 
 
 def yes_or_no(text: str, what: str) -> bool:

@@ -7,19 +7,17 @@ from rich.table import Table
 
 from tui.errors import NothingToDo, Refused
 from tui.files.jobs import Job
-from tui.files.markdown import first_line
 from tui.files.steps import Plan
 from tui.memory import layout
-from tui.memory.distil import DEFAULT_DOMAIN, slug_for
+from tui.memory.distil import DEFAULT_DOMAIN, written_page
 from tui.memory.document import read_document
 from tui.memory.pages import Page
-from tui.memory.proposals import Proposal, read_proposal
-from tui.text import slugify
+from tui.memory.proposals import Proposal
 from tui.ui import previews
 from tui.ui.blocks import words
 from tui.ui.core import Core
 from tui.ui.dialogs.choose import Choose, Option
-from tui.ui.dialogs.form import Field, Form, yes_or_no
+from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.dialogs.writing import Writing
 from tui.ui.flows.trash import from_trash
@@ -32,21 +30,14 @@ async def _write_page(
     core: Core, title: str, text: str, kind: str, domain: str, job: Callable[[Proposal], Job]
 ) -> str | None:
     """Gives the path of the page that was written."""
+    scanner = core.workspace.scanner
 
     async def save(body: str, chosen_domain: str) -> str:
-        redact = core.workspace.scanner.redact
-        if not first_line(body):
-            raise Refused("begin the page with a title")
-        page = {
-            "type": kind,
-            "domain": slugify(redact(chosen_domain), 40) or DEFAULT_DOMAIN,
-            "slug": slug_for(first_line(redact(body))),
-            "body": body,
-        }
-        report = (await core.act(job(read_proposal(page)))).report
+        report = (await core.act(job(written_page(kind, chosen_domain, body, scanner)))).report
         return layout.store_path([*report["pages"], *report["linked"]][0])
 
-    return await core.ask(Writing(title, text, save, [Field("Domain", domain, DEFAULT_DOMAIN)]))
+    field = Field("Domain", scanner.redact(domain), DEFAULT_DOMAIN)
+    return await core.ask(Writing(title, text, save, [field]))
 
 
 async def new_page(core: Core, domain: str) -> None:
@@ -83,7 +74,7 @@ async def rename(core: Core, page: Page) -> None:
     async def submit(name: str) -> Plan:
         return await core.act(core.memory_jobs.rename(page.name, name))
 
-    field = Field("Name", core.workspace.scanner.redact(page.id), "type_domain_slug")
+    field = Field("Name", core.workspace.scanner.redact(page.id), "Words, or type_domain_slug")
     remark = "Links, contradictions and the registry follow the page."
     if plan := await core.ask(Form("Rename the page", [field], submit, remark)):
         await core.go_to(layout.store_path(plan.report["to"]))
@@ -136,7 +127,8 @@ async def export(core: Core) -> None:
     async def submit(folder: str, accept: str) -> Plan:
         if not folder:
             raise NothingToDo("name a new or empty folder")
-        return await core.act(export_job(core.workspace, folder, yes_or_no(accept, "Licence risk")))
+        risk = yes_or_no(accept, "Licence risk")
+        return await core.act(export_job(core.workspace, typed_path(folder), risk))
 
     fields = [
         Field("Folder", hint="A new or empty folder"),

@@ -13,7 +13,7 @@ from tui.memory.sources import Source
 from tui.ui.blocks import words
 from tui.ui.core import Core
 from tui.ui.dialogs.choose import Choose, Option
-from tui.ui.dialogs.form import Field, Form, yes_or_no
+from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.proposals import Proposals
 from tui.ui.dialogs.waiting import slowly
 from tui.workspace import ingest as ingesting
@@ -40,6 +40,7 @@ async def ingest(core: Core) -> None:
         if not location:
             raise NothingToDo("name a file or a URL")
         source_class, licence, title, author, keep = details
+        location = typed_path(location)
         if core.workspace.disk.exists(location):
             location = str(core.workspace.disk.root / location)
         request = ingesting.Request(

@@ -6,26 +6,25 @@ from tui.memory.pages import Page
 from tui.ui.core import Core
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.search import Search
+from tui.ui.previews import title_of
 
 
 async def follow(core: Core, target: str) -> None:
-    """A wikilink can name a page, a session or any note of the workspace."""
-    snapshot = core.snapshot
-    found = snapshot.memory.linked(target) or snapshot.study.history.by_id.get(target)
-    notes = (path for path in snapshot.vault.files if link_key(path) == link_key(target))
-    path = found.path if found else next(notes, None)
+    path = core.snapshot.linked_path(target)
     if path is None:
         raise NothingToDo(f"nothing is called {target}")
     await core.go_to(path)
 
 
+def _outward(core: Core, target: str) -> Candidate:
+    if path := core.snapshot.linked_path(target):
+        return Candidate(target, f"→ {title_of(core, path)}", "linked from here")
+    return Candidate(target, f"✖ {target}", "leads nowhere")
+
+
 async def choose_link(core: Core, page: Page) -> None:
     memory = core.snapshot.memory
-    rows = [
-        Candidate(target, f"→ {found.title if found else target}", "linked from here")
-        for target in dict.fromkeys(target for target, _ in page.links)
-        for found in [memory.linked(target)]
-    ]
+    rows = [_outward(core, target) for target in dict.fromkeys(target for target, _ in page.links)]
     back = memory.linking_to.get(link_key(page.name), ())
     rows += [Candidate(other.id, f"← {other.title}", "links here") for other in back]
     if picked := await core.ask(Pick(f"Links of {page.title}", rows)):

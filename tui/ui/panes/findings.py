@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tui.lint.findings import BLOCKER, INFO, SEVERITIES, WARN, Finding
+from tui.lint.quotation_rules import coverage_severity
 from tui.lint.registry import rules
 from tui.memory.budget import Coverage
 from tui.text import count
@@ -38,6 +39,8 @@ def _rank(found: Finding) -> int:
 
 
 def _where(found: Finding) -> str:
+    if found.is_store_wide:
+        return found.message
     return found.file.rpartition("/")[2] + f":{found.line}" * bool(found.line)
 
 
@@ -70,11 +73,10 @@ class _Headroom:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         memory, row, width = self._core.snapshot.memory, self._row, options.max_width
-        warn, block = memory.budget.cumulative_warn_pct, memory.budget.cumulative_block_pct
+        block = memory.budget.cumulative_block_pct
         title = blocks.words(self._core, memory.registry.title(row.source_hash))
         title.truncate(width * 2 // 5, overflow="ellipsis", pad=True)
-        severity = BLOCKER if row.unambiguous >= block else WARN if row.total >= warn else INFO
-        mark, ink = _MARKS[severity]
+        mark, ink = _MARKS[coverage_severity(row, memory.budget)]
         bar = gauge(
             row.total / block, max(3, width - title.cell_len - 15), ink.replace("muted", "good")
         )
@@ -133,7 +135,7 @@ class FindingsPane(ListPane[Finding]):
         ]
         explained: Blocks = [
             blocks.words(core, found.message, _MARKS[found.severity][1].replace("muted", "")),
-            blocks.words(core, found.file, "muted"),
+            *[blocks.words(core, found.file, "muted")] * (not found.is_store_wide),
             *(blocks.excerpt(core, found.path, found.line) if found.line else ()),
             blocks.GAP,
             blocks.facts(core, advice),
@@ -143,7 +145,7 @@ class FindingsPane(ListPane[Finding]):
     @property
     def place(self) -> tuple[str, int] | None:
         found = self.listing.current
-        return (found.path, found.line) if found else None
+        return (found.path, found.line) if found and not found.is_store_wide else None
 
     def applies(self, action: str) -> bool:
         found = self.listing.current
