@@ -22,10 +22,21 @@ def open_or_report(run: Run) -> None:
     from tui.ui.app import run_app
 
     unsaved, failure = run_app(run.workspace)
-    if unsaved:  # Their only copy, so it is shown as typed.
-        click.echo(f"These notes could not be saved. Copy them now.\n\n{printable(unsaved)}\n")
+    if unsaved:
+        _hand_back(run, unsaved)
     if failure:
         raise IOFailure(failure)
+
+
+def _hand_back(run: Run, text: str) -> None:
+    """In a file first, since the terminal may be gone. It is shown as typed, secrets and all."""
+    from tui.workspace.rescue import rescue
+
+    try:
+        advice = f"A copy is in {rescue(text, run.clock())}"
+    except OSError:
+        advice = "Copy it now."
+    click.echo(printable(f"This text could not be saved. {advice}\n\n{text}\n"))
 
 
 @click.command()

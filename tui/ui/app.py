@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import signal
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,7 +14,7 @@ from textual.screen import Screen
 
 from tui.errors import cause
 from tui.text import count
-from tui.ui.blocks import words
+from tui.ui.blocks import Blocks, words
 from tui.ui.core import Core
 from tui.ui.dialogs.choose import confirm
 from tui.ui.dialogs.dialog import Dialog
@@ -24,6 +25,7 @@ from tui.ui.sitter import TICK_SECONDS
 from tui.ui.terminal import outliving_the_terminal
 from tui.ui.themes import DARK, LIGHT, console_for
 from tui.workspace.monitor import SNAPSHOT
+from tui.workspace.rescue import rescued
 from tui.workspace.settings import bad_setting
 from tui.workspace.submit import STOP_SIGNALS
 from tui.workspace.workspace import Workspace
@@ -53,7 +55,6 @@ class StudydeskApp(Core):
         super().__init__(workspace)
         self.main = MainScreen()
         self.listener, self.go_to = self._heard, self.main.go_to
-        self.unsaved = ""  # Text that could not be saved on the way out.
         self.failure = ""
         self._services = contextlib.AsyncExitStack()
         self._greeted = False
@@ -90,7 +91,7 @@ class StudydeskApp(Core):
         self.set_interval(TICK_SECONDS, self.sitter.tick)
         self.set_interval(60, self.main.redraw)  # Drafts age, and the day turns.
         for number in () if self.is_headless else STOP_SIGNALS:
-            asyncio.get_running_loop().add_signal_handler(number, lambda: self.launch(self._stop()))
+            asyncio.get_running_loop().add_signal_handler(number, self._signalled, number)
 
     def _repaint(self) -> None:
         self.inks = console_for(self.current_theme)
@@ -107,41 +108,46 @@ class StudydeskApp(Core):
             self._greet()
 
     def _greet(self) -> None:
+        if copies := rescued():
+            place = copies[0] if len(copies) == 1 else copies[0].parent
+            self.tell(f"text that was not saved is in {place}. Delete it when done.", "warning")
         if waiting := len(self.snapshot.study.waiting_drafts):
             where = f"Press {self.key_for('app.sessions')} to recover"
             self.tell(f"{count(waiting, 'draft')} waiting. {where}.")
         if self.snapshot.study.running:
             self.launch(studying.take_up(self))
 
-    def _typed_in_dialogs(self) -> list[str]:
-        return [s.unsaved for s in self.screen_stack if isinstance(s, Dialog) and s.unsaved]
+    @property
+    def unsaved(self) -> str:
+        """All the typed text that is in no file."""
+        in_dialogs = (dialog.unsaved for dialog in self.open_dialogs if isinstance(dialog, Dialog))
+        return "\n\n".join(filter(None, (self.sitter.unsaved, *in_dialogs)))
 
     async def _last_save(self) -> str:
         """Save the notes and a checkpoint. Gives the cause if words remain unsaved."""
         if self.sitter.sitting is None:
-            return ""
+            return "its session did not start" * bool(self.sitter.unsaved)
         error = (await self.sitter.save()).error
         return str(error) if self.sitter.unsaved and error else ""
+
+    def _signalled(self, number: int) -> None:
+        if not (number == signal.SIGINT and self.in_editor):  # That ctrl+c is for the editor.
+            self.launch(self._stop())
 
     async def _stop(self) -> None:
         self.type_ahead.ready.set()
         await self.type_ahead.drained()
         await self._last_save()
-        self.unsaved = "\n\n".join(self._typed_in_dialogs())
         self.exit()
 
     async def action_quit(self) -> None:
         self.launch(self._quit())
 
     async def _quit(self) -> None:
-        problem = await self._last_save() or "a page is being edited" * bool(
-            self._typed_in_dialogs()
-        )
-        said = [words(self, f"Some text is not saved: {problem}.", "bad")]
-        if not problem or await self.ask(
-            confirm("Quit?", [*said], "Quit, and print the text", "Stay")
-        ):
-            self.unsaved = "\n\n".join(self._typed_in_dialogs())
+        editing = any(isinstance(d, Dialog) and d.unsaved for d in self.open_dialogs)
+        problem = await self._last_save() or "a page is being edited" * editing
+        said: Blocks = [words(self, f"Some text is not saved: {problem}.", "bad")]
+        if not problem or await self.ask(confirm("Quit?", said, "Quit, and keep a copy", "Stay")):
             self.exit()
 
     async def on_unmount(self) -> None:
@@ -149,7 +155,6 @@ class StudydeskApp(Core):
         await self.stop_flows()
         await self._last_save()
         await self._services.aclose()
-        self.unsaved = "\n\n".join(filter(None, (self.sitter.unsaved, self.unsaved)))
 
     def _fatal_error(self) -> None:
         """Textual would print a traceback with every local variable, secrets included."""

@@ -41,6 +41,8 @@ class Core(App[None]):
         self.study_jobs = StudyJobs(workspace)
         self.memory_jobs = MemoryJobs(workspace)
         self.discarded: list[str] = []  # Names put in the trash from here, for undo.
+        self.open_dialogs: list[Screen[Any]] = []  # Unlike the screen stack, it outlasts a crash.
+        self.in_editor = False  # The user's own editor has the terminal.
         self.type_ahead = TypeAhead(self, super().on_event)
         self._alarm_shows_until = 0.0
         self._flows: dict[tuple[str, object], asyncio.Task[None]] = {}
@@ -121,10 +123,12 @@ class Core(App[None]):
         answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
 
         def answered(given: Answer | None) -> None:
+            self.open_dialogs.remove(dialog)
             if not answer.done():
                 answer.set_result(given)
 
         def push() -> None:
+            self.open_dialogs.append(dialog)
             self.push_screen(dialog, answered)
             self.type_ahead.ready.set()
 

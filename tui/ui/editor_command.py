@@ -25,7 +25,8 @@ async def open_in_editor(core: Core, path: str, line: int = 0) -> None:
     command = command_at(editor, core.workspace.disk.resolve(path), line)
     if sitter.sitting:
         await sitter.save()
-    sitter.holding, failure = True, ""
+    sitter.holding = core.in_editor = True
+    failure = ""
     try:
         with core.batch_update(), core.suspend():
             try:
@@ -33,7 +34,7 @@ async def open_in_editor(core: Core, path: str, line: int = 0) -> None:
             except OSError as error:  # Raised through `suspend`, it would leave the app suspended.
                 failure = cause(error)
     finally:
-        sitter.holding = False
+        sitter.holding = core.in_editor = False
     core.refresh(layout=True)
     await core.monitor.refresh()
     if failure:

@@ -31,6 +31,7 @@ class Sitter:
     ) -> None:
         self.sitting: Sitting | None = None
         self.typed: Callable[[], str] | None = None  # Reads the editor, while it holds the notes.
+        self.typed_early: Callable[[], str] = str  # Words that wait for a session to start.
         self.starting = ""  # The topic's title, while a session's first files are written.
         self.holding = False  # No saves are made unasked, as while the session is being ended.
         self._monitor, self._listener, self._tell = monitor, listener, tell
@@ -50,6 +51,8 @@ class Sitter:
         finally:
             self.starting = ""
             self._listener(SITTING)
+            if self.sitting is None and self.typed_early():
+                self._tell("what you typed is held for the next session that starts", "warning")
 
     def _read_editor(self) -> None:
         if self.sitting and self.typed:
@@ -58,7 +61,8 @@ class Sitter:
     @property
     def unsaved(self) -> str:
         self._read_editor()
-        return self.sitting.notes if self.sitting and self.sitting.unsaved else ""
+        notes = self.sitting.notes if self.sitting and self.sitting.unsaved else ""
+        return notes + self.typed_early()
 
     def tick(self) -> None:
         sitting = self.sitting
@@ -109,7 +113,7 @@ class Sitter:
                 self.typed = None
                 self._tell("the notes were changed by another program; this is its text", "warning")
                 self._listener(SITTING)
-        elif not sitting.unsaved:  # Otherwise the next tick saves the last words first.
+        elif sitting.may_close():  # Otherwise the next tick saves the last words first.
             self._tell("the session was ended by another program; its notes are kept", "warning")
             self.let_go()
 

@@ -35,7 +35,7 @@ class Sitting:
         self._known: str | None = None  # The draft's fingerprint when it last held our words.
         self._ours = {""}  # Texts that we put in the draft. A failed save may yet have landed.
         self._words_at: Instant = 0  # The first checkpoint that holds the saved words.
-        self._displaced = False  # Another program wrote over them.
+        self._displaced = False  # Another program wrote over them, or took their draft away.
         self._ended = False  # The session was recorded, and the saved words with it.
         self._in_flight: Autosave | None = None
         self._tried_at: Instant = now
@@ -59,6 +59,7 @@ class Sitting:
 
     def follow(self, study: Study) -> bool:
         """Take up another program's edit, unless there are words here that it would displace."""
+        self._notice_a_lost_draft()
         if self.unsaved or self._in_flight:
             return False
         begun = study.open_draft if self._known is None and study.running == self.running else None
@@ -72,6 +73,16 @@ class Sitting:
         changed = draft.notes != self.notes
         self._adopt(draft)
         return changed
+
+    def _notice_a_lost_draft(self) -> None:
+        is_needed = self._saved_notes.strip() and not self._ended
+        if is_needed and not self._workspace.disk.exists(self.path):
+            self._displaced = True
+
+    def may_close(self) -> bool:
+        """For a session that no longer runs: whether a note or a draft holds all its words."""
+        self._notice_a_lost_draft()
+        return not self.unsaved
 
     def save_is_due(self) -> bool:
         waited = abs(self._workspace.clock() - self._tried_at)
@@ -111,7 +122,7 @@ class Sitting:
         if result.error:
             self._ours = self._ours | {as_stored(request.notes)}
             return
-        if result.done().report.get("late"):
+        if result.done().report.get("ended"):
             self._ended = True
         for step in result.applied:
             is_draft = layout.is_draft_name(step.path.rpartition("/")[2])
@@ -135,9 +146,9 @@ class Sitting:
             elif words.startswith(self._saved_notes):
                 words = words[self._saved_notes.rfind("\n") + 1 :]
         if not words.strip():
-            return Plan([], "notes saved")
+            return Plan([], "notes saved", {"ended": True})
         plan = plan_late_words(study, self._workspace.clock(), parent, words)
-        return plan._replace(report={**plan.report, "late": True})
+        return plan._replace(report={**plan.report, "ended": True, "late": True})
 
     def _holds_saved_words(self, parent: Session) -> bool:
         """Another program may have added to the draft before it ended the session."""

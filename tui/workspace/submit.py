@@ -9,7 +9,7 @@ from tui.files.jobs import Job, Result
 from tui.files.steps import Plan
 from tui.files.writer import Writer, preview
 
-STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 
 def submit(disk: Disk, job: Job, dry_run: bool = False) -> Plan:
@@ -17,7 +17,7 @@ def submit(disk: Disk, job: Job, dry_run: bool = False) -> Plan:
 
     async def run() -> Result:
         if threading.current_thread() is threading.main_thread():
-            for number in (*STOP_SIGNALS, signal.SIGINT):
+            for number in STOP_SIGNALS:
                 asyncio.get_running_loop().add_signal_handler(number, lambda: None)
         async with Writer(disk) as writer:
             return await writer.submit(job)

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
+from textual.widgets.text_area import Selection
 
 from tui.ui.dialogs.dialog import Answer, Dialog
 from tui.ui.dialogs.form import Field, FieldRow
@@ -26,19 +27,26 @@ class Writing(Dialog[Answer]):
         self._original, self._save = text, save
         self._rows = [FieldRow(field) for field in fields]
         self.box = TextBox(text)
+        self.box.selection = Selection.cursor(self.box.document.end)
 
     def contents(self) -> ComposeResult:
         yield from self._rows
         yield self.box
 
     def on_mount(self) -> None:
-        if self._rows:  # A new page, which begins with only its heading.
-            self.box.move_cursor(self.box.document.end)
+        self.call_after_refresh(self.box.scroll_cursor_visible)
 
     @property
     def unsaved(self) -> str:
         return self.box.words if self.box.words != self._original else ""
 
     def action_save(self) -> None:
-        values = [row.box.value.strip() for row in self._rows]
-        self.attempt(lambda: self._save(self.box.words, *values))
+        self.attempt(self._saved)
+
+    async def _saved(self) -> Answer | None:
+        """The box takes no words meanwhile, since it would close without saving them."""
+        self.box.read_only = True
+        try:
+            return await self._save(self.box.words, *(row.box.value.strip() for row in self._rows))
+        finally:
+            self.box.read_only = False

@@ -61,6 +61,12 @@ class SittingView(InCore, Horizontal):
         )
         yield Vertical(self.note, self.last_time, self.recall)
 
+    def on_mount(self) -> None:
+        self.core.sitter.typed_early = self._typed_early
+
+    def _typed_early(self) -> str:
+        return "" if self._holds_a_session else self.notes.words
+
     @property
     def first_focus(self) -> Widget:
         return self.notes
@@ -110,7 +116,7 @@ class SittingView(InCore, Horizontal):
 
     def _load(self, notes: str) -> None:
         """Words typed while the session was starting are kept, after the draft's."""
-        early = "" if self._holds_a_session else self.notes.words
+        early = self._typed_early()
         if notes or not early:
             self.notes.load(notes)
             self.notes.move_cursor(self.notes.document.end)

@@ -2,6 +2,7 @@
 
 from rich.highlighter import Highlighter
 from rich.text import Text
+from textual.geometry import Offset
 from textual.widgets import Input, TextArea
 
 from tui.text import printable
@@ -22,6 +23,8 @@ class LineBox(Input):
 
 
 class TextBox(TextArea):
+    DEFAULT_CSS = "TextBox { min-width: 10; }"  # Textual cannot wrap a placeholder to no width.
+
     def __init__(self, text: str = "", placeholder: str = "") -> None:
         super().__init__(placeholder=placeholder, highlight_cursor_line=False)
         self.cursor_blink = False
@@ -37,6 +40,12 @@ class TextBox(TextArea):
         """The text. Loading evens out rare line separators, which alone is not an edit."""
         text = self.text
         return self._loaded if text == self._as_loaded else text
+
+    def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
+        """An undo that hides the scrollbar gets here while the cursor is still past the end."""
+        if self.cursor_location[0] >= self.document.line_count:
+            return Offset()
+        return super().scroll_cursor_visible(center, animate)
 
     def get_line(self, line_index: int) -> Text:
         return Text(printable(self.document.get_line(line_index)), end="", no_wrap=True)
