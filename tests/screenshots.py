@@ -58,7 +58,10 @@ class Camera:
         self.now += 10 * SECOND
         await driver.sees("24:10", "Saved", "Start from the")
         await self.shoot(driver, "session")
+        index = driver.app.workspace.disk.root / ".palee/index.md"
+        index.write_text(re.sub(r"- \[\[.*\n", "", index.read_text(), count=1))
         await driver.press("escape", "5")
+        await driver.sees("missing from the index")
         await self.shoot(driver, "health")
         await driver.press("1", "ctrl+e")
         await self.shoot(driver, "grade")
@@ -70,8 +73,9 @@ class Camera:
 
 def main(folder="screenshots", width="120", height="36"):
     with tempfile.TemporaryDirectory() as home:
-        os.environ.update(HOME=home, STUDYDESK_SETTINGS=f"{home}/settings.toml", TZ="UTC")
-        os.environ.pop("NO_COLOR", None)
+        os.environ.update(HOME=home, TZ="UTC")
+        for name in ("NO_COLOR", "STUDYDESK_SETTINGS", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+            os.environ.pop(name, None)
         time.tzset()
         for made in (Path(folder), Path(home, "notes")):
             made.mkdir(exist_ok=True)

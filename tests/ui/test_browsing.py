@@ -192,3 +192,11 @@ async def test_a_form_is_not_filled_in_with_a_secret(desk):
         await app.type("7\n")
         await app.closed()
     assert [(s.topic_id, s.minutes) for s in given.sessions(desk)] == [("T-knots", 7)]
+
+
+async def test_a_message_gives_a_path_under_home_in_a_form_that_can_be_typed(demo):
+    async with opened(demo.workspace) as app:
+        await app.press("3", "R")
+        await app.hears("in ~/settings.toml")
+        await app.press("?")
+        await app.sees("in ~/settings.toml")

@@ -62,6 +62,10 @@ class Core(App[None]):
         """Anyone's text, fit to show: secrets masked, and control characters made visible."""
         return printable(self.workspace.scanner.mask(text))
 
+    def safe_message(self, text: str) -> str:
+        """As `safe`, but a path under the home folder stays usable: it begins with `~`."""
+        return printable(self.workspace.scanner.redact(text))
+
     def tell(self, text: str, severity: SeverityLevel = "information") -> None:
         """News takes the place of older news, but never of a warning or an error."""
         seconds = 5 if severity == "information" else 10
@@ -69,8 +73,8 @@ class Core(App[None]):
             self.clear_notifications()
         if severity != "information":
             self._alarm_shows_until = time.monotonic() + seconds
-        shown = self.safe(text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text)
-        self.notify(shown, severity=severity, timeout=seconds, markup=False)
+        shown = text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+        self.notify(self.safe_message(shown), severity=severity, timeout=seconds, markup=False)
 
     def binding_for(self, binding_id: str) -> Binding:
         """The binding, with its keys as the user's keymap has them."""

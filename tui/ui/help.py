@@ -3,7 +3,7 @@
 from rich.table import Table
 from rich.text import Text
 
-from tui.ui.blocks import GAP, Blocks, words
+from tui.ui.blocks import GAP, Blocks
 from tui.ui.core import Core
 from tui.ui.dialogs.choose import Choose
 from tui.ui.keys import all_bindings
@@ -39,7 +39,7 @@ def _table(core: Core, prefixes: tuple[str, ...]) -> Table:
 def help_dialog(core: Core, pane: str) -> Choose[None]:
     here = "In a session" if pane == "desk" and core.sitter.sitting else pane.title()
     advice = f"To change a key, put the id on its right under [keys] in {settings_path()}"
-    blocks: Blocks = [words(core, advice, "muted")]
+    blocks: Blocks = [Text(core.safe_message(advice), "muted")]
     for title in sorted(SECTIONS, key=lambda title: title != here):
         blocks += [GAP, Text(title, "title"), _table(core, SECTIONS[title])]
     return Choose("Keys", blocks, size="wide")

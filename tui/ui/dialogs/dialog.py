@@ -72,7 +72,7 @@ class Dialog(InCore, ModalScreen[Answer]):
         except Exception as error:
             if not self.is_attached:
                 raise
-            self._problem.update(Content(self.core.safe(cause(error))))
+            self._problem.update(Content(self.core.safe_message(cause(error))))
             self._problem.display = True
         else:
             if answer is not None:
