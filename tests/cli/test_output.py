@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from tests.lint import stores
 from tests.memory import helpers as memory
 from tests.study import helpers as study
 from tests.support import fake_token
@@ -80,6 +81,19 @@ def test_status_gives_each_cause_once(cli, furnished):
         "  skipped  .palee/sessions/S-3.md  the file is empty",
         "  drifted  .palee/sessions/S-2.md  missing from the index",
     ]
+
+
+def test_status_shows_the_most_quoted_sources_and_counts_the_rest(cli, desk):
+    hashes = [str(n) * 64 for n in range(1, 8)]
+    for n, source in enumerate(hashes, 1):
+        text = stores.PAGE_TEXT.replace(stores.HASH, source) + f'"{stores.words(n)}"'
+        desk.write(f"{stores.MEMORY}/fact_tea_{n}.md", text)
+    desk.write(stores.REGISTRY, json.dumps({h: {"source_token_count": 100} for h in hashes}))
+    shown = cli("status").out.partition("headroom:\n")[2].splitlines()
+    assert shown[0] == "    777777777777: warn +8%, block +18%"
+    assert [line[4] for line in shown[:5]] == list("76543")
+    assert shown[5] == "    and 2 more sources; `--json` lists all."
+    assert len(cli("status", "--json").json["memory"]["headroom"][1:]) == 7
 
 
 @pytest.mark.parametrize("title", ["=1+1", "+1", "-1", "@SUM(A1)", "＝1", 'a,"b"'])

@@ -10,8 +10,11 @@ from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.clock import MINUTE, local
 from tui.files.markdown import first_line
 from tui.files.steps import Plan
+from tui.memory.budget import headroom_lines, most_quoted_first
 from tui.text import age, count, shorten
 from tui.workspace import health
+
+_MOST_SOURCES = 5
 
 
 @click.command()
@@ -87,8 +90,11 @@ def _show_memory(run: Run) -> None:
     last = f" · last ingest {state['last_ingest']}" if state["last_ingest"] else ""
     out.say(Styled("Memory    ", "heading"), count(state["pages"], "page"), last)
     out.table(((row["class"], f"{row['count']:,}") for row in state["by_class"]), "  ")
-    for line in (*state["contradictions"], *state["headroom"]):
+    tightest = most_quoted_first(memory.coverage)[:_MOST_SOURCES]
+    for line in (*state["contradictions"], *headroom_lines(tightest, memory.budget)):
         out.say("  ", line.removeprefix("- "))
+    if rest := len(memory.coverage) - len(tightest):
+        out.say(Styled(f"    and {count(rest, 'more source')}; `--json` lists all.", "muted"))
     _show_concerns(run, health.memory_concerns(memory))
 
 

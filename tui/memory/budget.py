@@ -78,6 +78,10 @@ def coverage(pages: Iterable[Page], registry: Registry) -> list[Coverage]:
     return rows
 
 
+def most_quoted_first(rows: list[Coverage]) -> list[Coverage]:
+    return sorted(rows, key=lambda row: -row.total)
+
+
 def headroom_lines(rows: list[Coverage], budget: Budget) -> list[str]:
     """The headroom in the form of abcd's status."""
 

@@ -11,7 +11,7 @@ from textual.containers import Horizontal, Vertical
 from tui.lint.findings import BLOCKER, INFO, SEVERITIES, WARN, Finding
 from tui.lint.quotation_rules import coverage_severity
 from tui.lint.registry import rules
-from tui.memory.budget import Coverage
+from tui.memory.budget import Coverage, most_quoted_first
 from tui.text import count
 from tui.ui import blocks
 from tui.ui.blocks import Blocks
@@ -118,7 +118,7 @@ class FindingsPane(ListPane[Finding]):
         ]
         remark = f"folded: {', '.join(filter(None, folded))}" * (len(rows) < len(report.findings))
         self.listing.show(rows, remark)
-        coverage = sorted(self.core.snapshot.memory.coverage, key=lambda row: -row.total)
+        coverage = most_quoted_first(self.core.snapshot.memory.coverage)
         self.headroom.display = bool(coverage)
         self.headroom.styles.height = min(len(coverage), 5) + 2
         self.headroom.show(_Headroom(self.core, row) for row in coverage)
