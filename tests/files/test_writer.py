@@ -3,6 +3,8 @@
 import asyncio
 import os
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -44,6 +46,19 @@ async def test_the_writer_survives_a_failed_job(disk, job, error):
     async with Writer(disk) as writer:
         failed, later = await asyncio.gather(writer.submit(job), writer.submit(create("b")))
     assert (type(failed.error), later.error, disk.exists("b")) == (error, None, True)
+
+
+async def test_a_job_runs_while_every_shared_thread_is_busy(disk):
+    loop, release = asyncio.get_running_loop(), threading.Event()
+    loop.set_default_executor(ThreadPoolExecutor(1))
+    busy = loop.run_in_executor(None, release.wait)
+    async with Writer(disk) as writer:
+        try:
+            result = await asyncio.wait_for(writer.submit(create("a")), 20)
+        finally:
+            release.set()
+    await busy
+    assert (result.error, disk.exists("a")) == (None, True)
 
 
 async def test_a_held_lock_times_out_as_a_conflict_and_is_never_removed(disk):

@@ -6,6 +6,7 @@ import math
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from tui.errors import Conflict, IOFailure, StudydeskError, cause
@@ -40,6 +41,8 @@ class Writer:
         self._lock_wait = lock_wait
         self._queue: list[_Queued] = []
         self._active: _Queued | None = None
+        # Its own, so that a save never waits for a thread behind scans and searches.
+        self._thread = ThreadPoolExecutor(1, "writer")
         self._wake = asyncio.Event()
         self._closing = self._closed = False
         self.resting = asyncio.Event()  # Set while the queue is empty.
@@ -83,6 +86,7 @@ class Writer:
                     async with asyncio.timeout(LOCK_POLL_SECONDS if self._queue else None):
                         await self._wake.wait()
         self._closed = True
+        self._thread.shutdown(wait=False)
 
     async def _run_next(self) -> bool:
         """Run the first job whose lock is free. Jobs for one store keep their order."""
@@ -93,7 +97,9 @@ class Writer:
             result = None
             if lock not in held_elsewhere:
                 self._active = queued
-                result = await asyncio.to_thread(self._attempt, job, queued.deadline)
+                result = await asyncio.wrap_future(
+                    self._thread.submit(self._attempt, job, queued.deadline)
+                )
                 self._active = None
             if result is None:
                 held_elsewhere.add(lock)
