@@ -1,16 +1,10 @@
 """Searching from the screens, off the event loop."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-
 from rich.text import Text
 
 from tui.search.documents import PAGE
 from tui.search.index import MARK_END, MARK_START, Match
 from tui.ui.core import Core
-
-# The index answers one search at a time. Queued here, an abandoned one is dropped unrun.
-_SEARCHES = ThreadPoolExecutor(1, "search")
 
 
 def highlighted(core: Core, snippet: str) -> Text:
@@ -28,4 +22,4 @@ async def matches_for(core: Core, text: str, limit: int, question: bool = False)
         corpus = {PAGE: snapshot.corpus[PAGE]} if question else snapshot.corpus
         return core.workspace.search_index.search(text, corpus, limit, question=question)
 
-    return await asyncio.wrap_future(_SEARCHES.submit(search))
+    return await core.monitor.search(search)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from tui.files.writer import Writer
 from tui.lint.findings import Finding, Report
 from tui.memory.layout import link_key
 from tui.memory.snapshot import Memory
+from tui.search.index import Match
 from tui.study.snapshot import Study, with_drafts_reread
 from tui.study.topics import Vault
 from tui.workspace import audit
@@ -70,6 +72,8 @@ class Monitor:
         self.failure = ""  # Why the last scan or lint failed, if it did.
         self.writer = Writer(workspace.disk, self._heard_from_writer)
         self.watching = asyncio.Event()
+        # The index answers one search at a time. Queued here, an abandoned one is dropped unrun.
+        self._searches = ThreadPoolExecutor(1, "search")
         self._listener = listener
         self._stale: set[str] = set()
         self._scanning = asyncio.Lock()
@@ -102,6 +106,7 @@ class Monitor:
             if self._lint_timer:
                 self._lint_timer.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.to_thread(self._searches.shutdown, cancel_futures=True)
             self.workspace.progress = earlier
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -130,6 +135,16 @@ class Monitor:
         if stale := stale_parts([*(step.path for step in result.applied), *targets]):
             await self.refresh(stale)
         return result
+
+    async def search(self, work: Callable[[], list[Match]]) -> list[Match]:
+        """Quitting cuts a search short, which is no failure."""
+        if not self._stop.is_set():
+            try:
+                return await asyncio.wrap_future(self._searches.submit(work))
+            except IOFailure:
+                if not self._stop.is_set():
+                    raise
+        return []
 
     async def _watch(self) -> None:
         async for stale in changes(self.workspace.disk.root, self._stop):
