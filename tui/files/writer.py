@@ -97,8 +97,8 @@ class Writer:
             result = None
             if lock not in held_elsewhere:
                 self._active = queued
-                result = await asyncio.wrap_future(
-                    self._thread.submit(self._attempt, job, queued.deadline)
+                result = await asyncio.get_running_loop().run_in_executor(
+                    self._thread, self._attempt, job, queued.deadline
                 )
                 self._active = None
             if result is None:

@@ -140,7 +140,7 @@ class Monitor:
         """Quitting cuts a search short, which is no failure."""
         if not self._stop.is_set():
             try:
-                return await asyncio.wrap_future(self._searches.submit(work))
+                return await asyncio.get_running_loop().run_in_executor(self._searches, work)
             except IOFailure:
                 if not self._stop.is_set():
                     raise
