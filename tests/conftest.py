@@ -1,11 +1,15 @@
+import io
 import shutil
+import sys
 import time
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.cli.helpers import Said
 from tests.support import Desk
+from tui.cli.main import execute
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples"
 
@@ -51,6 +55,19 @@ def desk(tmp_path):
     """An empty workspace with a clock that the test moves."""
     (tmp_path / "vault").mkdir()
     return Desk(tmp_path / "vault")
+
+
+@pytest.fixture
+def cli(desk, monkeypatch, capsys):
+    """Call with a command line's words, to run it in this process from the workspace's folder."""
+    monkeypatch.chdir(desk.root)
+
+    def run(*words, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        code = execute([str(word) for word in words], lambda: desk.now)
+        return Said(code, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture
