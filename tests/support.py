@@ -1,6 +1,7 @@
 """A workspace as tests handle it."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tui.clock import parse_instant
@@ -19,13 +20,21 @@ class Desk:
     def __init__(self, root: Path, settings=None, cached=False, now=NOON):
         self.root = root
         self.now = now
-        self.workspace = Workspace(root, settings or Settings(), lambda: self.now, cached)
+        self.clock_error = 0  # How far the system's clock has been set from the real time.
+        self.workspace = Workspace(
+            root,
+            settings or Settings(),
+            lambda: self.now + self.clock_error,
+            cached,
+            lambda: self.now,
+        )
         self.study = StudyJobs(self.workspace)
         self.memory = MemoryJobs(self.workspace)
 
     def run(self, job):
         """Hand a job to the writer, and give the plan that it carried out."""
-        return submit(self.workspace.disk, job)
+        with ThreadPoolExecutor(1) as outside_any_loop:
+            return outside_any_loop.submit(submit, self.workspace.disk, job).result()
 
     def plan(self, job):
         return preview(self.workspace.disk, job)

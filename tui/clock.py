@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 
 Instant = int
 Clock = Callable[[], Instant]
@@ -16,11 +16,18 @@ DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_OFFSET = re.compile(r"([+-])([01]\d|2[0-3]):?([0-5]\d)\Z")
+_STEADY = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)  # Linux's other one stops in sleep.
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:(?:T|,?\s+)(\d\d?)(:.*))?")
 
 
 def system_clock() -> Instant:
     return time.time_ns() // 1_000_000
+
+
+def steady_clock() -> int:
+    """Milliseconds since some past moment. Setting the system's clock does not move it."""
+    return time.clock_gettime_ns(_STEADY) // 1_000_000
 
 
 def _as_iso(text: str) -> str:
@@ -64,8 +71,25 @@ def utc(instant: Instant) -> datetime:
     return _EPOCH + instant * _MILLISECOND
 
 
-def local(instant: Instant) -> datetime:
-    return datetime.fromtimestamp(instant // SECOND)
+def local(instant: Instant, offset: int | None = None) -> datetime:
+    """The time on the wall: here or, with an offset in minutes, where that was in force."""
+    zone = None if offset is None else timezone(timedelta(minutes=offset))
+    return datetime.fromtimestamp(instant // SECOND, zone).replace(tzinfo=None)
+
+
+def utc_offset(instant: Instant) -> str:
+    """As in `-08:00`."""
+    digits = f"{utc(instant).astimezone():%z}"
+    return f"{digits[:3]}:{digits[3:5]}"
+
+
+def parse_offset(text: str) -> int | None:
+    """The minutes east of UTC that an offset, or a timestamp which ends in one, names."""
+    match = _OFFSET.search(text)
+    if match is None:
+        return None
+    minutes = 60 * int(match[2]) + int(match[3])
+    return minutes if match[1] == "+" else -minutes
 
 
 def local_day(instant: Instant) -> date:

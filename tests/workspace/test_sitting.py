@@ -5,11 +5,11 @@ import os
 
 import pytest
 
-from tests.study.helpers import TOPIC, append, minutes, recorded_text, session, sessions, topic
-from tui.clock import HOUR, MINUTE, SECOND
-from tui.errors import IOFailure
+from tests.study.helpers import TOPIC, append, hot, minutes, recorded_text, session, sessions, topic
+from tui.clock import HOUR, MINUTE, SECOND, timestamp
+from tui.errors import Conflict, IOFailure
 from tui.study import layout
-from tui.workspace.sitting import RETRY_AFTER, Sitting
+from tui.workspace.sitting import RETRY_AFTER, Sitting, words_beyond
 
 
 @pytest.fixture
@@ -151,9 +151,10 @@ def test_late_words_go_into_a_note_of_no_minutes_once(desk, sitting, save, saved
     desk.now += 10 * MINUTE
     desk.run(desk.study.end())
     assert save().steps == []
-    assert save("late\n").report["continues"] == sitting.running.id
+    save("late\n")
     save("later\n")
-    assert save().steps == []
+    assert drafts(desk) == ["late\nlater\n"]
+    assert desk.run(sitting.ending()).report["continues"] == sitting.running.id
     words = recorded_text(desk).split()
     assert [words.count(word) for word in ("saved", "late", "later")] == [bool(saved), 1, 1]
     assert (minutes(desk), drafts(desk)) == (10, [])
@@ -164,6 +165,7 @@ def test_words_recorded_with_another_programs_addition_are_not_kept_twice(desk, 
     desk.run(desk.study.draft(notes="theirs"))
     desk.run(desk.study.end())
     save("late\n")
+    desk.run(sitting.ending())
     words = recorded_text(desk).split()
     assert [words.count(word) for word in ("saved", "theirs", "late")] == [1, 1, 1]
 
@@ -174,6 +176,7 @@ def test_words_that_palees_end_threw_away_are_kept(desk, sitting, save):
     for path in (sitting.path, layout.MARKER):
         (desk.root / path).unlink()
     save()
+    desk.run(sitting.ending())
     assert [s.gist for s in sessions(desk) if s.continues] == ["mine"]
 
 
@@ -195,3 +198,83 @@ def test_a_failed_save_keeps_the_text_and_is_tried_again(desk, sitting, save, sy
     assert sitting.save_is_due()
     save(" three")
     assert (drafts(desk), sitting.failure) == (["one two three"], "")
+
+
+@pytest.mark.parametrize(
+    ("kept", "text", "beyond"),
+    [
+        ("one two", "one two", ""),
+        ("one two", "one tw", ""),
+        ("one tw", "one two three", "two three"),
+        ("one", "one two", "two"),
+        ("one two", "one too", "too"),
+        ("", "all", "all"),
+    ],
+)
+def test_late_words_are_whole_words(kept, text, beyond):
+    assert words_beyond(kept, text) == beyond
+
+
+def test_late_words_outlast_a_second_end_elsewhere(desk, sitting, save):
+    for word in ("first ", "second ", "third "):
+        save(word)
+        desk.run(desk.study.end())
+    save("fourth")
+    desk.run(sitting.ending())
+    words = recorded_text(desk).split()
+    assert [words.count(word) for word in ("first", "second", "third", "fourth")] == [1] * 4
+
+
+def watch(desk, sitting, minutes):
+    for _ in range(3 * minutes):
+        desk.now += 20 * SECOND
+        sitting.tick()
+
+
+@pytest.mark.parametrize("errors", [[-HOUR], [HOUR], [HOUR, 0], [-30 * HOUR], [400 * 24 * HOUR]])
+@pytest.mark.parametrize("saved_since", [True, False])
+def test_setting_the_clock_changes_no_watched_minute(desk, sitting, save, errors, saved_since):
+    watch(desk, sitting, 3)
+    for desk.clock_error in errors:
+        save()
+    if not saved_since:  # And then the app is killed, and the clock set back.
+        desk.clock_error -= HOUR
+    report = desk.run(desk.study.end()).report
+    assert (report["duration_minutes"], report["clamped"], sitting.timer.gap) == (3, False, 0)
+
+
+def test_a_session_resumed_after_the_clock_was_set_back_keeps_its_minutes(desk, sitting, save):
+    watch(desk, sitting, 3)
+    save()
+    sitting.release()
+    desk.clock_error = -HOUR
+    desk.run(desk.study.resume())
+    resumed = Sitting(desk.workspace, desk.workspace.study())
+    watch(desk, resumed, 2)
+    desk.run(resumed.autosave())
+    assert desk.run(resumed.ending()).report["duration_minutes"] == 5
+
+
+def test_a_session_that_an_app_is_timing_cannot_be_resumed(desk, sitting, save):
+    save("mine")
+    with pytest.raises(Conflict, match="another window"):
+        desk.run(desk.study.resume())
+    sitting.release()
+    assert desk.run(desk.study.resume()).report["status"] == "resumed"
+
+
+@pytest.mark.parametrize("app_is_open", [True, False])
+@pytest.mark.parametrize("earlier_draft", [0, 5 * MINUTE])
+def test_an_end_by_palee_0_2_is_counted_once(desk, sitting, save, app_is_open, earlier_draft):
+    watch(desk, sitting, 30)
+    save("mine")
+    start, ended = sitting.running.start - earlier_draft, timestamp(desk.now)
+    session(desk, "S-palee", start, "Completed.", ended_at=ended)
+    hot(desk, active_topic="null", last_session="S-palee")
+    (desk.root / sitting.path).unlink()
+    assert desk.workspace.study().running is None
+    if app_is_open:
+        save(" too")
+    desk.run(sitting.ending() if app_is_open else desk.study.end())
+    assert (minutes(desk), drafts(desk), (desk.root / layout.MARKER).exists()) == (30, [], False)
+    assert ("mine too" in recorded_text(desk)) is app_is_open

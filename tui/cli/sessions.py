@@ -6,7 +6,6 @@ import click
 
 from tui.cli.output import Styled
 from tui.cli.run import Decorated, Run, json_option, pass_run, write_options
-from tui.clock import local
 from tui.errors import NothingToDo, Refused
 from tui.files.jobs import Job
 from tui.study.notes import DRAFT_LIMIT, Ending
@@ -116,7 +115,7 @@ def list_sessions(run: Run, topic: str) -> None:
     rows = [(Styled("draft", "warn"), "", vault.title(d.topic_id), d.id) for d in drafts]
     rows += [
         (
-            Styled("undated" if s.start is None else f"{local(s.start):%Y-%m-%d %H:%M}"),
+            Styled(f"{s.began:%Y-%m-%d %H:%M}" if s.began else "undated"),
             duration(s.minutes) + " (clamped)" * s.clamped,
             vault.title(s.topic_id),
             s.id,

@@ -3,13 +3,21 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from tui.clock import Instant, timestamp
+from tui.clock import HOUR, Instant, timestamp
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
 from tui.files.editing import encode
 from tui.files.steps import Create, Move, Plan, Replace, to_trash
 from tui.study import layout
-from tui.study.drafts import Checkpoint, draft_path, new_draft, read_draft, updated_draft
+from tui.study.drafts import (
+    Checkpoint,
+    Draft,
+    as_stored,
+    draft_path,
+    new_draft,
+    read_draft,
+    updated_draft,
+)
 from tui.study.notes import DRAFT_LIMIT, last_checkpoint
 from tui.study.running import Running
 from tui.study.snapshot import Study
@@ -28,9 +36,10 @@ def plan_autosave(request: Autosave, file: File, ours: Collection[str], nonce: s
     the same session. End takes in both.
     """
     running = request.running
-    encode(file.path, request.notes, DRAFT_LIMIT)
     stamp = {"for_session": running.id, **request.checkpoint.fields()}
     draft = read_draft(file)
+    if request.notes != draft.notes:  # Another editor may have filled it past our limit.
+        encode(file.path, request.notes, DRAFT_LIMIT)
     step: Create | Replace
     if draft.note and draft.notes in ours:
         step = Replace(file.path, updated_draft(draft.note, stamp, request.notes), file.fingerprint)
@@ -50,13 +59,17 @@ def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str
     if running and topic_id in ("", running.topic_id):
         topic_id, started_at = running.topic_id, running.started_at
         last = last_checkpoint(study.own_drafts) or Checkpoint(now)
-        checkpoint = Checkpoint(now, last.paused_by(now), last.is_paused)
+        at = last.on_its_clock(now)
+        checkpoint = last._replace(at=at, paused=last.paused_by(at))
         stamp, draft = {"for_session": running.id, **checkpoint.fields()}, study.open_draft
     elif topic_id:
-        started_at, stamp, draft = timestamp(now), Checkpoint(now).fields(), None
+        draft = _just_begun(study, topic_id, notes, now)
+        started_at, stamp = draft.started_at if draft else timestamp(now), Checkpoint(now).fields()
     else:
         raise NothingToDo("no session is running; name a topic with --topic")
+    is_repeat = draft is not None and _ends_with(draft, notes)
     if draft and draft.note:
+        notes = "" if is_repeat else notes
         parts = (draft.notes.rstrip("\n") if notes else draft.notes, notes)
         notes = "\n\n".join(filter(None, parts))
         data = updated_draft(draft.note, stamp, notes)
@@ -72,7 +85,22 @@ def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str
         "started_at": started_at,
         "draft_path": step.path,
     }
-    return Plan([step], f"notes saved in {step.path}", report)
+    verb = "are already the last in" if is_repeat else "saved in"
+    return Plan([step], f"notes {verb} {step.path}", report)
+
+
+def _ends_with(draft: Draft, notes: str) -> bool:
+    """A command that was killed after its write is run again, and must add nothing."""
+    words = as_stored(notes).strip()
+    return bool(words) and f"\n\n{draft.notes.strip()}".endswith(f"\n\n{words}")
+
+
+def _just_begun(study: Study, topic_id: str, notes: str, now: Instant) -> Draft | None:
+    for draft in study.waiting_drafts:
+        is_recent = draft.start is not None and abs(now - draft.start) <= HOUR
+        if is_recent and draft.topic_id == topic_id and _ends_with(draft, notes):
+            return None if study.history.origin_of(draft) else draft
+    return None
 
 
 def plan_discard(study: Study, name: str) -> Plan:

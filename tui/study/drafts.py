@@ -1,10 +1,11 @@
 """Drafts: the notes of a sitting that is not yet recorded."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from tui.clock import DAY, SECOND, Instant, parse_instant, timestamp
+from tui.clock import DAY, SECOND, Instant, parse_instant, timestamp, utc_offset
 from tui.files.disk import File, digest
 from tui.files.editing import encode, render_note, with_body, with_fields
 from tui.files.frontmatter import Note, NoteError, read_note
@@ -13,7 +14,7 @@ from tui.text import one_line, unix_newlines
 
 OWN_KEYS = (
     *("palee_schema", "session_id", "topic_id", "started_at", "ended_at", "status"),
-    *("for_session", "checkpoint_at", "paused_seconds", "paused"),
+    *("for_session", "checkpoint_at", "paused_seconds", "paused", "clock_shift_seconds"),
 )
 _LONGEST_PAUSE = 36500 * DAY
 # Only what a tool puts at a draft's head. Any other line is the learner's, whatever it looks like.
@@ -30,15 +31,22 @@ class Checkpoint(NamedTuple):
     at: Instant
     paused: int = 0  # Milliseconds left out so far.
     is_paused: bool = False  # The time after `at` is left out too.
+    shift: int | None = None  # How far the system's clock was moved while a timer watched.
+
+    def on_its_clock(self, now: Instant) -> Instant:
+        """The time by the clock that the session began on. Watched time cannot be taken back."""
+        return now if self.shift is None else max(self.at, now - self.shift)
 
     def paused_by(self, end: Instant) -> int:
         return self.paused + (max(0, end - self.at) if self.is_paused else 0)
 
     def fields(self) -> dict[str, Any]:
+        shift = {} if self.shift is None else {"clock_shift_seconds": round(self.shift / SECOND)}
         return {
             "checkpoint_at": timestamp(self.at),
             "paused_seconds": round(self.paused / SECOND),
             "paused": self.is_paused,
+            **shift,
         }
 
 
@@ -97,7 +105,9 @@ def _checkpoint(note: Note) -> Checkpoint | None:
     if at is None:
         return None
     paused = int(min(max(0, note.number("paused_seconds", 0)) * SECOND, _LONGEST_PAUSE))
-    return Checkpoint(at, paused, note.fields.get("paused") is True)
+    shift = note.number("clock_shift_seconds", math.inf) * SECOND
+    watched = int(shift) if abs(shift) <= _LONGEST_PAUSE else None
+    return Checkpoint(at, paused, note.fields.get("paused") is True, watched)
 
 
 def draft_path(*seed: object) -> str:
@@ -121,6 +131,8 @@ def new_draft(
         "status": "draft",
         **stamp,
     }
+    if (start := parse_instant(started_at)) is not None:  # It may be saved after a journey.
+        fields["utc_offset"] = utc_offset(start)
     return encode(path, render_note(fields, _body(path, notes)))
 
 

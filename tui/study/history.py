@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from tui.clock import Instant, utc
+from tui.clock import DAY, Instant, utc
 from tui.files.disk import Listing, digest
 from tui.study.drafts import Draft
 from tui.study.sessions import Session, Skipped
-from tui.study.timing import StartKey
+from tui.study.timing import CLOCK_SKEW, StartKey
 from tui.study.views import View
 
 
@@ -57,6 +57,9 @@ class History:
                 takers[name, sha256] = takers[name, None] = session
         return takers
 
+    def took(self, name_and_hash: tuple[str, str | None]) -> bool:
+        return name_and_hash[1] is not None and name_and_hash in self._takers
+
     def recording_of(self, draft: Draft) -> Session | None:
         """The note that holds exactly this draft."""
         if draft.file.fault:
@@ -72,6 +75,15 @@ class History:
         notes = [s for s in self.sessions if s.stored_start == start and s.topic_id == topic_id]
         counted = (s for s in notes if not s.continues and start != "")
         return max(counted, key=lambda s: s.end or 0, default=None)
+
+    def ended_by_palee(self, topic_id: str, start: Instant) -> Session | None:
+        """A note by PALEE that counts the time from this start, as far as its clamp allows."""
+        for session in self.sessions:
+            if session.by_palee and session.topic_id == topic_id and session.start and session.end:
+                counted_from = max(start, session.end - DAY)
+                if session.start - CLOCK_SKEW <= counted_from < session.end:
+                    return session
+        return None
 
     def usable_id(self, wanted: str) -> str:
         """`wanted`, or a stand-in when a file that is no confirmed session has that name."""

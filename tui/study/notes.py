@@ -1,10 +1,9 @@
 """Composing confirmed notes: their time, their text, and the drafts that they account for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple
 
-from tui.clock import SECOND, Instant, timestamp
+from tui.clock import SECOND, Instant, timestamp, utc_offset
 from tui.files.disk import MIB, NOTE_LIMIT, File, digest
 from tui.files.editing import encode, render_note
 from tui.study.drafts import OWN_KEYS, Checkpoint, Draft
@@ -32,23 +31,24 @@ class Ending(NamedTuple):
         return TYPED, digest(self.notes)
 
 
-def fitting(drafts: Sequence[Draft]) -> Sequence[Draft]:
-    """The first drafts that one note can hold. The others wait, and continue it when saved."""
-    sizes = accumulate(len(draft.notes.encode()) for draft in drafts)
-    return drafts[: max(1, sum(size <= DRAFT_LIMIT for size in sizes))]
-
-
 def last_checkpoint(drafts: Sequence[Draft]) -> Checkpoint | None:
     checkpoints = [draft.checkpoint for draft in drafts if draft.checkpoint]
     if not checkpoints:
         return None
-    return max(checkpoints)._replace(paused=max(c.paused for c in checkpoints))
+    latest = max(checkpoints, key=lambda checkpoint: checkpoint[:3])
+    return latest._replace(paused=max(c.paused for c in checkpoints))
+
+
+def session_time(drafts: Sequence[Draft], now: Instant) -> Instant:
+    """Now, on the clock that these drafts' session began on."""
+    checkpoint = last_checkpoint(drafts)
+    return checkpoint.on_its_clock(now) if checkpoint else now
 
 
 def span_of(
     history: History, sitting: Running, drafts: Sequence[Draft], now: Instant, at_checkpoint: bool
 ) -> Span:
-    checkpoint = last_checkpoint(drafts)
+    checkpoint, now = last_checkpoint(drafts), session_time(drafts, now)
     end = min(now, checkpoint.at) if at_checkpoint and checkpoint else now
     paused = checkpoint.paused_by(end) if checkpoint else 0
     counted = history.of_sitting(*sitting.sitting)
@@ -57,7 +57,9 @@ def span_of(
     return measure(sitting.start, now, end, paused)
 
 
-def session_note(sitting: Running, span: Span, drafts: Sequence[Draft], ending: Ending) -> File:
+def session_notes(
+    sitting: Running, span: Span, drafts: Sequence[Draft], ending: Ending
+) -> list[File]:
     extra: dict[str, Any] = {}
     if span.moved and sitting.started_at:
         extra["original_started_at"] = sitting.started_at
@@ -66,19 +68,19 @@ def session_note(sitting: Running, span: Span, drafts: Sequence[Draft], ending: 
     if ending.minutes is not None:
         span = span._replace(minutes=checked_minutes(ending.minutes))
         extra["minutes_corrected"] = True
-    return _note(sitting.id, sitting.topic_id, span, extra, drafts, ending)
+    return _notes(sitting.id, sitting.topic_id, span, extra, drafts, ending)
 
 
-def continuation_note(
+def continuation_notes(
     history: History, parent: Session, drafts: Sequence[Draft], ending: Ending, now: Instant
-) -> File:
+) -> list[File]:
     """Words that arrived after their session was recorded. They add no minutes."""
     at = parent.end if parent.end is not None else parent.start
     seed = [(draft.name, draft.file.fingerprint) for draft in drafts], ending.receipt
     note_id = history.free_id(derive_id(at, parent.id, seed))
     at = now if at is None else at
     extra = {"continues": parent.continues or parent.id}
-    return _note(note_id, parent.topic_id or "unknown", Span(at, at, 0), extra, drafts, ending)
+    return _notes(note_id, parent.topic_id or "unknown", Span(at, at, 0), extra, drafts, ending)
 
 
 def _own_texts(drafts: Sequence[Draft]) -> Iterator[str]:
@@ -103,16 +105,18 @@ def _shared_lines(lines: list[str], other: list[str]) -> int:
     return shared
 
 
-def _note(
-    note_id: str,
-    topic_id: str,
-    span: Span,
-    extra: dict[str, Any],
-    drafts: Sequence[Draft],
-    ending: Ending,
-) -> File:
-    taken = [(draft.name, draft.file.required().fingerprint) for draft in drafts]
-    taken += [ending.receipt] if ending.notes else []
+def _parts(words: str) -> Iterator[str]:
+    """The text in pieces that each fit in a note, cut at a line's end where there is one."""
+    rest = words.encode("utf-8", "surrogatepass")
+    while len(rest) > DRAFT_LIMIT:
+        piece = rest[:DRAFT_LIMIT].decode(errors="ignore")
+        piece = piece[: piece.rfind("\n") + 1] or piece
+        yield piece
+        rest = rest[len(piece.encode()) :]
+    yield rest.decode("utf-8", "surrogatepass")
+
+
+def _render(note_id: str, topic_id: str, span: Span, extra: dict[str, Any], words: str) -> File:
     fields = {
         **SCHEMA,
         "session_id": note_id,
@@ -121,15 +125,38 @@ def _note(
         "ended_at": timestamp(span.end),
         "status": "completed",
         "duration_minutes": span.minutes,
+        "utc_offset": utc_offset(span.start),
         **extra,
-        "from_drafts": [{"name": name, "sha256": sha256} for name, sha256 in taken],
     }
-    for draft in drafts:  # Tags and the like that the learner gave a draft.
-        for key, value in draft.note.fields.items() if draft.note else ():
-            if key not in OWN_KEYS and key not in _NOTE_KEYS:
-                fields.setdefault(key, value)
-    texts = [*_own_texts(drafts), unix_newlines(ending.notes)]
-    words = "\n\n".join(text.lstrip("\n").rstrip() for text in texts if text.strip())
     body = f"# Session: {note_id}\n\n{words or f'Completed learning session for {topic_id}.'}\n"
     path = session_path(note_id)
     return File(path, encode(path, render_note(fields, body)))
+
+
+def _notes(
+    note_id: str,
+    topic_id: str,
+    span: Span,
+    extra: dict[str, Any],
+    drafts: Sequence[Draft],
+    ending: Ending,
+) -> list[File]:
+    """The note that accounts for the drafts comes last, after any that hold its overflow."""
+    taken = [(draft.name, draft.file.required().fingerprint) for draft in drafts]
+    taken += [ending.receipt] if ending.notes else []
+    extra = {**extra, "from_drafts": [{"name": name, "sha256": sha256} for name, sha256 in taken]}
+    for draft in drafts:  # Tags and the like that the learner gave a draft.
+        for key, value in draft.note.fields.items() if draft.note else ():
+            if key not in OWN_KEYS and key not in _NOTE_KEYS:
+                extra.setdefault(key, value)
+    texts = [*_own_texts(drafts), unix_newlines(ending.notes)]
+    first, *overflow = _parts("\n\n".join(t.lstrip("\n").rstrip() for t in texts if t.strip()))
+    continues = {"continues": extra.get("continues", note_id), "from_drafts": []}
+    at_end = Span(span.end, span.end, 0)
+    return [
+        *(
+            _render(f"{note_id}-{number}-{digest(part)[:8]}", topic_id, at_end, continues, part)
+            for number, part in enumerate(overflow, 2)
+        ),
+        _render(note_id, topic_id, span, extra, first),
+    ]

@@ -19,12 +19,11 @@ class Total:
     minutes: int = 0
     clamped_minutes: int = 0
 
-    def add(self, session: Session) -> None:
-        self.sessions += 1
+    def add(self, session: Session, minutes: int) -> None:
         if session.clamped:
-            self.clamped_minutes += session.minutes
+            self.clamped_minutes += minutes
         else:
-            self.minutes += session.minutes
+            self.minutes += minutes
 
 
 @dataclass(frozen=True)
@@ -59,12 +58,20 @@ def measure_progress(history: History, vault: Vault, today: date) -> Progress:
     days: dict[date, Total] = defaultdict(Total)
     weeks: dict[date, Total] = defaultdict(Total)
     topics: dict[str, Total] = defaultdict(Total)
+    studied: set[date] = set()
     for session in history.sessions:
-        total.add(session)
-        topics[session.topic_id].add(session)
+        totals = [total, topics[session.topic_id]]
+        for each in totals:
+            each.add(session, session.minutes)
         if day := session.day:
-            days[day].add(session)
-            weeks[monday(day)].add(session)
+            totals += days[day], weeks[monday(day)]
+        for each in totals:
+            each.sessions += 1
+        for day, minutes in session.minutes_by_day().items():
+            days[day].add(session, minutes)
+            weeks[monday(day)].add(session, minutes)
+            if not (session.clamped or session.continues):  # Those fall on days of no study.
+                studied.add(day)
     items = agenda(vault, today)
     forecast = {today + n * _DAY: 0 for n in range(FORECAST_DAYS)}
     for item in items:
@@ -72,9 +79,7 @@ def measure_progress(history: History, vault: Vault, today: date) -> Progress:
             forecast[max(item.due, today)] += 1
     titled = [(key, vault.title(key), topic_total) for key, topic_total in topics.items()]
     active = (topic for topic in vault.by_id.values() if not topic.archived)
-    # The clamp and late words put notes on days that saw no study.
-    studied = {s.day for s in history.sessions if not (s.clamped or s.continues)}
-    streak, longest = _streaks({day for day in studied if day and day <= today}, today)
+    streak, longest = _streaks({day for day in studied if day <= today}, today)
     return Progress(
         today=today,
         seen=history.seen,

@@ -17,10 +17,10 @@ from tui.study.drift import MISSING_FROM_INDEX, index_drift
 from tui.study.history import derive_id, sitting_id
 from tui.study.notes import (
     Ending,
-    continuation_note,
-    fitting,
+    continuation_notes,
     last_checkpoint,
-    session_note,
+    session_notes,
+    session_time,
     span_of,
 )
 from tui.study.rebuild import after_writing, view_steps
@@ -28,6 +28,7 @@ from tui.study.running import Running
 from tui.study.sessions import Session
 from tui.study.snapshot import Study
 from tui.study.timing import CLOCK_SKEW, start_key
+from tui.study.topics import note_stem
 from tui.text import duration
 
 AS_IT_STANDS = Ending()
@@ -63,9 +64,12 @@ def plan_save(
     return _record_drafts(study, [draft], topic_id or draft.topic_id, ending, now)
 
 
-def plan_late_words(study: Study, now: Instant, parent: Session, notes: str) -> Plan:
-    """For an autosave that arrives after its session ended."""
-    return _finish(study.writable(), parent, [], Ending(notes), now)
+def plan_finish(study: Study, now: Instant, ended: Running) -> Plan:
+    """Do what remains for a session that another program recorded."""
+    parent = study.writable().note_of(ended)
+    if parent is None:
+        raise NothingToDo("no session is running")
+    return _finish(study, parent, _leftovers(study, parent), AS_IT_STANDS, now)
 
 
 def _half_recorded(study: Study, topic_id: str) -> Session | None:
@@ -92,6 +96,7 @@ def _leftovers(study: Study, parent: Session) -> list[Draft]:
         draft
         for draft in study.waiting_drafts
         if parent in (history.recording_of(draft), history.origin_of(draft))
+        or (parent == study.finished and study.marked and draft.for_session == study.marked.id)
     ]
 
 
@@ -105,8 +110,10 @@ def _record_drafts(
         assert parent is not None
         return _finish(study, parent, drafts, ending, now)
 
+    latest = session_time(drafts, now) + CLOCK_SKEW
+
     def usable_start(draft: Draft) -> float:
-        readable = draft.start is not None and draft.start <= now + CLOCK_SKEW
+        readable = draft.start is not None and draft.start <= latest
         return (draft.start or 0) if readable else float("inf")
 
     first = min(uncounted, key=usable_start)
@@ -121,8 +128,7 @@ def _record(
     if ending.at_checkpoint and last_checkpoint(drafts) is None:
         raise NothingToDo("there is no checkpoint to end at; end now, or give the minutes")
     span = span_of(study.history, sitting, drafts, now, ending.at_checkpoint)
-    drafts = fitting(drafts)
-    return _commit(study, session_note(sitting, span, drafts, ending), drafts, now)
+    return _commit(study, session_notes(sitting, span, drafts, ending), drafts, now)
 
 
 def _finish(
@@ -130,14 +136,13 @@ def _finish(
 ) -> Plan:
     """Do what remains for a recorded session. Words that it lacks get a note of their own."""
     history = study.history
-    late = fitting([draft for draft in drafts if not history.recording_of(draft)])
-    drafts = [draft for draft in drafts if draft in late or history.recording_of(draft)]
+    late = [draft for draft in drafts if not history.recording_of(draft)]
     root = parent.continues or parent.id
     family = (s for s in history.sessions if root in (s.id, s.continues))
     if not ending.notes.strip() or any(ending.receipt in s.taken for s in family):
         ending = AS_IT_STANDS
     if late or ending.notes:
-        return _commit(study, continuation_note(history, parent, late, ending, now), drafts, now)
+        return _commit(study, continuation_notes(history, parent, late, ending, now), drafts, now)
     message = f"{parent.id} was already recorded"
     report = {
         "status": "already_recorded",
@@ -149,13 +154,14 @@ def _finish(
     return Plan(_tidy_steps(study, drafts, now), message, report)
 
 
-def _commit(study: Study, note: File, drafts: Sequence[Draft], now: Instant) -> Plan:
-    after = after_writing(study, [note])
-    session = after.session(note.path)
+def _commit(study: Study, notes: Sequence[File], drafts: Sequence[Draft], now: Instant) -> Plan:
+    notes = [note for note in notes if note_stem(note.path) not in study.history.by_id]
+    after = after_writing(study, notes)
+    session = after.session(notes[-1].path)
     summary = f"recorded {duration(session.minutes)}" + (", clamped" if session.clamped else "")
     if session.continues:
         summary = f"kept the notes as a 0-minute continuation of {session.continues}"
-    steps = [Create(note.path, note.data), *_tidy_steps(after, drafts, now)]
+    steps = [*(Create(note.path, note.data) for note in notes), *_tidy_steps(after, drafts, now)]
     return Plan(steps, summary, _report(session, drafts))
 
 

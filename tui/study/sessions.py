@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from tui.clock import Instant, local_day, parse_instant, round_half_up
+from tui.clock import MINUTE, Instant, local, parse_instant, parse_offset, round_half_up
 from tui.files.disk import File
 from tui.files.frontmatter import CORRUPT, Note, NoteError, read_note
 from tui.files.markdown import first_line
@@ -44,6 +44,8 @@ class Session(NamedTuple):
     taken: tuple[tuple[str, str], ...]  # Name and SHA-256 of each draft it took in.
     continues: str
     gist: str
+    offset: int | None  # Minutes east of UTC where it was studied, if that is known.
+    by_palee: bool
 
     @property
     def path(self) -> str:
@@ -51,7 +53,25 @@ class Session(NamedTuple):
 
     @property
     def day(self) -> date | None:
-        return None if self.day_at is None else local_day(self.day_at)
+        return None if self.day_at is None else local(self.day_at, self.offset).date()
+
+    @property
+    def began(self) -> datetime | None:
+        return None if self.start is None else local(self.start, self.offset)
+
+    def minutes_by_day(self) -> dict[date, int]:
+        """When a pause fell is not known, so the minutes are laid end to end from the start."""
+        if self.day_at is None:
+            return {}
+        began = local(self.day_at, self.offset)
+        day = began.date()
+        last_minute = local(self.day_at + self.minutes * MINUTE, self.offset)
+        if self.clamped or self.day_at != self.start or last_minute.date() == day:
+            return {day: self.minutes}
+        midnight = datetime.combine(day + timedelta(days=1), time())
+        before = min(self.minutes, round((midnight - began) / timedelta(minutes=1)))
+        shares = {day: before, midnight.date(): self.minutes - before}
+        return {day: minutes for day, minutes in shares.items() if minutes}
 
 
 class Skipped(NamedTuple):
@@ -117,7 +137,14 @@ def _session(stem: str, declared: str, note: Note) -> Session:
         taken=_taken(fields.get("from_drafts"), body),
         continues=note.text("continues"),
         gist=shorten(first_line(own_words(body)), _GIST_LENGTH),
+        offset=_offset(note.text("utc_offset"), started_at),
+        by_palee="from_drafts" not in fields,
     )
+
+
+def _offset(recorded: str, started_at: str) -> int | None:
+    """A start that was written in UTC says nothing of where the learner was."""
+    return parse_offset(recorded) if recorded else parse_offset(started_at) or None
 
 
 def _minutes(note: Note, start: Instant | None, end: Instant | None) -> int:

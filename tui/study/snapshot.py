@@ -37,7 +37,16 @@ class Study:
     @cached_property
     def finished(self) -> Session | None:
         """The note of a marker that has outlived its session."""
-        return self.history.by_id.get(self.marked.id) if self.marked else None
+        return self.note_of(self.marked) if self.marked else None
+
+    def note_of(self, running: Running) -> Session | None:
+        """PALEE 0.2 ends a session under an id of its own, clears hot.md and leaves the marker."""
+        if note := self.history.by_id.get(running.id):
+            return note
+        still_shown = self.in_hot is not None and self.in_hot.sitting == running.sitting
+        if still_shown or self.hot.note is None or running.start is None:
+            return None
+        return self.history.ended_by_palee(running.topic_id, running.start)
 
     @cached_property
     def in_hot(self) -> Running | None:

@@ -10,7 +10,7 @@ from tui.study import layout
 from tui.study.drafts import Checkpoint, Draft, as_stored, draft_path, new_draft, updated_draft
 from tui.study.drift import hot_shows_running
 from tui.study.history import derive_id
-from tui.study.notes import DRAFT_LIMIT, last_checkpoint
+from tui.study.notes import DRAFT_LIMIT, last_checkpoint, session_time
 from tui.study.rebuild import hot_steps, index_steps
 from tui.study.recording import plan_save
 from tui.study.running import Running, render_marker
@@ -63,11 +63,16 @@ def plan_resume(study: Study, now: Instant, name: str = "", keep_gap: bool = Fal
         raise AlreadyRunning(study.topic_title(running.topic_id))
     if draft and (draft.note is None or draft.problem):
         raise Refused(f"{draft.file.path}: {draft.problem}; it can be saved, but not resumed")
+    drafts = study.own_drafts or ([draft] if draft else [])
+    last, at = last_checkpoint(drafts), session_time(drafts, now)
     if running is None:
         if draft is None:
             raise NothingToDo("no session is running")
-        running = _session_for(study, draft, now)
-    checkpoint = Checkpoint(now, _paused_on_resume(study, running, draft, now, keep_gap))
+        running = _session_for(study, draft, at)
+    shift = now - at if last and last.shift is not None else None
+    checkpoint = Checkpoint(
+        at, _paused_on_resume(study, running, draft, at, keep_gap), False, shift
+    )
     stamp = {"for_session": running.id, **checkpoint.fields()}
     step: Create | Replace
     if draft and draft.note:

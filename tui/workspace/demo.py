@@ -18,7 +18,7 @@ from tui.memory.sources import Source
 from tui.study import layout
 from tui.study.drafts import Checkpoint, draft_path, new_draft
 from tui.study.history import derive_id
-from tui.study.notes import Ending, session_note
+from tui.study.notes import Ending, session_notes
 from tui.study.running import Running
 from tui.study.scheduling import mastery
 from tui.study.timing import Span
@@ -95,7 +95,7 @@ def _sessions(topics: list[Entry], now: Instant) -> Iterator[Create]:
         start += chance.randrange(50) * MINUTE
         notes = topic["notes"][0] if days_ago == 1 else chance.choice(topic["notes"])
         sitting = Running(derive_id(start, topic["id"]), topic["id"], timestamp(start))
-        note = session_note(
+        (note,) = session_notes(
             sitting, Span(start, start + minutes * MINUTE, minutes), [], Ending(notes)
         )
         yield Create(note.path, note.data)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 
-from tui.errors import NothingToDo, Refused
+from tui.errors import Conflict, NothingToDo, Refused
 from tui.files.disk import File
 from tui.files.jobs import Job
 from tui.files.steps import Plan, latest_trashed
@@ -81,9 +81,13 @@ class StudyJobs:
         return self._job("save draft as session", plan)
 
     def resume(self, draft: str = "", keep_gap: bool = False) -> Job:
-        return self._job(
-            "resume", lambda: starting.plan_resume(self._study(), self._now(), draft, keep_gap)
-        )
+        def plan() -> Plan:
+            planned = starting.plan_resume(self._study(), self._now(), draft, keep_gap)
+            if planned.report["status"] == "resumed" and self._workspace.is_being_timed:
+                raise Conflict("the session is being timed in another window; go on there")
+            return planned
+
+        return self._job("resume", plan)
 
     def discard(self, draft: str) -> Job:
         return self._job("discard draft", lambda: drafting.plan_discard(self._study(), draft))

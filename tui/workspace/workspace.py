@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 import tui
-from tui.clock import Clock, system_clock
+from tui.clock import Clock, steady_clock, system_clock
 from tui.files.cache import Cache, Progress
+from tui.files.claims import is_claimed
 from tui.files.disk import Disk, File, digest
 from tui.files.frontmatter import NoteError, read_json
 from tui.secrets.custom import CONFIG_LIMIT, CONFIG_PATH, Custom, read_custom
@@ -41,11 +42,17 @@ def _code_stamp() -> str:
 
 class Workspace:
     def __init__(
-        self, root: Path, settings: Settings, clock: Clock = system_clock, cached: bool = True
+        self,
+        root: Path,
+        settings: Settings,
+        clock: Clock = system_clock,
+        cached: bool = True,
+        stopwatch: Clock = steady_clock,
     ) -> None:
         self.disk = Disk(root)
         self.settings = settings
         self.clock = clock
+        self.stopwatch = stopwatch
         self.progress: Progress = lambda what, done, total: None
         name = digest(self.disk.root)[:24]
         self._cache_base = platformdirs.user_cache_path("studydesk") / name if cached else None
@@ -104,6 +111,13 @@ class Workspace:
         if self._search_index is None:
             self._search_index = SearchIndex(self.cache, self.scanner, self._cache_path("search"))
         return self._search_index
+
+    @property
+    def is_being_timed(self) -> bool:
+        """Whether some open app is timing the running session."""
+        from tui.study.layout import MARKER
+
+        return is_claimed(self.disk.root / MARKER)
 
     def study(self) -> "Study":
         from tui.study.snapshot import scan_study
