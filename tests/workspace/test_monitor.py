@@ -146,3 +146,21 @@ async def test_with_no_watches_to_be_had_the_files_are_polled(desk, monkeypatch)
 )
 def test_a_path_makes_only_its_part_stale(path, parts):
     assert stale_parts([path]) == parts
+
+
+async def test_a_name_that_is_not_utf_8_does_not_end_the_watching(desk, monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.01)
+    async with live(desk) as (_, until):
+        desk.write(os.fsdecode(b"caf\xe9.txt"), "")
+        await until(lambda snapshot: "watcher-restarted" in [c.reason for c in snapshot.concerns])
+        session(desk)
+        await until(gists)
+
+
+async def test_a_link_to_the_memory_does_not_hide_its_changes(desk):
+    desk.write(".abcd/memory/README.md", "")
+    for name in ("Memory", "zz"):
+        (desk.root / name).symlink_to(".abcd/memory")
+    async with live(desk) as (_, until):
+        desk.write(".abcd/memory/fact_tea_new.md", "# New\n")
+        await until(lambda snapshot: snapshot.memory.pages)

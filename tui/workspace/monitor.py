@@ -24,10 +24,11 @@ from tui.study.topics import Vault
 from tui.workspace import audit
 from tui.workspace.asking import whole_corpus
 from tui.workspace.health import DAMAGED, Concern, memory_concerns, study_concerns
-from tui.workspace.watch import EVERYTHING, MEMORY, STUDY, VAULT, changes, stale_parts
+from tui.workspace.watch import EVERYTHING, MEMORY, STUDY, VAULT, Watcher, stale_parts
 from tui.workspace.workspace import Workspace
 
 SNAPSHOT, REPORT, WRITER, PROGRESS = "snapshot", "report", "writer", "progress"
+NOTICE = "notice"  # A concern about the app itself, and no file.
 QUIET_SECONDS = 0.1
 LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
 TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
@@ -75,7 +76,7 @@ class Monitor:
         # The index answers one search at a time. Queued here, an abandoned one is dropped unrun.
         self._searches = ThreadPoolExecutor(1, "search")
         self._listener = listener
-        self._stale: set[str] = set()
+        self._stale: set[str] = set(EVERYTHING)
         self._scanning = asyncio.Lock()
         self._linting = asyncio.Lock()
         self._lint_timer: asyncio.TimerHandle | None = None
@@ -83,6 +84,7 @@ class Monitor:
         self._memory_findings: list[Finding] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._stop = asyncio.Event()
+        self.watcher = Watcher(workspace.disk.root, self._stop)
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -112,7 +114,13 @@ class Monitor:
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: "asyncio.Task[None]") -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self.failure = f"a background task failed: {cause(error)}"
+            self._listener(WRITER)
 
     def _set_progress(self, progress: tuple[str, int, int] | None) -> None:
         self.progress = progress
@@ -147,10 +155,8 @@ class Monitor:
         return []
 
     async def _watch(self) -> None:
-        async for stale in changes(self.workspace.disk.root, self._stop):
-            if not self.watching.is_set():  # Files may have changed before the watch began.
-                self.watching.set()
-                stale = set(EVERYTHING)
+        async for stale in self.watcher.changes():
+            self.watching.set()
             if stale:
                 self._spawn(self.refresh(stale))
 
@@ -190,6 +196,8 @@ class Monitor:
 
     def _scan(self, old: Snapshot | None, parts: set[str]) -> Snapshot:
         workspace = self.workspace
+        if not workspace.disk.root.is_dir():
+            raise IOFailure("its folder was moved or deleted")
         if old is None or STUDY in parts:
             study = workspace.study()
         elif drafts := parts.difference(EVERYTHING):
@@ -204,6 +212,9 @@ class Monitor:
             if n.problem
         ]
         notes += [Concern(DAMAGED, path, "unreadable", why) for path, why in vault.faults]
+        if trouble := self.watcher.trouble:
+            detail = f"{trouble}; it was started again, and every file looked at"
+            notes.append(Concern(NOTICE, "the file watcher", "watcher-restarted", detail))
         return Snapshot(
             study, vault, memory, study_concerns(study) + memory_concerns(memory) + notes
         )

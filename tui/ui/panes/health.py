@@ -13,13 +13,14 @@ from tui.ui.panes.pane import ListPane
 from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Column, RowTable
 from tui.workspace.health import DAMAGED, DRIFTED, SKIPPED, Concern
-from tui.workspace.monitor import SNAPSHOT, WRITER, Outcome
+from tui.workspace.monitor import NOTICE, SNAPSHOT, WRITER, Outcome
 
-_INKS = {SKIPPED: "bad", DRIFTED: "warn", DAMAGED: "bad"}
+_INKS = {SKIPPED: "bad", DRIFTED: "warn", DAMAGED: "bad", NOTICE: "muted"}
 _MEANINGS = {
     SKIPPED: "It is not counted as a session. The file is left as it is.",
     DRIFTED: "A derived view disagrees with the files. A rebuild cures it, and edits no note.",
     DAMAGED: "The file is left as it is.",
+    NOTICE: "No file is affected. Changes by other programs still show.",
 }
 _SHEET: Sheet[Concern] = Sheet(
     "Needs attention",
@@ -92,4 +93,6 @@ class HealthPane(ListPane[Concern]):
         return (row.path, row.line) if (row := self.listing.current) else None
 
     def action_rebuild(self) -> None:
-        self.core.launch(rebuild(self.core), owner=object())  # Files may have changed again.
+        self.core.launch(
+            rebuild(self.core), object(), background=True
+        )  # Files may have changed again.
