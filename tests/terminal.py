@@ -65,6 +65,13 @@ class Terminal:
             if not self._read(deadline, repr(text)):
                 raise AssertionError(f"the program ended without {text!r}:\n{self._tail()}")
 
+    def wait_until(self, condition):
+        """For what shows in no output, such as a file being written."""
+        deadline = time.monotonic() + DEADLINE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"it never came about:\n{self._tail()}"
+            self.read_for(0.02)
+
     def read_for(self, seconds):
         """For benchmarks: keep the terminal drained while time passes."""
         until = time.monotonic() + seconds

@@ -1,14 +1,18 @@
 """The real app in a pseudo-terminal, stopped while someone is typing."""
 
+import fcntl
+import resource
 import shlex
 import signal
 import sys
 
 import pytest
 
+from tests.memory import helpers as memory
 from tests.study import helpers as given
+from tests.support import fake_token
 from tests.terminal import STUDYDESK, Terminal
-from tui.workspace.rescue import rescued
+from tui.workspace.rescue import rescue_folder, rescued
 
 
 @pytest.fixture
@@ -52,7 +56,7 @@ def test_a_page_being_written_is_copied_aside_and_named_at_the_next_start(desk, 
         terminal.wait_for("Oolong")
         stop(terminal, how)
     (copy,) = rescued()
-    assert (copy.read_text(), copy.stat().st_mode & 0o777) == ("# Oolong", 0o600)
+    assert (copy.file.read_text(), copy.file.stat().st_mode & 0o777) == ("# Oolong", 0o600)
     with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
         terminal.wait_for("Text that was not saved")
 
@@ -97,3 +101,104 @@ def test_steady_typing_is_saved_as_it_goes_so_a_kill_loses_only_the_last_of_it(d
     assert typed.startswith(kept) and len(kept) >= max(map(len, saves))
     desk.run(desk.study.end())
     assert kept.strip() in given.recorded_text(desk)
+
+
+def kill_once_copied(terminal, words):
+    terminal.wait_until(lambda: any(words in f.read_text() for f in rescue_folder().glob("*.md")))
+    terminal.wait_until(lambda: list(rescue_folder().glob("*.json")))
+    assert rescued() == []  # Its app is alive.
+    stop(terminal, "SIGKILL")
+
+
+@pytest.mark.parametrize("changed_meanwhile", [False, True])
+def test_a_page_edit_survives_a_kill_and_stays_out_of_the_page(desk, changed_meanwhile):
+    memory.ingest(desk, memory.page())
+    before = desk.tree()
+    with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
+        terminal.wait_for("Desk")
+        terminal.type("3wUnsaved words")
+        kill_once_copied(terminal, "Unsaved words")
+    assert desk.tree() == before
+    if changed_meanwhile:
+        given.append(desk.root / ".abcd/memory" / memory.STEEPING, "Their words\n")
+    with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
+        terminal.wait_for("Text that was not saved")
+        terminal.type("r, resumed\x13")
+        terminal.wait_until(lambda: not list(rescue_folder().iterdir()))
+    texts = [memory.text(desk, name) for name in desk.workspace.memory().pages]
+    assert sum("Unsaved words, resumed" in text for text in texts) == 1
+    assert (len(texts), "Their words" in "".join(texts)) == (
+        1 + changed_meanwhile,
+        changed_meanwhile,
+    )
+
+
+@pytest.mark.parametrize("keys", ["\r", "nRopes\r"])
+def test_words_typed_while_a_session_starts_survive_a_kill(desk, keys):
+    given.topic(desk)
+    with desk.write(".palee/.lock", "").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
+            terminal.wait_for("Knots")
+            terminal.type(f"{keys}early words")
+            kill_once_copied(terminal, "early words")
+    with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
+        terminal.wait_for("early words")
+        terminal.type("r")
+        terminal.wait_until(lambda: not rescued())
+    (draft,) = desk.workspace.study().drafts
+    title = desk.workspace.vault().title(draft.topic_id)
+    assert (draft.notes, title) == ("early words", "Ropes" if "Ropes" in keys else "Knots")
+
+
+def test_on_a_full_disk_no_copy_is_cut_short(desk, typing):
+    resource.prlimit(typing.process.pid, resource.RLIMIT_FSIZE, (4096, 4096))
+    typing.type("\x1b[200~" + "many words\r" * 600 + "the end\x1b[201~")
+    typing.wait_for("Not saved")
+    stop(typing, "SIGTERM")
+    assert "Copy it now" in typing.text() and typing.text().rstrip().endswith("the end")
+    assert list(rescue_folder().iterdir()) == []
+
+
+def test_an_input_methods_phrase_is_typed_as_its_characters(desk, typing):
+    typing.type("\x1b[0;;20320:22909:19990:30028:20320u!")
+    typing.wait_for("!")
+    stop(typing, "ctrl+q")
+    assert notes(desk) == ["你好世界你!"]
+
+
+def test_a_crash_prints_no_traceback_and_no_secret(desk):
+    given.topic(desk)
+    crashing = (
+        "import os, tui.ui.main_screen as main\n"
+        "def crash(self):\n"
+        "    secret = os.environ['SECRET']\n"
+        "    raise ValueError(secret)\n"
+        "main.MainScreen.action_help = crash\n"
+        "import tui.__main__"
+    )
+    command = [sys.executable, "-c", crashing, "-C", desk.root]
+    with Terminal(command, env={"SECRET": fake_token()}) as terminal:
+        terminal.wait_for("Knots")
+        terminal.type("?")
+        assert terminal.wait_for_exit() == 5
+    assert "the app stopped: ValueError: [redacted-github_pat]" in terminal.text()
+    assert fake_token() not in terminal.text() and "Traceback" not in terminal.text()
+
+
+def test_a_whole_session_typed_fast_beside_another_program_loses_nothing(desk, typing):
+    words = [f"w{number}x" for number in range(120)]
+    for number, word in enumerate(words):
+        typing.type(f"{word} ")
+        if number == 30:
+            typing.wait_until(lambda: any(notes(desk)))
+            desk.run(desk.study.draft(notes="theirs"))
+        elif number == 60:
+            desk.run(desk.study.rebuild())
+        elif number == 90:
+            desk.run(desk.study.end())
+    typing.type("\x054")
+    typing.wait_until(lambda: "last_quality: 4" in desk.read("knots.md"))
+    assert {*words, "theirs"} <= set(given.recorded_text(desk).split())
+    assert sum(not session.continues for session in given.sessions(desk)) == 1
+    assert desk.workspace.study().drafts == ()

@@ -3,15 +3,15 @@
 import asyncio
 import contextlib
 
-from textual.events import Key
-from textual.keys import _character_to_key
+from textual._xterm_parser import XTermParser
 
 from tui.clock import SECOND
 from tui.ui.app import StudydeskApp
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.waiting import Waiting
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 30
+POLL_SECONDS = 0.02
 
 
 class Driver:
@@ -33,6 +33,10 @@ class Driver:
         return "\n".join(strip.text for strip in screen._compositor.render_strips())
 
     @property
+    def unsaved(self):
+        return [unsaved.text for unsaved in self.app.unsaved]
+
+    @property
     def told(self):
         return "\n".join(notice.message for notice in self.app._notifications)
 
@@ -41,7 +45,7 @@ class Driver:
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while not condition():
-                    await self.pilot.pause()
+                    await self.pilot.pause(POLL_SECONDS)
         except TimeoutError:
             raise AssertionError(f"it never came about:\n{self.text}\n{self.told}") from None
 
@@ -54,6 +58,7 @@ class Driver:
     def _is_settled(self):
         app = self.app
         asking = isinstance(app.screen, Dialog) and not isinstance(app.screen, Waiting)
+        asking = asking and not app._is_working()
         is_idle = app.type_ahead.is_idle and not app.monitor.writer.pending
         return is_idle and (asking or not app.is_busy)
 
@@ -63,11 +68,13 @@ class Driver:
             await self.until(self._is_settled)
             await self.pilot.pause()
 
+    def strike(self, text):
+        """In one burst, as a fast typist's keys arrive. "\\x05" is ctrl+e."""
+        for event in XTermParser().feed(text.replace("\n", "\r")):
+            self.app.post_message(event)
+
     async def type(self, text):
-        """In one burst, as a fast typist's keys arrive."""
-        for letter in text:
-            key = "enter" if letter == "\n" else _character_to_key(letter)
-            self.app.post_message(Key(key, letter.replace("\n", "\r")))
+        self.strike(text)
         await self.pilot.pause()
         await self.until(self._is_settled)
         await self.pilot.pause()

@@ -170,10 +170,10 @@ async def test_keys_before_the_first_scan_do_no_harm(demo, monkeypatch, screen):
         driver = Driver(app, pilot)
         try:
             await driver.until(app.monitor.watching.is_set)
-            await driver.type(f"{screen}joG\n/b")
-            await driver.press("escape")
+            driver.strike(f"{screen}joG\n/b")
         finally:
             allowed.set()
+        await driver.type("")
         await driver.sees("sessions counted")
 
 

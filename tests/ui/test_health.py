@@ -34,7 +34,6 @@ async def test_rebuild_and_end_run_from_the_palette(desk):
         for command, done in (("Rebuild", "views rebuilt"), ("End the running", "Recorded")):
             await app.press("ctrl+p")
             await app.type(command)
-            await app.until(lambda: not app.app.workers)
             await app.press("enter")
             await app.until(lambda done=done: done in app.told + app.text)
             await app.press("enter")

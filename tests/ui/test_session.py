@@ -154,7 +154,7 @@ async def test_a_full_disk_keeps_the_text_on_screen_and_hands_it_back(desk, monk
         await app.sees("Some text is not saved")
         await app.pilot.press("y")
         await app.until(lambda: app.app._exit)
-    assert app.app.unsaved == "precious" and given.sessions(desk) == ()
+    assert app.unsaved == ["precious"] and given.sessions(desk) == ()
 
 
 async def test_an_outside_edit_of_the_draft_is_taken_up(desk):
@@ -176,7 +176,9 @@ async def test_words_typed_after_an_end_elsewhere_are_kept(desk):
         await app.type("late words")
         await asyncio.to_thread(desk.run, desk.study.end())
         app.app.sitter.holding = False
-        await app.until(lambda: app.sitting is None)
+        await app.sees("Ended elsewhere")
+        await app.press("escape")
+        assert app.sitting is None
     text = given.recorded_text(desk)
     assert (text.count("saved"), text.count("late words")) == (1, 1)
 

@@ -5,25 +5,21 @@ import fcntl
 import shutil
 
 import pytest
-from textual.events import Key, Paste
+from textual.events import Paste
 
 from tests.memory import helpers as memory
 from tests.study import helpers as given
-from tests.ui.driver import opened
+from tests.ui.driver import opened, study_for
+from tui.clock import MINUTE
 from tui.memory.layout import STORE as MEMORY
 from tui.study.layout import STORE as STUDY
+from tui.workspace.rescue import rescued
 
 
 def locked(desk, store):
     file = desk.write(store.lock, "").open()
     fcntl.flock(file, fcntl.LOCK_EX)
     return file
-
-
-def strike(app, letters):
-    """Type without waiting for the writer."""
-    for letter in letters:
-        app.app.post_message(Key(letter, letter))
 
 
 def drafts(desk):
@@ -66,7 +62,7 @@ async def test_the_notes_are_saved_again_when_the_whole_store_is_deleted(desk):
         await app.press("ctrl+s")
         shutil.move(desk.root / ".palee", desk.root.parent / "elsewhere")
         await app.hears("its notes are kept")
-        assert drafts(desk) == ["kept"]
+        await app.until(lambda: drafts(desk) == ["kept"])
 
 
 async def test_an_end_elsewhere_does_not_bring_the_draft_back(desk):
@@ -85,13 +81,13 @@ async def test_words_typed_into_a_session_that_fails_to_start_are_held(desk):
         with locked(desk, STUDY):
             await app.pilot.press("enter")
             await app.sees("Starting…")
-            strike(app, "early")
+            app.strike("early")
             await app.hears("held for the next session")
-        assert app.app.unsaved == "early"
+        assert app.unsaved == ["early"]
         await app.press("q")
         await app.sees("its session did not start")
         await app.press("n", "enter")
-    assert (drafts(desk), app.app.unsaved) == (["early"], "")
+    assert (drafts(desk), app.unsaved) == (["early"], [])
 
 
 async def test_the_page_editor_shows_no_word_that_its_save_will_lack(desk):
@@ -102,7 +98,6 @@ async def test_the_page_editor_shows_no_word_that_its_save_will_lack(desk):
             await app.pilot.press("ctrl+s")
             await app.until(lambda: app.app.monitor.writer.pending)
             await app.pilot.press("z")
-            await app.until(lambda: app.app.type_ahead.is_idle)
         await app.closed()
     assert box.text == "# Title"
     assert box.text in memory.text(desk, "note_inbox_title.md")
@@ -114,4 +109,113 @@ async def test_a_crash_hands_back_the_page_being_written(desk):
             await app.type("3nTitle")
             app.app.call_later(lambda: 1 / 0)
             await app.app._exception_event.wait()
-    assert app.app.unsaved == "# Title"
+    assert app.unsaved == ["# Title"]
+
+
+def pages(desk):
+    return sorted(desk.workspace.memory().pages)
+
+
+@pytest.mark.parametrize("interference", ["end", "deleted store", "deleted vault"])
+async def test_the_editor_stays_whatever_happens_to_its_session(desk, interference):
+    given.topic(desk)
+    memory.ingest(desk, memory.page())
+    async with opened(desk.workspace) as app:
+        await app.type("\nfirst ")
+        await app.press("ctrl+s")
+        if interference == "end":
+            await asyncio.to_thread(desk.run, desk.study.end())
+        else:
+            shutil.rmtree(desk.root / ".palee" if interference == "deleted store" else desk.root)
+        await app.until(lambda: app.app.monitor.failure or not app.sitting.is_running)
+        await app.type("then 3x more")
+        assert (app.app.main.active, app.app.focused.text) == ("desk", "first then 3x more")
+        await app.press("ctrl+e")
+    if interference == "deleted vault":
+        assert (app.unsaved, desk.root.exists()) == (["first then 3x more"], False)
+    else:
+        text = given.recorded_text(desk)
+        assert [text.count(words) for words in ("first", "then 3x more")] == [1, 1]
+        assert (pages(desk), drafts(desk)) == ([memory.STEEPING], [])
+
+
+async def test_a_moved_vault_is_named_and_can_be_moved_back(desk):
+    given.topic(desk)
+    away = desk.root.with_name("away")
+    async with opened(desk.workspace) as app:
+        await app.type("\nbefore ")
+        await app.press("ctrl+s")
+        desk.root.rename(away)
+        await app.sees("moved or deleted")
+        await app.type("after")
+        await app.sees("Not saved")
+        await app.until(lambda: [copy.text for copy in app.app.copies.held] == ["before after"])
+        assert not desk.root.exists()
+        away.rename(desk.root)
+        await app.press("ctrl+e", "s")
+        await app.until(lambda: not app.app.copies.held)
+    assert "before after" in given.recorded_text(desk) and rescued() == []
+
+
+@pytest.mark.parametrize("keys", ["\nnotes\x054", "nKnots\nnotes\x054"])
+async def test_a_grade_typed_before_its_dialog_is_up_is_stored(desk, keys):
+    given.topic(desk)
+    async with opened(desk.workspace) as app:
+        await app.type(keys)
+        await app.closed()
+    assert [session.gist for session in given.sessions(desk)] == ["notes"]
+    assert "last_quality: 4" in desk.read("knots.md")
+
+
+async def test_keys_wait_for_a_write_that_waits_for_its_lock(desk):
+    given.topic(desk)
+    async with opened(desk.workspace) as app:
+        await app.type("\nnotes")
+        with locked(desk, STUDY):
+            app.strike("\x054")
+            await app.until(lambda: app.app.monitor.writer.pending)
+        await app.closed()
+    assert "last_quality: 4" in desk.read("knots.md")
+
+
+async def test_two_adoptions_in_one_burst(desk):
+    for name in ("Tides", "Winds", "x3x"):
+        desk.write(f"{name}.md", "Words.\n")
+    async with opened(desk.workspace) as app:
+        await app.type("aTides\nax3x\n")
+        await app.closed()
+    assert [topic.title for topic in desk.workspace.vault().topics] == ["Tides", "x3x"]
+
+
+@pytest.mark.parametrize("keys", ["a3x", "the 3x rule"])
+async def test_words_typed_with_no_text_box_open_are_shown_and_not_run(desk, keys):
+    given.topic(desk)
+    memory.ingest(desk, memory.page())
+    (desk.root / "tea.md").unlink()
+    async with opened(desk.workspace) as app:
+        await app.type(keys)
+        assert (app.app.main.active, f'"{keys}"' in app.told) == ("desk", True)
+    assert pages(desk) == [memory.STEEPING]
+
+
+async def test_lines_pasted_into_a_one_line_box_are_joined(desk):
+    async with opened(desk.workspace) as app:
+        await app.type("n\x1b[200~Knots and\n  hitches\n\x1b[201~\n")
+    assert [topic.title for topic in desk.workspace.vault().topics] == ["Knots and hitches"]
+
+
+async def test_a_second_window_leaves_a_live_session_and_its_minutes_alone(desk):
+    given.topic(desk)
+    async with opened(desk.workspace) as first:
+        await first.type("\nmine")
+        await first.press("ctrl+s")
+        study_for(first, desk, 10)
+        async with opened(desk.workspace) as second:
+            await second.sees("in another window")
+            await second.press("enter")
+            await second.sees("is open in another window")
+            assert "left running" not in second.text and "Resume" not in second.text
+            await second.press("enter")
+        desk.now += MINUTE // 3
+        await first.press("ctrl+e", "s")
+    assert given.minutes(desk) == 10

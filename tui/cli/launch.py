@@ -21,22 +21,12 @@ def open_or_report(run: Run) -> None:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, a key can wait two frames: 33 ms.
     from tui.ui.app import run_app
 
-    unsaved, failure = run_app(run.workspace)
-    if unsaved:
-        _hand_back(run, unsaved)
+    unsaved, copies, failure = run_app(run.workspace)
+    if unsaved:  # It is shown as typed, secrets and all.
+        advice = f"A copy is in {', '.join(map(str, copies))}" if copies else "Copy it now."
+        click.echo(printable(f"This text could not be saved. {advice}\n\n{unsaved}\n"))
     if failure:
         raise IOFailure(failure)
-
-
-def _hand_back(run: Run, text: str) -> None:
-    """In a file first, since the terminal may be gone. It is shown as typed, secrets and all."""
-    from tui.workspace.rescue import rescue
-
-    try:
-        advice = f"A copy is in {rescue(text, run.clock())}"
-    except OSError:
-        advice = "Copy it now."
-    click.echo(printable(f"This text could not be saved. {advice}\n\n{text}\n"))
 
 
 @click.command()

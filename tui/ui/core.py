@@ -1,24 +1,25 @@
 """What every part of the screens can rely on: the live workspace, and ways to act on it."""
 
-import asyncio
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 from rich.console import Console
 from textual import events
-from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.worker import Worker, get_current_worker
 
 from tui.errors import cause
 from tui.files.jobs import Job, Result
 from tui.files.steps import Plan
-from tui.text import printable
+from tui.text import one_line, printable
 from tui.ui.keys import known_binding
 from tui.ui.sitter import Sitter
+from tui.ui.textual_internals import QuietCrash
 from tui.ui.type_ahead import TypeAhead
 from tui.workspace.memory_jobs import MemoryJobs
 from tui.workspace.monitor import Monitor, Snapshot
@@ -28,7 +29,8 @@ from tui.workspace.workspace import Workspace
 Answer = TypeVar("Answer")
 
 
-class Core(App[None]):
+class Core(QuietCrash):
+    ENABLE_COMMAND_PALETTE = False
     inks: Console
     listener: Callable[[str], None]
     go_to: Callable[[str], Coroutine[Any, Any, None]]  # Shows a screen, or a path on its screen.
@@ -43,9 +45,10 @@ class Core(App[None]):
         self.discarded: list[str] = []  # Names put in the trash from here, for undo.
         self.open_dialogs: list[Screen[Any]] = []  # Unlike the screen stack, it outlasts a crash.
         self.in_editor = False  # The user's own editor has the terminal.
-        self.type_ahead = TypeAhead(self, super().on_event)
+        self.type_ahead = TypeAhead(self, super().on_event, self._is_working, self._report_stray)
         self._alarm_shows_until = 0.0
-        self._flows: dict[tuple[str, object], asyncio.Task[None]] = {}
+        self._flows: dict[Worker[None], tuple[str, object]] = {}
+        self._keys_go_to: dict[Worker[None], Screen[Any]] = {}
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -91,10 +94,15 @@ class Core(App[None]):
     def get_key_display(self, binding: Binding) -> str:
         return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
 
-    def launch(self, flow: Coroutine[Any, Any, object], owner: object = None) -> None:
-        """Run a flow beside the screens. Its failure is shown.
+    def _report_stray(self, text: str) -> None:
+        self.tell(f'no text box is open, so this was not taken for keys: "{one_line(text)}"')
 
-        It runs once at a time for each owner, so a key pressed twice does not act twice.
+    def launch(
+        self, flow: Coroutine[Any, Any, object], owner: object = None, background: bool = False
+    ) -> None:
+        """Run a flow beside the screens. Keys wait for it, unless it is in the background.
+
+        It runs once at a time for each owner, so a double click does not act twice.
         """
         name = cast(Any, flow).__qualname__, owner
 
@@ -103,44 +111,46 @@ class Core(App[None]):
                 await flow
             except Exception as error:
                 self.tell(cause(error), "error")
-            finally:
-                del self._flows[name]
-                self.type_ahead.ready.set()
+                if not background:
+                    self.type_ahead.distrust()
 
-        if name in self._flows:
+        self._flows = {worker: n for worker, n in self._flows.items() if not worker.is_finished}
+        if name in self._flows.values():
             flow.close()
         else:
-            self.type_ahead.ready.clear()
-            self._flows[name] = asyncio.create_task(guarded())
+            group = "background" if background else "flow"
+            self._flows[self.run_worker(guarded(), group=group)] = name
+
+    def _is_working(self) -> bool:
+        return any(
+            worker.group == "flow"
+            and not worker.is_finished
+            and self._keys_go_to.get(worker) not in self.screen_stack
+            for worker in self._flows
+        )
+
+    @contextmanager
+    def giving_keys_to(self, screen: Screen[Any]) -> Iterator[None]:
+        """Let keys through while this flow goes on, for as long as the screen is open."""
+        worker = get_current_worker()
+        self._keys_go_to[worker] = screen
+        try:
+            yield
+        finally:
+            del self._keys_go_to[worker]
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._flows)
-
-    async def stop_flows(self) -> None:
-        flows = list(self._flows.values())
-        for flow in flows:
-            flow.cancel()
-        await asyncio.gather(*flows, return_exceptions=True)
+        return not all(worker.is_finished for worker in self._flows)
 
     async def ask(self, dialog: Screen[Answer]) -> Answer | None:
-        answer: asyncio.Future[Answer | None] = asyncio.get_running_loop().create_future()
-
-        def answered(given: Answer | None) -> None:
-            self.open_dialogs.remove(dialog)
-            if not answer.done():
-                answer.set_result(given)
-
-        def push() -> None:
-            self.open_dialogs.append(dialog)
-            self.push_screen(dialog, answered)
-            self.type_ahead.ready.set()
-
-        self.call_next(push)  # From the app itself, since the asker may be gone by the answer.
-        return await answer
+        self.open_dialogs.append(dialog)
+        with self.giving_keys_to(dialog):
+            answer = await self.push_screen_wait(dialog)
+        self.open_dialogs.remove(dialog)
+        return answer
 
     async def write(self, job: Job) -> Result:
-        self.type_ahead.ready.set()
         return await self.monitor.run(job)
 
     async def act(self, job: Job, hint: str | None = "") -> Plan:

@@ -37,6 +37,7 @@ class MainScreen(InCore, Screen[None]):
             for n, name in enumerate(PANES, 1)
         ),
         END,
+        bind("app.palette", "ctrl+p", "Palette", "Commands and search", show=False),
         bind("app.pause", "ctrl+t", "Pause", "Pause the timer"),
         bind("app.unpause", "ctrl+t", "Go on", "Let the timer run again"),
         bind("app.search", "f,ctrl+f", "Find", "Search pages, sessions, drafts and topics"),
@@ -104,9 +105,11 @@ class MainScreen(InCore, Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         sitting, snapshot = self.core.sitter.sitting, self.core.monitor.snapshot
         applies = {
-            "end_session": snapshot and (snapshot.study.running or snapshot.study.finished),
-            "pause": sitting and not sitting.timer.is_paused,
-            "unpause": sitting and sitting.timer.is_paused,
+            "end_session": sitting
+            or self.core.sitter.starting
+            or (snapshot and (snapshot.study.running or snapshot.study.finished)),
+            "pause": sitting and not sitting.ended and not sitting.timer.is_paused,
+            "unpause": sitting and not sitting.ended and sitting.timer.is_paused,
             "search": snapshot,
             "back_to_list": not (sitting and self.active == "desk"),
         }
@@ -128,6 +131,11 @@ class MainScreen(InCore, Screen[None]):
         from tui.ui.flows.navigating import search
 
         self.core.launch(search(self.core))
+
+    def action_palette(self) -> None:
+        from tui.ui.palette import open_palette
+
+        self.core.launch(open_palette(self.core))
 
     def action_help(self) -> None:
         from tui.ui.help import help_dialog

@@ -71,18 +71,19 @@ def working_memory(core: Core) -> tuple[Blocks, str, str]:
     return text, hot.file.path, f"Working memory · {core.snapshot.vault.title(latest.topic_id)}"
 
 
-def when(core: Core, instant: int | None) -> str:
+def when(core: Core, instant: int | None, offset: int | None = None) -> str:
     if instant is None:
         return "undated"
-    this_year = local_day(instant).year == local_day(core.workspace.clock()).year
-    return f"{local(instant):%a %d %b %H:%M}" if this_year else f"{local(instant):%Y-%m-%d %H:%M}"
+    moment = local(instant, offset)
+    this_year = moment.year == local_day(core.workspace.clock()).year
+    return f"{moment:%a %d %b %H:%M}" if this_year else f"{moment:%Y-%m-%d %H:%M}"
 
 
 def of_session(core: Core, session: Session) -> Blocks:
     clamped = Text(f"{duration(session.minutes)}, clamped: the real time is not known", "warn")
     rows: list[tuple[str, str | Text]] = [
         ("Topic", core.snapshot.vault.title(session.topic_id)),
-        ("Began", when(core, session.start)),
+        ("Began", when(core, session.start, session.offset)),
         ("Time", clamped if session.clamped else duration(session.minutes)),
         ("Continues", session.continues),
         (

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from textual.notifications import SeverityLevel
 
 from tui.clock import MINUTE, SECOND
+from tui.errors import IOFailure
 from tui.files.jobs import Result
+from tui.files.steps import Plan
 from tui.text import duration
 from tui.workspace.monitor import Monitor
 from tui.workspace.sitting import Sitting
@@ -33,14 +35,19 @@ class Sitter:
         self.typed: Callable[[], str] | None = None  # Reads the editor, while it holds the notes.
         self.typed_early: Callable[[], str] = str  # Words that wait for a session to start.
         self.starting = ""  # The topic's title, while a session's first files are written.
+        self.last_title = ""
         self.holding = False  # No saves are made unasked, as while the session is being ended.
         self._monitor, self._listener, self._tell = monitor, listener, tell
         self._saving: asyncio.Future[Result] | None = None
+        self._is_behind = False  # The last tick found an earlier save still waiting.
+        self.settled = asyncio.Event()  # Clear while a session is starting.
+        self.settled.set()
 
     @contextmanager
     def beginning(self, title: str) -> Iterator[None]:
         """Open the editor at once, and time the session that runs when the block ends."""
-        self.starting = title
+        self.starting = self.last_title = title
+        self.settled.clear()
         self._listener(SITTING)
         try:
             yield
@@ -50,6 +57,7 @@ class Sitter:
                 self.sitting = Sitting(self._monitor.workspace, snapshot.study)
         finally:
             self.starting = ""
+            self.settled.set()
             self._listener(SITTING)
             if self.sitting is None and self.typed_early():
                 self._tell("what you typed is held for the next session that starts", "warning")
@@ -64,22 +72,30 @@ class Sitter:
         notes = self.sitting.notes if self.sitting and self.sitting.unsaved else ""
         return notes + self.typed_early()
 
+    @property
+    def at_risk(self) -> str:
+        """Unsaved words that the next autosave cannot be counted on to take."""
+        sitting = self.sitting
+        is_stuck = sitting is None or sitting.failure or self._is_behind or self.holding
+        return self.unsaved if is_stuck else ""
+
     def tick(self) -> None:
         sitting = self.sitting
         if sitting is None:
             return
         self._read_editor()
-        if sitting.timer.tick(self._monitor.workspace.clock()):
+        if sitting.tick():
             gap = duration(sitting.timer.gap // MINUTE or 1)
             self._tell(f"the timer did not run for {gap}, so that time is left out", "warning")
         idle = self._saving is None or self._saving.done()
+        self._is_behind = not idle
         if idle and not self.holding and sitting.save_is_due():
             self.save()
         self._listener(TICK)
 
     def toggle_pause(self) -> None:
         if self.sitting:
-            self.sitting.timer.toggle_pause(self._monitor.workspace.clock())
+            self.sitting.timer.toggle_pause(self.sitting.now())
             self.save()
             self._listener(SITTING)
 
@@ -93,7 +109,7 @@ class Sitter:
             result = finished.result()
             if result.error and not had_failed:
                 self._tell(f"your notes are not saved yet: {result.error}", "error")
-            elif result.plan and any(map(result.plan.report.get, ("forked", "late"))):
+            elif result.plan and result.plan.report.get("forked"):
                 self._tell(result.plan.summary, "warning")
             self.follow()
 
@@ -107,16 +123,35 @@ class Sitter:
         if sitting is None or snapshot is None or self.holding:
             return
         self._read_editor()
-        running = snapshot.study.running
-        if running and running.id == sitting.running.id:
-            if sitting.follow(snapshot.study):
-                self.typed = None
-                self._tell("the notes were changed by another program; this is its text", "warning")
-                self._listener(SITTING)
-        elif sitting.may_close():  # Otherwise the next tick saves the last words first.
+        was_running = sitting.is_running
+        if sitting.follow(snapshot.study):
+            self.typed = None
+            self._tell("the notes were changed by another program; this is its text", "warning")
+            self._listener(SITTING)
+        elif was_running and not sitting.is_running:  # The editor stays: someone may be typing.
             self._tell("the session was ended by another program; its notes are kept", "warning")
-            self.let_go()
+            self._listener(SITTING)
+
+    async def end(self) -> Plan:
+        """Save, record, and close the editor. If any of it fails, the editor stays."""
+        assert self.sitting is not None
+        self.holding = True
+        try:
+            error = (await self.save()).error
+            if error and self.unsaved:
+                why = f"its notes could not be saved: {error}"
+                raise IOFailure(f"the session goes on, because {why}")
+            plan = (await self._monitor.run(self.sitting.ending())).done()
+        finally:
+            self.holding = False
+        self.let_go()
+        return plan
+
+    def release(self) -> None:
+        if self.sitting:
+            self.sitting.release()
 
     def let_go(self) -> None:
+        self.release()
         self.sitting = self.typed = None
         self._listener(SITTING)

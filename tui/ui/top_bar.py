@@ -40,10 +40,10 @@ def _timer(core: Core, room: int) -> Text:
     sitting, snapshot = core.sitter.sitting, core.monitor.snapshot
     if snapshot is None or not (running := sitting.running if sitting else snapshot.study.running):
         return Text()
-    mark, ink, face = "○", "warn", "left"
+    mark, ink, face = "○", "warn", "elsewhere" if core.workspace.is_being_timed else "left"
     if sitting:
         mark, ink = ("‖", "warn") if sitting.timer.is_paused else ("●", "good")
-        face = clock_face(sitting.timer.studied)
+        mark, face = "■" if sitting.ended else mark, clock_face(sitting.timer.studied)
     title = Text(f"{core.safe(snapshot.vault.title(running.topic_id))} ")
     spare = room - len(face) - 4
     if title.cell_len > spare:

@@ -1,30 +1,121 @@
-"""A last place for text that the workspace did not take before the app closed."""
+"""Safety copies of typed text that is in no file of the workspace yet.
 
+They are kept outside the workspace, which may be what failed. Each is a Markdown file for
+people, beside a JSON file that tells the app where the text was going.
+"""
+
+import contextlib
+import json
 import os
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
 from tui.clock import Instant, local
+from tui.files.claims import Claim, is_claimed
+
+NOTES, PAGE, OTHER = "notes", "page", "other"
+
+
+class Unsaved(NamedTuple):
+    text: str
+    title: str = ""
+    kind: str = OTHER
+    target: str = ""  # The topic's id, or the page's path.
+    base: str = ""  # A digest of the text that the edit began from.
+
+
+class Rescued(NamedTuple):
+    file: Path
+    unsaved: Unsaved
+    workspace: str
 
 
 def rescue_folder() -> Path:
-    """Outside the workspace, which may be what failed."""
     return platformdirs.user_state_path("studydesk") / "unsaved"
 
 
-def rescue(text: str, now: Instant) -> Path:
-    """Write the text to a new file that only its owner can read."""
-    folder = rescue_folder()
-    folder.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(".md", f"{local(now):%Y-%m-%d-%H%M}-", folder)
-    with open(descriptor, "w", encoding="utf-8", errors="backslashreplace") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(descriptor)
-    return Path(name)
+def _write_whole(target: Path, text: str) -> Claim:
+    """A copy that a full disk cut short never gets its name. Only its owner can read it."""
+    descriptor, temp = tempfile.mkstemp(".tmp", ".", target.parent)
+    claim = Claim(temp)
+    try:
+        with open(descriptor, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(temp, target)
+    except OSError:
+        claim.release()
+        os.unlink(temp)
+        raise
+    return claim
 
 
-def rescued() -> list[Path]:
-    return sorted(rescue_folder().glob("*.md"))
+def discard(file: Path) -> None:
+    file.unlink(missing_ok=True)
+    file.with_suffix(".json").unlink(missing_ok=True)
+
+
+class _Copy(NamedTuple):
+    file: Path
+    unsaved: Unsaved
+    claim: Claim
+
+
+class SafetyCopies:
+    """One open app's copies. No other app offers them while this one lives."""
+
+    def __init__(self, workspace: Path) -> None:
+        self._workspace = workspace
+        self._copies: dict[Unsaved, _Copy] = {}  # By all but the text.
+
+    @property
+    def held(self) -> list[Unsaved]:
+        return [copy.unsaved for copy in self._copies.values()]
+
+    def keep(self, texts: list[Unsaved], now: Instant) -> list[Path]:
+        """Hold exactly these texts. On an OSError, each earlier copy is still whole."""
+        wanted = {unsaved._replace(text=""): unsaved for unsaved in texts}
+        for subject, unsaved in wanted.items():
+            self._write(subject, unsaved, now)
+        for subject in self._copies.keys() - wanted.keys():
+            discard(self._copies[subject].file)
+            self._copies.pop(subject).claim.release()
+        return [copy.file for copy in self._copies.values()]
+
+    def _write(self, subject: Unsaved, unsaved: Unsaved, now: Instant) -> None:
+        earlier = self._copies.get(subject)
+        if earlier and earlier.unsaved == unsaved:
+            return
+        file = rescue_folder() / f"{local(now):%Y-%m-%d-%H%M}-{os.urandom(4).hex()}.md"
+        file = earlier.file if earlier else file
+        file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._copies[subject] = _Copy(file, unsaved, _write_whole(file, unsaved.text))
+        if earlier:
+            earlier.claim.release()
+        else:
+            about = {"workspace": str(self._workspace), "subject": subject[1:]}
+            _write_whole(file.with_suffix(".json"), json.dumps(about)).release()
+
+    def abandon(self) -> None:
+        for copy in self._copies.values():
+            copy.claim.release()
+        self._copies = {}
+
+
+def rescued() -> list[Rescued]:
+    """The copies that closed or killed apps left behind, oldest first."""
+    found = []
+    for file in sorted(rescue_folder().glob("*.md")):
+        if is_claimed(file):
+            continue
+        copy = Rescued(file, Unsaved(""), "")
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+            about = json.loads(file.with_suffix(".json").read_text())
+            text = file.read_text(encoding="utf-8", errors="replace")
+            copy = Rescued(file, Unsaved(text, *about["subject"]), about["workspace"])
+        found.append(copy)
+    return found

@@ -14,6 +14,7 @@ from tui.errors import cause
 from tui.ui.core import InCore
 from tui.ui.keys import bind
 from tui.ui.widgets.key_bar import KeyBar
+from tui.workspace.rescue import Unsaved
 
 Answer = TypeVar("Answer")
 
@@ -39,13 +40,12 @@ class Dialog(InCore, ModalScreen[Answer]):
         raise NotImplementedError
 
     @property
-    def unsaved(self) -> str:
+    def unsaved(self) -> Unsaved | None:
         """Typed text that closing would lose."""
-        return ""
+        return None
 
     def close(self, answer: Answer | None = None) -> None:
-        if self.is_active:  # A key pressed twice must not close the screen below.
-            self.core.type_ahead.ready.clear()
+        if self.app.screen is self:  # A key pressed twice must not close the screen below.
             self.dismiss(answer)
 
     def action_cancel(self) -> None:

@@ -1,9 +1,9 @@
 """One of many, found by typing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.widgets import Input
 
@@ -29,9 +29,11 @@ _COLUMNS: list[Column[Candidate]] = [
 class Pick(SteersTable, Dialog[Candidate]):
     BINDINGS = [ACCEPT, *STEPS]
 
-    def __init__(self, title: str, candidates: Sequence[Candidate], new: str = "") -> None:
+    def __init__(
+        self, title: str, candidates: Sequence[Candidate], new: str = "", size: str = ""
+    ) -> None:
         """With `new`, which describes it, the typed name is offered too."""
-        super().__init__(title)
+        super().__init__(title, size)
         self._candidates, self._new = candidates, new
         self._narrowed_to: str | None = None
         self._box = LineBox(placeholder="Type a name" if new else "Type to narrow the list")
@@ -42,6 +44,10 @@ class Pick(SteersTable, Dialog[Candidate]):
     def contents(self) -> ComposeResult:
         yield self._box
         yield self.table
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:  # Outside the frame.
+            self.close()
 
     def on_mount(self) -> None:
         self._narrow()
@@ -58,6 +64,11 @@ class Pick(SteersTable, Dialog[Candidate]):
         if self._new and typed and not (rows and folded(rows[0].label) == wanted):
             rows.append(Candidate("", typed, self._new))
         self.table.show(_COLUMNS, rows, lambda row: row, keep_cursor=False)
+
+    def offer_also(self, more: Iterable[Candidate]) -> None:
+        """Add rows below the matches, until the next letter is typed."""
+        self._narrow()
+        self.table.show(_COLUMNS, [*self.table.rows, *more], lambda row: row)
 
     @on(RowTable.Chosen)
     def action_accept(self) -> None:

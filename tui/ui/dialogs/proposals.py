@@ -20,6 +20,7 @@ from tui.ui.keys import bind
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 from tui.workspace.ingest import appraise
+from tui.workspace.rescue import Unsaved
 
 
 class Proposals(Dialog[Plan]):
@@ -53,8 +54,9 @@ class Proposals(Dialog[Plan]):
         self.table.show(columns, range(len(self._proposals)), lambda n: n)
 
     @property
-    def unsaved(self) -> str:
-        return "\n".join(page.body for page in self._proposals if page not in self._as_proposed)
+    def unsaved(self) -> Unsaved | None:
+        edited = [page.body for page in self._proposals if page not in self._as_proposed]
+        return Unsaved("\n".join(edited), self._heading) if edited else None
 
     @on(RowTable.Moved)
     def _preview(self) -> None:

@@ -29,10 +29,8 @@ async def slowly(core: Core, title: str, work: Callable[[Callable[[], bool]], Ou
         await asyncio.wait([task], timeout=_UNNOTICED_SECONDS)
         if not task.done():
             dialog = Waiting(title)
-            closed = asyncio.ensure_future(core.ask(dialog))
-            await asyncio.wait([task, closed], return_when=asyncio.FIRST_COMPLETED)
-            dialog.close()
-            await closed
+            task.add_done_callback(lambda _: dialog.call_later(dialog.close))
+            await core.ask(dialog)
         if not task.done():
             raise NothingToDo("given up; nothing was written")
         return task.result()

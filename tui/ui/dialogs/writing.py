@@ -9,6 +9,7 @@ from tui.ui.dialogs.dialog import Answer, Dialog
 from tui.ui.dialogs.form import Field, FieldRow
 from tui.ui.keys import bind
 from tui.ui.widgets.text_boxes import TextBox
+from tui.workspace.rescue import Unsaved
 
 
 class Writing(Dialog[Answer]):
@@ -21,12 +22,17 @@ class Writing(Dialog[Answer]):
         text: str,
         save: Callable[..., Awaitable[Answer | None]],
         fields: Sequence[Field] = (),
+        subject: Unsaved | None = None,
     ) -> None:
-        """`save` gets the text, then one value for each field."""
+        """`save` gets the text, then one value for each field.
+
+        `subject` tells a safety copy where the text belongs. Its own text, if any, is resumed.
+        """
+        self._subject = subject or Unsaved("", title)
         super().__init__(title, "full")
         self._original, self._save = text, save
         self._rows = [FieldRow(field) for field in fields]
-        self.box = TextBox(text)
+        self.box = TextBox(self._subject.text or text)
         self.box.selection = Selection.cursor(self.box.document.end)
 
     def contents(self) -> ComposeResult:
@@ -37,16 +43,10 @@ class Writing(Dialog[Answer]):
         self.call_after_refresh(self.box.scroll_cursor_visible)
 
     @property
-    def unsaved(self) -> str:
-        return self.box.words if self.box.words != self._original else ""
+    def unsaved(self) -> Unsaved | None:
+        words = self.box.words
+        return None if words == self._original else self._subject._replace(text=words)
 
     def action_save(self) -> None:
-        self.attempt(self._saved)
-
-    async def _saved(self) -> Answer | None:
-        """The box takes no words meanwhile, since it would close without saving them."""
-        self.box.read_only = True
-        try:
-            return await self._save(self.box.words, *(row.box.value.strip() for row in self._rows))
-        finally:
-            self.box.read_only = False
+        values = [row.box.value.strip() for row in self._rows]
+        self.attempt(lambda: self._save(self.box.words, *values))

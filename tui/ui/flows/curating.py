@@ -6,6 +6,7 @@ from rich.console import Group
 from rich.table import Table
 
 from tui.errors import NothingToDo, Refused
+from tui.files.disk import digest
 from tui.files.jobs import Job
 from tui.files.steps import Plan
 from tui.memory import layout
@@ -22,12 +23,19 @@ from tui.ui.dialogs.pick import Candidate
 from tui.ui.dialogs.writing import Writing
 from tui.ui.flows.trash import from_trash
 from tui.workspace.audit import export_job
+from tui.workspace.rescue import PAGE, Unsaved
 
 _BLOCKS_COMPARED = 30
 
 
 async def _write_page(
-    core: Core, title: str, text: str, kind: str, domain: str, job: Callable[[Proposal], Job]
+    core: Core,
+    title: str,
+    text: str,
+    kind: str,
+    domain: str,
+    job: Callable[[Proposal], Job],
+    resumed: Unsaved | None = None,
 ) -> str | None:
     """Gives the path of the page that was written."""
     scanner = core.workspace.scanner
@@ -37,11 +45,12 @@ async def _write_page(
         return layout.store_path([*report["pages"], *report["linked"]][0])
 
     field = Field("Domain", scanner.redact(domain), DEFAULT_DOMAIN)
-    return await core.ask(Writing(title, text, save, [field]))
+    return await core.ask(Writing(title, text, save, [field], resumed))
 
 
-async def new_page(core: Core, domain: str) -> None:
-    if path := await _write_page(core, "New page", "# ", "note", domain, core.memory_jobs.new_page):
+async def new_page(core: Core, domain: str, resumed: Unsaved | None = None) -> None:
+    job = core.memory_jobs.new_page
+    if path := await _write_page(core, "New page", "# ", "note", domain, job, resumed):
         await core.go_to(path)
 
 
@@ -58,16 +67,20 @@ async def file_back(core: Core, question: str, cited: Sequence[str]) -> str | No
     )
 
 
-async def edit(core: Core, page: Page) -> None:
+async def edit(core: Core, page: Page, resumed: Unsaved | None = None) -> None:
     opened = read_document(core.workspace.disk.read(page.path).required())
     if opened.problem:
         raise Refused(f"{page.name}: {opened.problem}; mend it in your own editor")
 
+    subject = resumed or Unsaved("", page.name, PAGE, page.path, digest(opened.body))
+    # If the page has changed since the edit began, saving keeps both versions.
+    base = opened if subject.base == digest(opened.body) else opened._replace(body="")
+
     async def save(body: str) -> Plan:
-        return await core.act(core.memory_jobs.edit(page.name, opened, body))
+        return await core.act(core.memory_jobs.edit(page.name, base, body))
 
     text = core.workspace.scanner.redact(opened.body).lstrip("\n")
-    await core.ask(Writing(page.name, text, save))
+    await core.ask(Writing(page.name, text, save, subject=subject))
 
 
 async def rename(core: Core, page: Page) -> None:

@@ -1,13 +1,15 @@
 """Starting, resuming and ending a session."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from rich.text import Text
 
 from tui.clock import MINUTE
-from tui.errors import IOFailure, NothingToDo
+from tui.errors import NothingToDo
 from tui.files.steps import Plan
-from tui.study.notes import Ending, last_checkpoint
+from tui.study.notes import Ending, last_checkpoint, session_time
 from tui.study.timing import checked_minutes
 from tui.text import duration
 from tui.ui import previews
@@ -24,13 +26,25 @@ async def start(core: Core, picked: Candidate | None = None) -> None:
     picked = picked or await pick_topic(core, "What do you want to study?")
     if picked is None or not await make_way(core):
         return
-    with core.sitter.beginning(picked.label):
-        await core.go_to("desk")
+    async with _beginning(core, picked.label):
         (await core.write(core.study_jobs.start(await topic_id_of(core, picked)))).done()
+
+
+@asynccontextmanager
+async def _beginning(core: Core, title: str) -> AsyncIterator[None]:
+    """The editor opens at once, and takes keys while the session's first files are written."""
+    with core.sitter.beginning(title):
+        await core.go_to("desk")
+        with core.giving_keys_to(core.screen):
+            yield
 
 
 async def make_way(core: Core) -> bool:
     """Offer to end the running session, and say whether none is running now."""
+    await core.sitter.settled.wait()
+    sitting = core.sitter.sitting
+    if sitting and not sitting.is_running:
+        await end(core, offer_grade=False)
     running = core.snapshot.study.running
     if running is not None:
         said = f"A session on {core.snapshot.vault.title(running.topic_id)} is running."
@@ -41,41 +55,27 @@ async def make_way(core: Core) -> bool:
 
 
 async def resume(core: Core, topic_id: str, draft: str = "", keep_gap: bool = False) -> None:
-    with core.sitter.beginning(core.snapshot.vault.title(topic_id)):
-        await core.go_to("desk")
+    async with _beginning(core, core.snapshot.vault.title(topic_id)):
         await core.act(core.study_jobs.resume(draft, keep_gap))
 
 
-async def end(core: Core) -> None:
-    sitter, study = core.sitter, core.snapshot.study
-    if sitter.sitting is None:
-        if study.running:
-            await take_up(core)
-        else:  # There may still be the last steps of an End that was cut short.
-            await core.act(core.study_jobs.end())
-        return
-    sitter.holding = True
-    try:
-        if error := (await sitter.save()).error:
-            raise IOFailure(f"the session goes on, because its notes could not be saved: {error}")
-        plan = await core.act(core.study_jobs.end(), None)
-    finally:
-        if core.snapshot.study.running is None and sitter.unsaved:
-            await sitter.save()  # Typed while the note was being written.
-        if core.snapshot.study.running is None and not sitter.unsaved:
-            sitter.let_go()
-        sitter.holding = False
-    await _after_ending(core, plan)
+async def end(core: Core, offer_grade: bool = True) -> None:
+    await core.sitter.settled.wait()
+    if core.sitter.sitting:
+        await _after_ending(core, await core.sitter.end(), offer_grade)
+    elif core.snapshot.study.running:
+        await take_up(core)
+    else:  # There may still be the last steps of an End that was cut short.
+        await core.act(core.study_jobs.end())
 
 
-async def _after_ending(core: Core, plan: Plan) -> None:
+async def _after_ending(core: Core, plan: Plan, offer_grade: bool = True) -> None:
     said = plan.summary[:1].upper() + plan.summary[1:] + "."
     topic = core.snapshot.vault.by_id.get(plan.report["topic_id"])
     session = core.snapshot.study.history.by_id.get(plan.report["session_id"])
     hint = f"On the Desk, {core.key_for('desk.distil')} distils the notes into memory."
     hint *= bool(session and session.gist)
-    is_new = plan.report["status"] == "recorded"
-    if not (topic and is_new and await grade(core, topic, said, hint)):
+    if not (topic and offer_grade and await grade(core, topic, said, hint)):
         core.tell(f"{said} {hint}")
 
 
@@ -104,15 +104,26 @@ async def ask_minutes(core: Core, likeliest: Choice) -> Ending | None:
     return await core.ask(Form("How long did you study?", [field], submit))
 
 
+async def _offer_to_end_elsewhere(core: Core, topic_id: str) -> None:
+    said = words(core, "Its timer and notes are live there. Go on in that window, or end it here.")
+    options = [Option("i", "Leave it running", False), Option("e", "End it now", True)]
+    title = f"{core.snapshot.vault.title(topic_id)} is open in another window"
+    if await core.ask(Choose(title, [said], options)):
+        await _after_ending(core, await core.act(core.study_jobs.end(topic_id), None))
+
+
 async def take_up(core: Core) -> None:
     """A session is running that this window is not timing. Nothing is written until a choice."""
     study, now = core.snapshot.study, core.workspace.clock()
     running, draft = study.running, study.open_draft
     if running is None:
         raise NothingToDo("no session is running")
+    if core.workspace.is_being_timed:
+        await _offer_to_end_elsewhere(core, running.topic_id)
+        return
     checkpoint = last_checkpoint(study.own_drafts)
     since = checkpoint.at if checkpoint else running.start
-    gap = 0 if since is None else max(0, now - since) // MINUTE
+    gap = 0 if since is None else max(0, session_time(study.own_drafts, now) - since) // MINUTE
     choices = await asyncio.to_thread(endings, study, None, now)
     can_keep = gap and not (checkpoint and checkpoint.is_paused)
     options: list[Option[Ending | str]] = [

@@ -106,9 +106,8 @@ class Queue(InCore, Horizontal):
             for draft in study.waiting_drafts[:_DRAFTS_SHOWN]
         ]
         if study.running:
-            left = Entry(
-                RUNNING, title(study.running.topic_id), "resume or end", None, study.open_draft
-            )
+            why = "in another window" if self.core.workspace.is_being_timed else "resume or end"
+            left = Entry(RUNNING, title(study.running.topic_id), why, None, study.open_draft)
             rows.insert(0, left)
         return rows
 
@@ -147,9 +146,10 @@ class Queue(InCore, Horizontal):
             why *= row.state == BLOCKED
             self.detail.show([*why, *previews.of_topic(core, row.topic)], row.path, row.title)
         elif row:
-            said = Text(
-                "A draft is waiting." if row.state == DRAFT else "It was left running.", "warn"
-            )
+            said = Text("A draft is waiting.", "warn")
+            if row.state == RUNNING:
+                timed = core.workspace.is_being_timed
+                said.plain = "Another window is timing it." if timed else "It was left running."
             text_of = previews.of_draft(core, row.draft) if row.draft else []
             self.detail.show([said, blocks.GAP, *text_of], row.path, row.title)
         else:

@@ -13,6 +13,7 @@ from tui.clock import MINUTE
 from tui.text import duration
 from tui.ui import blocks, previews
 from tui.ui.core import InCore
+from tui.ui.flows import studying
 from tui.ui.keys import END, bind
 from tui.ui.panes.recall import Recall
 from tui.ui.sitter import TICK, clock_face
@@ -23,14 +24,18 @@ from tui.ui.widgets.text_boxes import TextBox
 _RECENT_CHARACTERS = 160
 
 
-class NotesBox(TextBox):
+class NotesBox(InCore, TextBox):
     BINDINGS = [
         replace(END, action="screen.end_session"),  # In place of the text area's "end of line".
         bind("notes.leave", "escape", "Leave notes", "Leave the notes, so that letters are keys"),
     ]
 
     def action_leave(self) -> None:
-        self.screen.set_focus(self.screen.query_one("#topic-note"))
+        sitting = self.core.sitter.sitting
+        if sitting and sitting.ended:
+            self.core.launch(studying.end(self.core, offer_grade=False))
+        else:
+            self.screen.set_focus(self.screen.query_one("#topic-note"))
 
 
 class SittingView(InCore, Horizontal):
@@ -89,7 +94,10 @@ class SittingView(InCore, Horizontal):
             return [title, Text("Starting…", "muted")]
         timer = sitting.timer
         state = Text("‖ Paused", "warn") if timer.is_paused else Text("● Studying", "good")
-        if timer.gap:
+        if sitting.ended:
+            leave = self.core.key_for("notes.leave")
+            state = Text(f"■ Ended elsewhere · {leave} closes", "warn")
+        elif timer.gap:
             state.append(f" · {duration(timer.gap // MINUTE or 1)} gap left out", "warn")
         saved = Text("Saving…" if sitting.unsaved else "Saved", "muted")
         if sitting.failure:

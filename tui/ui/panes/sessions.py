@@ -46,7 +46,7 @@ class SessionsPane(ListPane[Row]):
         sheet: Sheet[Row] = Sheet(
             "Sessions",
             [
-                Column("Began", lambda row: (previews.when(self.core, row.start), "muted"), 16),
+                Column("Began", self._began, 16),
                 Column("Time", self._time, 11, right=True),
                 Column("Topic", self._topic, share=5),
                 Column("Notes", lambda row: (_gist(row), "muted"), share=4, from_width=66),
@@ -63,6 +63,10 @@ class SessionsPane(ListPane[Row]):
         )
         super().__init__(sheet, "Notes")
         self._showing: object = None
+
+    def _began(self, row: Row) -> Cell:
+        offset = row.offset if isinstance(row, Session) else None
+        return previews.when(self.core, row.start, offset), "muted"
 
     def _topic(self, row: Row) -> str:
         return self.core.snapshot.vault.title(row.topic_id)

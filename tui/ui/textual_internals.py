@@ -1,4 +1,4 @@
-"""The stream that the screens are drawn on."""
+"""All that rests on Textual's private parts. Each has a test, which an upgrade would fail."""
 
 import contextlib
 import io
@@ -6,6 +6,27 @@ import os
 import sys
 from collections.abc import Iterator
 from typing import Any
+
+from textual import _xterm_parser
+from textual.app import App
+
+from tui.errors import cause
+
+_LONGEST_KEY_REPORT = 8192
+
+
+class QuietCrash(App[None]):
+    failure = ""
+
+    def _fatal_error(self) -> None:
+        """Textual would print a traceback with every local variable, secrets included."""
+        self.failure = f"the app stopped: {cause(self._exception or RuntimeError())}"
+        self.exit()
+
+
+def accept_long_key_reports() -> None:
+    """An input method sends a whole phrase as one report. Textual gives up after 32 characters."""
+    _xterm_parser._MAX_SEQUENCE_SEARCH_THRESHOLD = _LONGEST_KEY_REPORT
 
 
 class _Outlet(io.RawIOBase):
