@@ -12,20 +12,31 @@ from collections.abc import Iterable
 
 from tui.errors import Conflict, IOFailure, Refused, cause
 from tui.files.disk import LEDGER_LIMIT, UNREADABLE, Disk
+from tui.files.placeholders import IN_ICLOUD, awaits_download
 from tui.files.steps import Create, Move, Publish, Remove, Replace, Step
 
 # One name for each folder and machine is enough under the store's lock, and it lets the next
 # job clear what a killed one left without listing the folder.
 TEMP_NAME = f".studydesk-{zlib.crc32(os.fsencode(os.uname().nodename)):08x}.tmp"
 
-_UNSUPPORTED = (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS)
+GONE = "the workspace folder is gone: it was moved or deleted"
+
+_UNSUPPORTED = (errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)
+_NO_LINKS = (errno.EPERM, errno.EMLINK, errno.EXDEV, *_UNSUPPORTED)
+_NO_LOCKS = (errno.ENOLCK, *_UNSUPPORTED)
+
+
+def require_root(disk: Disk) -> None:
+    if disk.is_gone:
+        raise IOFailure(GONE)
 
 
 def try_lock(disk: Disk, path: str) -> int | None:
     """Take a store's lock without waiting. Closing the descriptor releases it."""
+    require_root(disk)
     try:
         location = _entry(disk, path)
-        _make_folder(os.path.dirname(location))
+        _make_folder(os.path.dirname(location), disk)
         flags = os.O_CREAT | os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK
         descriptor = os.open(location, flags, 0o600)
         try:
@@ -38,7 +49,10 @@ def try_lock(disk: Disk, path: str) -> int | None:
     except BlockingIOError:
         return None
     except OSError as error:
-        raise IOFailure(f"could not lock {path}: {cause(error)}") from error
+        why = cause(error)
+        if error.errno in _NO_LOCKS:
+            why = f"this file system has no file locks ({why}); keep the workspace on one that has"
+        raise IOFailure(f"could not lock {path}: {why}") from error
     return descriptor
 
 
@@ -49,15 +63,23 @@ def clear_leftovers(disk: Disk, folders: Iterable[str]) -> None:
 
 
 def check_paths(disk: Disk, steps: Iterable[Step]) -> None:
-    """Refuse a whole plan, before its first step, if any of it would leave the workspace."""
+    """Refuse a whole plan, before its first step, if any of it may not be written."""
     for step in steps:
         if not isinstance(step, Publish):
-            disk.resolve(step.path)
+            _check_path(disk, step.path)
         if isinstance(step, Move):
-            disk.resolve(step.target)
+            _check_path(disk, step.target)
+
+
+def _check_path(disk: Disk, path: str) -> None:
+    """It must stay in the workspace, and must not take the name of a file that iCloud holds."""
+    if awaits_download(disk.resolve(path)):
+        raise Refused(f"{path}: {IN_ICLOUD}; download it first")
 
 
 def apply(disk: Disk, step: Step) -> None:
+    require_root(disk)
+    check_paths(disk, [step])
     try:
         match step:
             case Create():
@@ -69,7 +91,7 @@ def apply(disk: Disk, step: Step) -> None:
             case Remove():
                 _remove(disk, step)
             case Publish():
-                _publish(step)
+                _publish(disk, step)
     except OSError as error:
         verb = type(step).__name__.lower()
         raise IOFailure(f"could not {verb} {step.path}: {cause(error)}") from error
@@ -78,7 +100,7 @@ def apply(disk: Disk, step: Step) -> None:
 def _create(disk: Disk, step: Create) -> None:
     target = _entry(disk, step.path)
     folder = os.path.dirname(target)
-    _make_folder(folder)
+    _make_folder(folder, disk)
     try:
         temp = _write_temp(folder, step.data, None)
         try:
@@ -86,8 +108,9 @@ def _create(disk: Disk, step: Create) -> None:
         except FileExistsError:
             raise _appeared(step.path) from None
         except OSError as error:
-            if error.errno not in (errno.EPERM, *_UNSUPPORTED):
-                raise
+            if error.errno not in _NO_LINKS:
+                why = f"the file system refused a hard link ({cause(error)})"
+                raise IOFailure(f"could not create {step.path}: {why}") from error
             _rename_to_free_name(temp, target, step.path)  # FAT has no links.
     finally:
         _discard_temp(folder)
@@ -111,10 +134,12 @@ def _replace(disk: Disk, step: Replace) -> None:
 
 def _move(disk: Disk, step: Move) -> None:
     source, target = _entry(disk, step.path), _entry(disk, step.target)
-    _make_folder(os.path.dirname(target))
+    _make_folder(os.path.dirname(target), disk)
     _expect(disk, step.path, step.expected)
-    # Not link and unlink: a save that landed between those two would be lost.
-    _rename_to_free_name(source, target, step.target)
+    if _is_same_entry(source, target):
+        _change_case(source, target, step.target)
+    else:  # Not link and unlink: a save that landed between those two would be lost.
+        _rename_to_free_name(source, target, step.target)
     for folder in dict.fromkeys(map(os.path.dirname, (target, source))):
         _sync_folder(folder)
 
@@ -126,14 +151,14 @@ def _remove(disk: Disk, step: Remove) -> None:
     _sync_folder(os.path.dirname(location))
 
 
-def _publish(step: Publish) -> None:
+def _publish(disk: Disk, step: Publish) -> None:
     parent, name = os.path.split(step.path)
     staging = os.path.join(parent, f".{name}{TEMP_NAME}")
     shutil.rmtree(staging, ignore_errors=True)
     try:
         folders = {os.path.dirname(os.path.join(staging, path)) for path in step.files}
         for folder in sorted(folders):
-            _make_folder(folder)
+            _make_folder(folder, disk)
         for path, data in step.files.items():
             _write_new(os.path.join(staging, path), data, None)
         for folder in folders:
@@ -169,6 +194,25 @@ def _rename_to_free_name(source: str, target: str, label: str) -> None:
     os.rename(source, target)
 
 
+def _is_listed(location: str) -> bool:
+    """Whether a folder has this very spelling, and not just one that the disk takes for it."""
+    folder, name = os.path.split(location)
+    return name in os.listdir(folder)
+
+
+def _is_same_entry(source: str, target: str) -> bool:
+    return source.lower() == target.lower() and os.path.lexists(target) and not _is_listed(target)
+
+
+def _change_case(source: str, target: str, label: str) -> None:
+    os.rename(source, target)
+    if not _is_listed(target):  # Linux sees one file under both names, and does nothing.
+        stem, suffix = os.path.splitext(target)
+        between = f"{stem}-renaming{suffix}"  # In plain sight, should we be killed here.
+        _rename_to_free_name(source, between, label)
+        _rename_to_free_name(between, target, label)
+
+
 def _write_temp(folder: str, data: bytes, mode: int | None) -> str:
     _discard_temp(folder)
     temp = os.path.join(folder, TEMP_NAME)
@@ -186,10 +230,7 @@ def _write_new(location: str, data: bytes, mode: int | None) -> None:
         rest = memoryview(data)
         while rest:
             rest = rest[os.write(descriptor, rest) :]
-        os.fsync(descriptor)
-        if sys.platform == "darwin":  # There, fsync leaves data in the drive's own cache.
-            with contextlib.suppress(OSError):
-                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        _sync(descriptor)
     finally:
         os.close(descriptor)
 
@@ -201,18 +242,33 @@ def _discard_temp(folder: str) -> None:
             os.unlink(temp)
 
 
-def _make_folder(folder: str) -> None:
-    if not os.path.isdir(folder):
-        parent = os.path.dirname(folder)
-        _make_folder(parent)
-        os.makedirs(folder, exist_ok=True)
-        _sync_folder(parent)
+def _make_folder(folder: str, disk: Disk) -> None:
+    """Make what is missing, one level at a time, but never the workspace's own folder."""
+    if os.path.isdir(folder):
+        return
+    if folder == str(disk.root):
+        raise IOFailure(GONE)
+    parent = os.path.dirname(folder)
+    _make_folder(parent, disk)
+    try:
+        os.mkdir(folder)
+    except FileExistsError:
+        if not os.path.isdir(folder):
+            raise
+    _sync_folder(parent)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # There, fsync leaves data in the drive's own cache.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def _sync_folder(folder: str) -> None:
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        os.fsync(descriptor)
+        _sync(descriptor)
     except OSError as error:
         if error.errno not in _UNSUPPORTED:
             raise

@@ -3,12 +3,14 @@
 import hashlib
 import os
 import stat
+import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from tui.errors import Refused, cause
+from tui.files.placeholders import IN_ICLOUD, NOT_DOWNLOADED, awaits_download, stands_for
 from tui.text import size, unix_newlines
 
 KIB = 1 << 10
@@ -20,6 +22,7 @@ MISSING = "missing"
 UNREADABLE = "unreadable"
 TOO_LARGE = "too-large"
 LEADS_OUT = "a link leads out of the workspace"
+LEADS_NOWHERE = "a link that leads nowhere"
 
 Signature = tuple[int, ...]  # ctime, mtime, size, inode. Empty when stat failed.
 Listing = dict[str, Signature]
@@ -78,6 +81,8 @@ def read_regular(location: str | Path, limit: int, label: str) -> File:
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError):
+        if awaits_download(os.fspath(location)):
+            return File(label, fault=NOT_DOWNLOADED, detail=IN_ICLOUD)
         return File(label, fault=MISSING, detail="no such file")
     except Exception as error:  # Whatever went wrong, the file must still be accounted for.
         return File(label, fault=UNREADABLE, detail=cause(error))
@@ -114,6 +119,26 @@ class Disk:
     def __init__(self, root: Path) -> None:
         self.root = Path(os.path.realpath(root))
         self._prefix = os.path.join(self.root, "")
+        self._held_root: int | None = None
+        with suppress(OSError):
+            self._hold_root()
+
+    def _hold_root(self) -> int:
+        """While the folder is held open, no new one can be given its inode number."""
+        if self._held_root is None:
+            self._held_root = os.open(self.root, os.O_RDONLY | os.O_DIRECTORY)
+            weakref.finalize(self, os.close, self._held_root)
+        return self._held_root
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether the folder was moved, deleted or replaced by another. It costs two stats."""
+        try:
+            return not os.path.samestat(os.lstat(self.root), os.fstat(self._hold_root()))
+        except PermissionError:
+            return False  # The read or write that follows names this cause.
+        except OSError:
+            return True
 
     def resolve(self, path: str) -> str:
         """The real location of a path, which must lie inside the workspace."""
@@ -138,18 +163,22 @@ class Disk:
             return File(path, fault=UNREADABLE, detail=cause(error))
         file = read_regular(location, limit, path)
         if linked and not file.exists:
-            return File(path, fault=UNREADABLE, detail="a link that leads nowhere")
+            return File(path, fault=UNREADABLE, detail=LEADS_NOWHERE)
         return file
 
     def tree(
         self,
         folder: str,
-        descend: Callable[[str], bool] = lambda name: False,
+        descend: Callable[[str], bool] = lambda branch: False,
         keep: Callable[[str], bool] = lambda name: True,
         *,
-        links: bool = True,
+        on_link: Callable[[str], None] | None = None,
     ) -> Tree:
-        """List a folder by relative name. Linked folders below it are never entered."""
+        """List a folder by relative name. Linked folders below it are never entered.
+
+        `descend` is asked about a folder's relative path, and `keep` about a file's own name.
+        A placeholder is listed as the file that it stands for. Links go to `on_link`, if given.
+        """
         files: Listing = {}
         faults = []
         pending = [""]
@@ -160,12 +189,18 @@ class Disk:
                 with _entries(self._prefix + path if branch else self.resolve(path)) as entries:
                     for entry in entries:
                         name = entry.name
-                        if entry.is_dir(follow_symlinks=False) and descend(name):
+                        if entry.is_dir(follow_symlinks=False) and descend(branch + name):
                             pending.append(f"{branch}{name}/")
-                        elif keep(name) and not entry.is_symlink():
+                        elif entry.is_symlink():
+                            if on_link:
+                                on_link(branch + name)
+                            elif keep(name):
+                                files[branch + name] = ()  # Its target can change unseen.
+                        elif (absent := stands_for(name)) != name:
+                            if keep(absent):
+                                files.setdefault(branch + absent, ())
+                        elif keep(name):
                             files[branch + name] = _signature(entry)
-                        elif links and keep(name):
-                            files[branch + name] = ()  # Its target can change unseen.
             except FileNotFoundError:
                 continue
             except Refused:

@@ -6,6 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from tui.errors import Refused
+from tui.files.damage import MERGE_CONFLICT, UNMERGED, conflict_line
 from tui.files.disk import KIB, TOO_LARGE, UNREADABLE, File
 from tui.files.yaml_core import Place, YamlError, as_text
 from tui.text import size, unix_newlines
@@ -84,16 +85,23 @@ def has_frontmatter(source: str) -> bool:
     return _OPENER.match(source) is not None
 
 
+def _corrupt(path: str, source: str, why: str, line: int) -> NoteError:
+    """A merge conflict is the cause of whatever a parser makes of it."""
+    if conflict := conflict_line(source):
+        return NoteError(path, MERGE_CONFLICT, UNMERGED, conflict)
+    return NoteError(path, CORRUPT, why, line)
+
+
 def parse_note(path: str, source: str) -> Note:
     opener = _OPENER.match(source)
     if opener is None:
         if not source.lstrip(BOM).strip():
             raise NoteError(path, EMPTY, "the file is empty")
-        raise NoteError(path, CORRUPT, 'no frontmatter: the first line is not "---"', 1)
+        raise _corrupt(path, source, 'no frontmatter: the first line is not "---"', 1)
     start = opener.end()
     closer = _CLOSER.search(source, start - 1)
     if closer is None:
-        raise NoteError(path, CORRUPT, 'the opening "---" is never closed', 1)
+        raise _corrupt(path, source, 'the opening "---" is never closed', 1)
     block = source[start : closer.start(1)]
     if len(block.encode()) > FRONTMATTER_LIMIT:
         why = f"frontmatter larger than the {size(FRONTMATTER_LIMIT)} limit"
@@ -104,9 +112,9 @@ def parse_note(path: str, source: str) -> Note:
         fields, places = compose(block)
     except YamlError as error:
         line = line_at(source, start + min(error.offset, len(block.rstrip())))
-        raise NoteError(path, CORRUPT, str(error), line) from None
+        raise _corrupt(path, source, str(error), line) from None
     if not isinstance(fields, dict | None):
-        raise NoteError(path, CORRUPT, 'the frontmatter is not a set of "key: value" lines', 2)
+        raise _corrupt(path, source, 'the frontmatter is not a set of "key: value" lines', 2)
     return Note(path, source, fields or {}, places, start, closer.start(1), closer.end())
 
 
@@ -123,7 +131,7 @@ def read_json(file: File) -> Any:
     try:
         return json.loads(source)
     except json.JSONDecodeError as error:
-        raise NoteError(file.path, CORRUPT, f"not valid JSON ({error.msg})", error.lineno) from None
+        raise _corrupt(file.path, source, f"not valid JSON ({error.msg})", error.lineno) from None
     except (RecursionError, ValueError):
         raise NoteError(
             file.path, CORRUPT, "JSON nested too deeply, or a number too long"

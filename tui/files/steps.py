@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tui.files.disk import File
+from tui.files.placeholders import NOT_DOWNLOADED
 
 
 class Create(NamedTuple):
@@ -49,6 +50,8 @@ def put(file: File, data: bytes) -> list[Step]:
     """The step, if any, that turns the file as read into `data`."""
     if not file.exists:
         return [Create(file.path, data)]
+    if file.fault == NOT_DOWNLOADED:
+        return []  # A derived view can wait for its download. Other files are `required` first.
     if file.fault:
         return [Replace(file.path, data, None)]
     return [] if file.data == data else [Replace(file.path, data, file.fingerprint)]

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from tui.errors import Conflict, IOFailure, StudydeskError, cause
-from tui.files.apply import apply, check_paths, clear_leftovers, try_lock
+from tui.files.apply import GONE, apply, check_paths, clear_leftovers, require_root, try_lock
 from tui.files.disk import Disk
 from tui.files.jobs import Job, Result
 from tui.files.steps import Plan, Step
@@ -135,13 +135,18 @@ class Writer:
                 clear_leftovers(self._disk, job.store.folders)
             plan = self._carry_out(job, applied)
             return Result(job.label, tuple(applied), plan)
-        except StudydeskError as error:
-            return Result(job.label, tuple(applied), None, error)
         except Exception as error:  # One bad job must not take the writer with it.
-            return Result(job.label, tuple(applied), None, IOFailure(cause(error)))
+            return Result(job.label, tuple(applied), None, self._failure(error))
         finally:
             if lock is not None:
                 os.close(lock)
+
+    def _failure(self, error: Exception) -> StudydeskError:
+        if (
+            self._disk.is_gone
+        ):  # It went in the middle of the job, and any other error is a symptom.
+            return IOFailure(GONE)
+        return error if isinstance(error, StudydeskError) else IOFailure(cause(error))
 
     def _carry_out(self, job: Job, applied: list[Step]) -> Plan:
         """Planners finish what is half done, so the answer to an outside edit is a new plan."""
@@ -172,6 +177,7 @@ def _settled(job: Job, result: Result) -> Result:
 
 def preview(disk: Disk, job: Job) -> Plan:
     """What a job would do now. Takes no lock and writes nothing."""
+    require_root(disk)
     plan = job.plan()
     check_paths(disk, plan.steps)
     return plan
