@@ -103,9 +103,9 @@ READING = [
     Example("status", "sessions memory", drifted),
     Example("session", "sessions", running),
     Example("session list", "confirmed drafts total_confirmed total_drafts total_skipped"),
-    Example("topic", "topics"),
+    Example("topic", "topics damaged"),
     Example("topic tree hitches", "topic_id depends_on"),
-    Example("next", "topics"),
+    Example("next", "topics damaged"),
     Example(
         "stats",
         "today seen sessions minutes clamped_minutes streak longest_streak days weeks topics "

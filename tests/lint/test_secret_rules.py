@@ -102,7 +102,7 @@ def test_a_secret_in_a_name_is_found_and_not_shown(store, name):
         (REGISTRY, '{"a": {"consumers": {"memory": {"pages": ["#"]}}}}', "MG003"),
         (REGISTRY, '{"a": #}', "MG004"),
         (REGISTRY, '{"#": 1}', "MG004"),
-        (TOPIC, topic("#"), "valid-topic-id-format"),
+        (TOPIC, topic("T #"), "valid-topic-id-format"),
         (TOPIC, topic(more="depends_on: [#]\n"), "no-missing-dependency"),
     ],
     ids=lambda value: value if value[:1] in "Mvn" else "",

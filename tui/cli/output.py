@@ -61,6 +61,13 @@ class Output:
     def clean(self, text: str) -> str:
         return printable(self._scanner.redact(text))
 
+    def fitted(self, text: str, width: int) -> str:
+        """Cut to `width` cells. It is cleaned first, as half a secret would not be recognised."""
+        from rich.cells import cell_len, set_cell_size
+
+        text = self.clean(text)
+        return text if cell_len(text) <= width else set_cell_size(text, width - 1).rstrip() + "…"
+
     def _paint(self, text: str, style: str) -> str:
         plain = not style or os.environ.get("NO_COLOR")
         return text if plain else click.style(text, **_STYLES[style])

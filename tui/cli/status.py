@@ -43,10 +43,12 @@ def rebuild(run: Run) -> None:
 
 def _as_json(run: Run, sessions: bool, memory: bool) -> dict[str, Any]:
     workspace = run.workspace
-    return {
-        **({"sessions": health.sessions_status(workspace.study())} if sessions else {}),
-        **({"memory": health.memory_status(workspace.memory())} if memory else {}),
-    }
+    state = {}
+    if sessions:
+        state["sessions"] = health.sessions_status(workspace.study(), workspace.vault())
+    if memory:
+        state["memory"] = health.memory_status(workspace.memory())
+    return state
 
 
 def show_status(run: Run, sessions: bool = True, memory: bool = True) -> None:
@@ -74,7 +76,7 @@ def _show_sessions(run: Run) -> None:
             "" if draft.problem else shorten(first_line(draft.notes), 50),
         ]
         out.say(Styled("  draft    ", "warn"), f"{draft.id}  ", " · ".join(filter(None, about)))
-    _show_concerns(run, health.study_concerns(study))
+    _show_concerns(run, health.all_concerns(study, vault))
     if study.waiting_drafts:
         out.say(Styled("  `studydesk session recover DRAFT-ID` shows a draft's choices.", "muted"))
 
@@ -95,7 +97,7 @@ def _show_memory(run: Run) -> None:
         out.say("  ", line.removeprefix("- "))
     if rest := len(memory.coverage) - len(tightest):
         out.say(Styled(f"    and {count(rest, 'more source')}; `--json` lists all.", "muted"))
-    _show_concerns(run, health.memory_concerns(memory))
+    _show_concerns(run, health.all_concerns(memory=memory))
 
 
 def _show_concerns(run: Run, concerns: Iterable[health.Concern]) -> None:

@@ -10,14 +10,19 @@ from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.clock import local_day
 from tui.study import prerequisites
 from tui.study.agenda import BLOCKED, DUE, LATER, READY, STATES, agenda
+from tui.study.damage import vault_damage
 from tui.study.topics import DIFFICULTIES
+from tui.text import count
 from tui.workspace.study_jobs import StudyJobs
 
 _STYLES = {DUE: "warn", READY: "good", BLOCKED: "bad", LATER: "muted"}
+_TEXT_WIDTH = 48  # One long title must not push every row's other columns off the screen.
+_MOST_DAMAGED = 5
 
 
 def _show_agenda(run: Run, states: Sequence[str]) -> None:
-    everything = agenda(run.workspace.vault(), local_day(run.clock()))
+    vault, out = run.workspace.vault(), run.out
+    everything, damage = agenda(vault, local_day(run.clock())), vault_damage(vault)
     items = [item for item in everything if item.state in states]
     if run.wants_json:
         topics = [
@@ -33,16 +38,26 @@ def _show_agenda(run: Run, states: Sequence[str]) -> None:
             }
             for item in items
         ]
-        run.out.json({"topics": topics})
+        damaged = [{"file": d.path, "reason": d.reason, "detail": d.detail} for d in damage]
+        out.json({"topics": topics, "damaged": damaged})
         return
-    run.out.table(
-        (Styled(state, _STYLES[state]), topic.title, f"{topic.mastery:4.0%}", Styled(why, "muted"))
+    out.table(
+        (
+            Styled(state, _STYLES[state]),
+            out.fitted(topic.title, _TEXT_WIDTH),
+            f"{topic.mastery:4.0%}",
+            Styled(out.fitted(why, 2 * _TEXT_WIDTH), "muted"),
+        )
         for state, topic, why, _ in items
     )
-    if not everything:
-        run.out.say('No topics yet. Add one with `studydesk topic add "A title"`.')
+    for item in damage[:_MOST_DAMAGED]:
+        out.say(Styled("damaged  ", "bad"), item.path, f"  {item.detail}")
+    if rest := len(damage[_MOST_DAMAGED:]):
+        out.say(Styled(f"and {count(rest, 'more note')}; `studydesk status` lists all.", "muted"))
+    if not everything and not damage:
+        out.say('No topics yet. Add one with `studydesk topic add "A title"`.')
     elif hidden := len(everything) - len(items):
-        run.out.say(Styled(f"{hidden} blocked or not yet due; --all shows them.", "muted"))
+        out.say(Styled(f"{hidden} blocked or not yet due; --all shows them.", "muted"))
 
 
 @click.command("next")

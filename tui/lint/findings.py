@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     message: str
     anchor: str = ""  # The content that a waiver follows, when that is not the message.
     waiver: str = ""  # The reason it was waived.
-    redacted_path: str = ""  # Set only when the path holds a secret.
+    redacted_path: str = ""  # Set when the path holds a secret, or is shown from a folder above.
 
     @property
     def file(self) -> str:

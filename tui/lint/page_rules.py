@@ -14,9 +14,7 @@ from tui.text import size
 
 def inspect_store_file(name: str, file: File) -> Iterator[Finding]:
     if file.fault:
-        base = name.rpartition("/")[2]
-        is_another_tools = base == ".git" or base.startswith(".#")  # The latter is Emacs's lock.
-        if not is_another_tools and file.path != layout.REGISTRY:
+        if not layout.is_another_tools(name) and file.path != layout.REGISTRY:
             yield finding("MP001", file.path, 0, f"it cannot be read or scanned: {file.detail}")
     elif layout.is_page(name):
         if len(file.data) > NOTE_LIMIT:

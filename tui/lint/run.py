@@ -9,12 +9,14 @@ from tui.files.disk import File, Listing
 from tui.files.frontmatter import NoteError
 from tui.files.waivers import read_waivers
 from tui.lint.copying_rules import copying_findings
-from tui.lint.findings import Finding, finding, inspect_files
+from tui.lint.findings import BLOCKER, Finding, finding, inspect_files
 from tui.lint.page_rules import inspect_store_file
 from tui.lint.quotation_rules import quotation_findings
 from tui.lint.secret_rules import degraded, secrets_in, without_secrets
 from tui.lint.store_rules import store_findings
+from tui.lint.sync_rules import with_causes
 from tui.memory import layout as memory_layout
+from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory
 from tui.secrets.scanner import Scanner
 
@@ -45,6 +47,8 @@ def lint_memory(
         *quotation_findings(memory, cache.disk),
         *copying_findings(memory, cache),
     ]
+    # Here a missing download blocks too: what cannot be scanned must not be exported.
+    found = with_causes(found, memory_damage(memory), BLOCKER)
     waivers = cache.disk.read(memory_layout.WAIVERS)
     return [*degraded(memory_layout.FOLDER, scanner), *finished(found, waivers, scanner)]
 

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from tui.clock import Instant
 from tui.files.cache import Cache
+from tui.files.damage import Damage
 from tui.files.disk import LEDGER_LIMIT, TOO_LARGE, File
 from tui.lint.findings import Finding, inspect_files
 from tui.lint.run import finished, scanned_with
 from tui.lint.secret_rules import secrets_in
 from tui.lint.session_rules import inspect_session, study_findings, unreadable
 from tui.lint.store_rules import conflict_copies
+from tui.lint.sync_rules import with_causes
 from tui.lint.topic_rules import inspect_note, vault_findings
 from tui.secrets.scanner import Scanner
 from tui.study import layout
+from tui.study.damage import study_damage, vault_damage
 from tui.study.snapshot import Study
 from tui.study.topics import Vault
 
@@ -60,4 +63,5 @@ def lint_study(
         *conflict_copies(layout.SESSIONS, (draft.name for draft in study.drafts)),
         *conflict_copies("", (topic.path for topic in vault.topics if "onflict" in topic.path)),
     ]
-    return finished(found, cache.disk.read(layout.WAIVERS), scanner)
+    damage = [*map(Damage._make, history.skipped), *study_damage(study), *vault_damage(vault)]
+    return finished(with_causes(found, damage), cache.disk.read(layout.WAIVERS), scanner)

@@ -16,8 +16,7 @@ from tui.study.prerequisites import on_cycles
 from tui.study.scheduling import mastery
 from tui.study.topics import MIN_EASE, SCORES, Vault, topic_from
 
-_ID = re.compile(r"T-[a-z0-9]+(?:-[a-z0-9]+)*|T-[0-9]{8}T[0-9]{6}-[0-9a-f]{8}")
-_STATUSES = ("not_started", "learning", "paused", "archived")
+_ID = re.compile(r"\w[\w.-]*")  # PALEE 0.2's roadmaps give ids such as R-one and T-Two_x.
 # Key: rule, least, most, and whether it is whole.
 _NUMBERS = {
     **dict.fromkeys((*SCORES, "topic_mastery"), ("valid-assessment-fields", 0.0, 1.0, False)),
@@ -48,8 +47,10 @@ def _identity(note: Note) -> Iterator[Fault]:
         yield "valid-palee-schema", "palee_schema", problem, ""
     if not _ID.fullmatch(note.text("palee_id")):
         yield "valid-topic-id-format", "palee_id", f"{note.text('palee_id')} is not a valid id", ""
-    if note.fields.get("status") not in (None, *_STATUSES):
-        yield "valid-topic-status", "status", f"status must be one of {', '.join(_STATUSES)}", ""
+    # Any status is the learner's own, unless it looks like a failed attempt to archive.
+    status = str(note.fields.get("status")).lower().strip("[]'")
+    if status in ("archive", "archived") and not topic_from(note).archived:
+        yield "valid-topic-status", "status", "only `status: archived` archives a topic", ""
 
 
 def _dependencies(note: Note) -> Iterator[Fault]:
@@ -103,7 +104,7 @@ def _dates(note: Note) -> Iterator[Fault]:
 
 def vault_findings(vault: Vault) -> Iterator[Finding]:
     for path, why in vault.faults:
-        yield unreadable(path, why)
+        yield unreadable(path, why)._replace(severity=WARN)  # Nothing is written through these.
     for other in vault.others:
         if other.problem and other.line and "UTF-8" not in other.problem:
             why = other.problem.removeprefix(f"line {other.line}: ")

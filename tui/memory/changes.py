@@ -5,6 +5,7 @@ from typing import Any
 
 from tui.errors import IOFailure, Refused
 from tui.files.disk import File
+from tui.files.placeholders import NOT_DOWNLOADED
 from tui.files.steps import Move, Plan, Step, put, to_trash, trashed_files
 from tui.memory import layout
 from tui.memory.document import Document, read_document
@@ -88,7 +89,8 @@ class Changes:
         """Bring the views up to date, and name those that were not. They repeat no secret."""
         before = len(self.steps)
         for path, data in render_views(self.pages.values()).items():
-            self.write(path, self.memory.scanner.redact_bytes(data))
+            if self.file(path).fault != NOT_DOWNLOADED:
+                self.write(path, self.memory.scanner.redact_bytes(data))
         return [step.path.rpartition("/")[2] for step in self.steps[before:]]
 
     def plan(self, summary: str, report: Mapping[str, Any]) -> Plan:

@@ -37,7 +37,13 @@ def store_path(name: str) -> str:
 
 
 def list_store(disk: Disk) -> Tree:
-    return disk.tree(FOLDER, descend=lambda name: name != ".git")
+    return disk.tree(FOLDER, descend=lambda branch: branch.rpartition("/")[2] != ".git")
+
+
+def is_another_tools(name: str) -> bool:
+    """Git's link to its folder, or Emacs's lock. Neither is ours to read."""
+    base = name.rpartition("/")[2]
+    return base == ".git" or base.startswith(".#")
 
 
 def is_page(name: str) -> bool:

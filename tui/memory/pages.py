@@ -3,6 +3,7 @@
 import unicodedata
 from typing import Any, NamedTuple
 
+from tui.files.damage import conflict_in
 from tui.files.disk import File
 from tui.files.markdown import first_line, wikilinks
 from tui.files.yaml_core import as_text
@@ -35,6 +36,7 @@ class Page(NamedTuple):
     links: tuple[tuple[str, int], ...]  # Target and line.
     spans: tuple[Span, ...]
     quoted_tokens: int
+    conflict: int = 0  # The line of a merge conflict.
 
     @property
     def id(self) -> str:
@@ -83,4 +85,5 @@ def read_page(name: str, file: File) -> Page:
         links=tuple((target, document.body_line + line) for target, line in wikilinks(body)),
         spans=spans,
         quoted_tokens=quoted_tokens(spans),
+        conflict=conflict_in(file),
     )

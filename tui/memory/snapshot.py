@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from tui.errors import NothingToDo
 from tui.files.cache import Cache
-from tui.files.disk import LEDGER_LIMIT, UNREADABLE, File, Listing
+from tui.files.damage import Damage, conflict_in, damage_from
+from tui.files.disk import LEDGER_LIMIT, UNREADABLE, File, Listing, Signature
+from tui.files.placeholders import NOT_DOWNLOADED
 from tui.files.steps import Trashed, trashed_files
 from tui.memory import layout, views
 from tui.memory.budget import Budget, Coverage, coverage, read_budget
@@ -28,6 +31,7 @@ class Memory:
     config_file: File
     views: dict[str, File]
     scanner: Scanner
+    other_damage: tuple[Damage, ...] = ()  # In files other than pages, views and the registry.
 
     @cached_property
     def registry(self) -> Registry:
@@ -99,7 +103,8 @@ class Memory:
         return {
             path: f"{_STALE[path]} stale; run an ingest or a rebuild"
             for path, data in render_views(self.pages.values()).items()
-            if self.views[path].data != data
+            if self.views[path].fault != NOT_DOWNLOADED
+            and self.views[path].data != data
             and self.views[path].data != self.scanner.redact_bytes(data)
         }
 
@@ -120,6 +125,37 @@ def render_views(pages: Iterable[Page]) -> dict[str, bytes]:
     return {layout.INDEX: index.encode(), layout.CONTRADICTIONS: register.encode()}
 
 
+class _Condition(NamedTuple):
+    problem: str
+    conflict: int
+
+
+def _condition(name: str, file: File) -> _Condition:
+    return _Condition(file.detail, conflict_in(file))
+
+
+def _is_checked(name: str, signature: Signature) -> bool:
+    """The log, the README, links and placeholders. Originals are large, so only lint opens them."""
+    path = layout.store_path(name)
+    if path in (layout.LOG, layout.README):
+        return True
+    if signature or layout.is_page(name) or layout.is_another_tools(name):
+        return False
+    return path not in (layout.REGISTRY, *_STALE)
+
+
+def _other_damage(cache: Cache, files: Listing, pages: Listing) -> tuple[Damage, ...]:
+    listing = {n: files[n] for n in files.keys() - pages.keys() if _is_checked(n, files[n])}
+    conditions = cache.facts(
+        "store files", layout.FOLDER, listing, _condition, _Condition._make, LEDGER_LIMIT
+    )
+    return tuple(
+        damage
+        for name, (problem, conflict) in sorted(conditions.items())
+        for damage in damage_from(layout.store_path(name), UNREADABLE, problem, conflict)
+    )
+
+
 def scan_memory(cache: Cache, scanner: Scanner) -> Memory:
     disk = cache.disk
     files, faults = layout.list_store(disk)
@@ -137,4 +173,5 @@ def scan_memory(cache: Cache, scanner: Scanner) -> Memory:
         config_file=disk.read(layout.CONFIG),
         views={path: disk.read(path, LEDGER_LIMIT) for path in _STALE},
         scanner=scanner,
+        other_damage=_other_damage(cache, files, listing),
     )

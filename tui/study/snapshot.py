@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse
+from typing import Any, NamedTuple
 
 from tui.errors import IOFailure, NothingToDo, Refused
 from tui.files.cache import Cache
-from tui.files.disk import LEADS_OUT, LEDGER_LIMIT, Disk
+from tui.files.damage import Damage, conflict_in, damage_from, merge_conflict
+from tui.files.disk import LEADS_OUT, LEDGER_LIMIT, UNREADABLE, Disk, File
 from tui.files.frontmatter import body_of
 from tui.files.steps import Trashed, trashed_files
 from tui.study import layout
 from tui.study.drafts import Draft, read_draft
 from tui.study.history import History
 from tui.study.running import Running, hot_session, marked_session, read_marker
-from tui.study.sessions import Session, read_session, revive, sort_out
+from tui.study.sessions import Session, Skipped, read_session, revive, sort_out
 from tui.study.timing import CLOCK_SKEW
 from tui.study.views import View, read_view
 
@@ -29,6 +31,7 @@ class Study:
     trash: tuple[Trashed, ...]
     redact: Callable[[str], str]  # For text that is copied into a view.
     topic_title: Callable[[str], str]  # For messages. It scans the vault.
+    other_damage: tuple[Damage, ...] = ()  # In counted sessions, stray files and the trash.
 
     @cached_property
     def marked(self) -> Running | None:
@@ -112,6 +115,33 @@ class Study:
         return self
 
 
+class _Unmerged(NamedTuple):
+    """A session that counts, though its notes hold a merge conflict."""
+
+    session: tuple[Any, ...]
+    line: int
+
+
+def _read_session(name: str, file: File) -> Session | Skipped | _Unmerged:
+    fact = read_session(name, file)
+    line = conflict_in(file) if isinstance(fact, Session) else 0
+    return _Unmerged(tuple(fact), line) if line else fact
+
+
+def _revive(fact: tuple[Any, ...]) -> Session | Skipped | _Unmerged:
+    return _Unmerged._make(fact) if len(fact) == len(_Unmerged._fields) else revive(fact)
+
+
+def _stray_damage(disk: Disk, name: str) -> list[Damage]:
+    file = disk.read(f"{layout.SESSIONS}/{name}")
+    return damage_from(file.path, "stray-file", file.detail or "it is not counted as a session")
+
+
+def _trash_damage(disk: Disk, name: str) -> list[Damage]:
+    file = disk.read(f"{layout.TRASH}/{name}", LEDGER_LIMIT)
+    return damage_from(file.path, UNREADABLE, file.detail) if file.exists else []
+
+
 def scan_study(
     cache: Cache, redact: Callable[[str], str], topic_title: Callable[[str], str]
 ) -> Study:
@@ -121,8 +151,18 @@ def scan_study(
     listing = files.copy()
     for name in others:
         del listing[name]
-    facts = cache.facts("sessions", layout.SESSIONS, listing, read_session, revive)
-    sessions, skipped = sort_out(facts.values())
+    facts = cache.facts("sessions", layout.SESSIONS, listing, _read_session, _revive)
+    unmerged = {name: fact for name, fact in facts.items() if isinstance(fact, _Unmerged)}
+    sessions, skipped = sort_out(
+        revive(fact.session) if isinstance(fact, _Unmerged) else fact for fact in facts.values()
+    )
+    trash = disk.tree(layout.TRASH).files
+    damage = [merge_conflict(f"{layout.SESSIONS}/{n}", fact.line) for n, fact in unmerged.items()]
+    for name in filterfalse(layout.is_draft_name, others):
+        damage += _stray_damage(disk, name)
+    for name, signature in trash.items():
+        if not signature:  # A link or a placeholder. The rest of the trash is not opened.
+            damage += _trash_damage(disk, name)
     latest_body = body_of(disk.read(sessions[0].path)) if sessions else ""
     index = read_view(disk.read(layout.INDEX, LEDGER_LIMIT))
     return Study(
@@ -131,9 +171,10 @@ def scan_study(
         drafts=_read_drafts(disk, filter(layout.is_draft_name, others)),
         marker=read_marker(disk.read(layout.MARKER)),
         hot=read_view(disk.read(layout.HOT)),
-        trash=trashed_files(layout.TRASH, disk.tree(layout.TRASH).files),
+        trash=trashed_files(layout.TRASH, trash),
         redact=redact,
         topic_title=topic_title,
+        other_damage=tuple(sorted(damage)),
     )
 
 

@@ -7,11 +7,15 @@ from typing import Any
 
 from tui.clock import Instant, local_day, parse_day, round_half_up, utc
 from tui.errors import NothingToDo, Refused
+from tui.files.damage import UNMERGED, conflict_in
 from tui.files.disk import File, digest
 from tui.files.editing import encode, render_note, with_fields, with_frontmatter
 from tui.files.frontmatter import Note, decode, read_note
+from tui.files.markdown import headings
+from tui.files.placeholders import IN_ICLOUD
 from tui.files.steps import Create, Plan, Step, put
 from tui.study import layout
+from tui.study.note_paths import is_note_path
 from tui.study.scheduling import mastery, schedule
 from tui.study.topics import DIFFICULTIES, SCORES, Vault, note_stem, same_title, topic_from
 from tui.text import folded, one_line
@@ -57,8 +61,12 @@ def plan_add(
             return _topic_plan([], "exists", topic.id, topic.title, topic.path)
     safe = one_line(re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]', " ", title))
     stem = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+    for note in vault.others:
+        may_be_it = note.conflict or note.problem == IN_ICLOUD
+        if may_be_it and same_title(note_stem(note.path), stem):
+            raise Refused(f"{note.path} may be this topic already: {note.problem}")
     paths = (f"{layout.NEW_TOPICS}/{stem or 'Topic'}{f' {n}' * (n > 1)}.md" for n in count(1))
-    taken = {folded(path) for path in vault.files}
+    taken = {folded(path) for path in (*vault.files, *vault.links)}
     path = next(path for path in paths if folded(path) not in taken)
     fields = _adoption(title, now, nonce)
     fields.update(difficulty=difficulty, depends_on=depends_on)
@@ -67,14 +75,26 @@ def plan_add(
 
 
 def plan_adopt(file: File, now: Instant, nonce: str) -> Plan:
+    if not is_note_path(file.path):
+        raise Refused(f"{file.path} is hidden, or another program's backup; adopt the note itself")
+    if conflict := conflict_in(file):
+        raise Refused(f"{file.path}: line {conflict}: {UNMERGED}")
     note = with_frontmatter(file.path, decode(file))
     if note.text("palee_id"):
         topic = topic_from(note)
         return _topic_plan([], "exists", topic.id, topic.title, topic.path)
-    fields = _adoption(note_stem(file.path), now, nonce)
+    title = _title_of(note)
+    fields = _adoption(title, now, nonce)
     added = {k: v for k, v in fields.items() if k not in note.fields or k.startswith("palee_")}
-    title = note.text("title") or fields["title"]
+    if not note.text("title") and not isinstance(note.fields.get("title"), list | dict):
+        added["title"] = title
     return _topic_plan(_edit(file, note, added), "adopted", fields["palee_id"], title, file.path)
+
+
+def _title_of(note: Note) -> str:
+    """As in PALEE: the frontmatter's, else the first `#` heading, else the file's name."""
+    headed = (heading.title for heading in headings(note.body) if heading.level == 1)
+    return one_line(note.text("title") or next(headed, "")) or note_stem(note.path)
 
 
 def plan_review(file: File, now: Instant, grade: int) -> Plan:

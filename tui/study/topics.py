@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 from tui.clock import round_half_up
 from tui.errors import NothingToDo, Refused
 from tui.files.cache import Cache
+from tui.files.damage import conflict_in
 from tui.files.disk import File, Listing
 from tui.files.frontmatter import Note, NoteError, has_frontmatter, read_note
 from tui.files.yaml_core import as_text
+from tui.study.note_paths import is_visible as is_visible
+from tui.study.note_paths import list_notes
 from tui.text import folded, one_line
 
 DIFFICULTIES = ("beginner", "intermediate", "advanced")
@@ -34,6 +37,7 @@ class Topic(NamedTuple):
     repetition: int
     lapses: int
     due_at: str
+    conflict: int = 0  # The line of a merge conflict below its frontmatter.
 
     @property
     def mastered(self) -> bool:
@@ -45,6 +49,7 @@ class OtherNote(NamedTuple):
     mentions_palee: bool = False
     problem: str = ""  # Set when it is, or may be, a topic that cannot be read.
     line: int = 0
+    conflict: int = 0  # The line of the merge conflict that is its problem.
 
 
 def _revive(fact: tuple[Any, ...]) -> Topic | OtherNote:
@@ -55,15 +60,19 @@ def read_topic(path: str, file: File) -> Topic | OtherNote:
     ascii_view = file.data.replace(b"\0", b"")  # So that a UTF-16 topic is reported.
     if not file.fault and b"palee_" not in ascii_view:
         return OtherNote(path)
+    conflict = conflict_in(file)
     try:
         note = read_note(file)
     except NoteError as error:
         declares_id = b"\npalee_id" in ascii_view.replace(b"\r", b"\n")
-        opens_block = has_frontmatter(file.text.lstrip()) or b"\0" in file.data
+        # When only one side of a merge has frontmatter, git's marker comes before it.
+        opens_block = has_frontmatter(file.text.lstrip()) or b"\0" in file.data or conflict == 1
         if file.fault or (declares_id and opens_block):
-            return OtherNote(path, True, error.detail, error.line)
+            return OtherNote(path, True, error.detail, error.line, conflict)
         return OtherNote(path)
-    return topic_from(note) if note.text("palee_id") else OtherNote(path, True)
+    if not note.text("palee_id"):
+        return OtherNote(path, True)
+    return topic_from(note)._replace(conflict=conflict) if conflict else topic_from(note)
 
 
 def same_title(one: str, other: str) -> bool:
@@ -117,7 +126,8 @@ class Vault:
     topics: tuple[Topic, ...]  # In path order.
     others: tuple[OtherNote, ...]
     files: Listing
-    faults: tuple[tuple[str, str], ...]
+    faults: tuple[tuple[str, str], ...]  # Folders and links that cannot be read, and why.
+    links: tuple[str, ...] = ()  # Every symbolic link, whether or not it adds a note.
 
     @cached_property
     def by_id(self) -> dict[str, Topic]:
@@ -147,6 +157,9 @@ class Vault:
         for note in self.others:
             if note.problem and wanted and wanted in folded(note.path):
                 raise Refused(f"{note.path} cannot be read as a topic: {note.problem}")
+        for path, why in self.faults:
+            if wanted and wanted in folded(path):
+                raise Refused(f"{path} cannot be read as a topic: {why}")
         import difflib
 
         near = difflib.get_close_matches(wanted, [folded(t.title) for t in topics], 5, 0.5)
@@ -168,16 +181,11 @@ class Vault:
         return NothingToDo(f"{message} {names}".rstrip(), matches=listed)
 
 
-def is_visible(name: str) -> bool:
-    return not name.startswith(".") and name != "node_modules"
-
-
 def scan_vault(cache: Cache) -> Vault:
-    files, faults = cache.disk.tree(
-        "", is_visible, lambda name: is_visible(name) and name[-3:].lower() == ".md", links=False
-    )
+    files, faults, links = list_notes(cache.disk)
     facts = [
         fact for _, fact in sorted(cache.facts("notes", "", files, read_topic, _revive).items())
     ]
     topics = tuple(fact for fact in facts if isinstance(fact, Topic))
-    return Vault(topics, tuple(f for f in facts if isinstance(f, OtherNote)), files, faults)
+    others = tuple(fact for fact in facts if isinstance(fact, OtherNote))
+    return Vault(topics, others, files, faults, links)

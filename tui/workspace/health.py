@@ -2,13 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from tui.memory import layout as memory_layout
+from tui.files.placeholders import NOT_DOWNLOADED
 from tui.memory.budget import headroom_lines
+from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory, contradiction_rows
-from tui.study import layout
+from tui.study.damage import study_damage, vault_damage
 from tui.study.drafts import Draft
 from tui.study.drift import find_drift
 from tui.study.snapshot import Study
+from tui.study.topics import Vault
 from tui.text import count
 
 SKIPPED, DRIFTED, DAMAGED = "skipped", "drifted", "damaged"
@@ -22,25 +24,34 @@ class Concern(NamedTuple):
     line: int = 0
 
 
+def all_concerns(
+    study: Study | None = None, vault: Vault | None = None, memory: Memory | None = None
+) -> list[Concern]:
+    """All that needs attention in the parts given. `status` and Health list exactly these."""
+    return [
+        *(study_concerns(study) if study else ()),
+        *(vault_concerns(vault) if vault else ()),
+        *(memory_concerns(memory) if memory else ()),
+    ]
+
+
 def study_concerns(study: Study) -> list[Concern]:
-    history = study.history
-    concerns = [Concern(SKIPPED, *skipped) for skipped in history.skipped]
-    concerns += [Concern(DRIFTED, *drift) for drift in find_drift(study)]
-    concerns += [Concern(DAMAGED, path, "unreadable", why) for path, why in history.faults]
-    if study.marker.file.exists and study.marker.problem:
-        concerns.append(Concern(DAMAGED, layout.MARKER, "marker-invalid", study.marker.problem))
-    damaged = (draft for draft in study.drafts if draft.problem)
-    return concerns + [Concern(DAMAGED, d.file.path, "draft-invalid", d.problem) for d in damaged]
+    damage = study_damage(study)
+    absent = {item.path for item in damage if item.reason == NOT_DOWNLOADED}  # No rebuild helps.
+    return [
+        *(Concern(SKIPPED, *skipped) for skipped in study.history.skipped),
+        *(Concern(DRIFTED, *drift) for drift in find_drift(study) if drift.path not in absent),
+        *(Concern(DAMAGED, *item) for item in damage),
+    ]
+
+
+def vault_concerns(vault: Vault) -> list[Concern]:
+    return [Concern(DAMAGED, *item) for item in vault_damage(vault)]
 
 
 def memory_concerns(memory: Memory) -> list[Concern]:
     concerns = [Concern(DRIFTED, path, "view-stale", why) for path, why in memory.drift.items()]
-    concerns += [Concern(DAMAGED, path, "unreadable", why) for path, why in memory.faults]
-    if damage := memory.registry.damage:
-        line = memory.registry.line
-        concerns.append(Concern(DAMAGED, memory_layout.REGISTRY, "registry-invalid", damage, line))
-    damaged = (page for page in memory.pages.values() if page.problem)
-    return concerns + [Concern(DAMAGED, p.path, "page-invalid", p.problem) for p in damaged]
+    return concerns + [Concern(DAMAGED, *item) for item in memory_damage(memory)]
 
 
 def counted_line(confirmed: int, seen: int) -> str:
@@ -65,8 +76,8 @@ def _draft_status(study: Study, draft: Draft) -> dict[str, Any]:
     }
 
 
-def sessions_status(study: Study) -> dict[str, Any]:
-    running, concerns = study.running, study_concerns(study)
+def sessions_status(study: Study, vault: Vault | None = None) -> dict[str, Any]:
+    running, concerns = study.running, all_concerns(study, vault)
     return {
         "seen": study.history.seen,
         "confirmed": len(study.history.sessions),
@@ -90,5 +101,5 @@ def memory_status(memory: Memory) -> dict[str, Any]:
         "contradictions": contradiction_rows(memory.pages.values()),
         "drift": list(memory.drift.values()),
         "headroom": headroom_lines(memory.coverage, memory.budget),
-        DAMAGED: _in_state(memory_concerns(memory), DAMAGED),
+        DAMAGED: _in_state(all_concerns(memory=memory), DAMAGED),
     }
