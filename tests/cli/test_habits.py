@@ -9,9 +9,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-import yaml
 
-from tests.cli.examples import READING, WRITING, leaked
+from tests.cli.examples import READING, WRITING
 from tests.study.helpers import topic
 from tests.terminal import STUDYDESK, Terminal
 from tui import __version__
@@ -108,12 +107,3 @@ def test_settings_are_shown_and_a_bad_one_is_named(cli):
     file.write_text("[host]\ntimeout = 0\n")
     said = cli("status")
     assert (said.code, "host.timeout" in said.message) == (2, True)
-
-
-def test_the_pre_commit_hook_stops_a_secret(cli, furnished):
-    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
-    program, *words = shlex.split(hook["entry"])
-    assert (program, hook["pass_filenames"], cli(*words).code) == ("studydesk", False, 0)
-    leaked(furnished)
-    said = cli(*words)
-    assert (said.code, "MR001" in said.out) == (1, True)

@@ -48,4 +48,6 @@ def completion(context: click.Context, shell: str) -> None:
     """
     script = get_completion_class(shell)
     assert script is not None
-    emit(script(context.find_root().command, {}, "studydesk", "_STUDYDESK_COMPLETE").source())
+    source = script(context.find_root().command, {}, "studydesk", "_STUDYDESK_COMPLETE").source()
+    # A reply is "kind,word<tab>description", and click's fish script splits it at every comma.
+    emit(source.replace('string split ","', 'string split --max 1 ","'))

@@ -19,6 +19,9 @@ _STYLES = {BLOCKER: "bad", WARN: "warn", INFO: "muted"}
 def report_options(command: Decorated) -> Decorated:
     for option in (
         json_option,
+        click.option(
+            "--repository", is_flag=True, help="Check each workspace that git tracks here."
+        ),
         click.option("--explain", metavar="CODE", help="Explain a rule and its cure."),
         click.option("--all", "unfolded", is_flag=True, help="List advisories and waivers too."),
         click.option("--format", "form", type=click.Choice(("text", "json", "sarif"))),
@@ -28,13 +31,23 @@ def report_options(command: Decorated) -> Decorated:
 
 
 def run_lint(
-    run: Run, memory_only: bool, form: str | None, unfolded: bool, explain: str | None
+    run: Run,
+    memory_only: bool,
+    form: str | None,
+    unfolded: bool,
+    explain: str | None,
+    repository: bool,
 ) -> None:
     run.wants_json = run.wants_json or form == "json"
     if explain is not None:
         _explain(run, explain)
         return
-    report = audit.lint(run.workspace, memory_only)
+    if repository:
+        from tui.workspace.repository import lint_repository
+
+        report = lint_repository(run.workspace, memory_only)
+    else:
+        report = audit.lint(run.workspace, memory_only)
     run.exit_code = report.exit_code
     # Lint has redacted its findings already.
     if form == "sarif":

@@ -20,11 +20,16 @@ def _found(run: Run, finding_id: str) -> Finding:
 @click.pass_context
 @pass_run
 def lint(
-    run: Run, context: click.Context, form: str | None, unfolded: bool, explain: str | None
+    run: Run,
+    context: click.Context,
+    form: str | None,
+    unfolded: bool,
+    explain: str | None,
+    repository: bool,
 ) -> None:
     """Check both stores. Exits 1 on a blocker."""
     if context.invoked_subcommand is None:
-        run_lint(run, False, form, unfolded, explain)
+        run_lint(run, False, form, unfolded, explain, repository)
 
 
 @lint.command()

@@ -86,6 +86,8 @@ def main() -> None:
     gc.set_threshold(2_000_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A narrow locale must not fail a finished write.
         sys.stdout.reconfigure(errors="replace")
+    if sys.stdin is None:  # It was closed. This stand-in is neither readable nor a terminal.
+        sys.stdin = io.TextIOBase()
     code = execute(sys.argv[1:])
     gc.freeze()  # Nor is one needed on the way out.
     sys.exit(code)

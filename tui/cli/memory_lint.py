@@ -9,6 +9,6 @@ from tui.cli.run import Run, pass_run
 @click.command()
 @report_options
 @pass_run
-def lint(run: Run, form: str | None, unfolded: bool, explain: str | None) -> None:
+def lint(run: Run, form: str | None, unfolded: bool, explain: str | None, repository: bool) -> None:
     """Check the memory store alone. Exits 1 on a blocker."""
-    run_lint(run, True, form, unfolded, explain)
+    run_lint(run, True, form, unfolded, explain, repository)

@@ -1,10 +1,9 @@
 """`session` and its commands."""
 
-import sys
-
 import click
 
 from tui.cli.output import Styled
+from tui.cli.piped import read_piped
 from tui.cli.run import Decorated, Run, json_option, pass_run, write_options
 from tui.errors import NothingToDo, Refused
 from tui.files.jobs import Job
@@ -19,7 +18,7 @@ topic_option = click.option("--topic", default="", metavar="Q", help="A topic's 
 
 def _read_notes(context: click.Context, parameter: click.Parameter, value: str) -> str:
     if value == "-" and not context.resilient_parsing:
-        data = sys.stdin.buffer.read(DRAFT_LIMIT + 1)
+        data = read_piped(DRAFT_LIMIT + 1)
         if len(data) > DRAFT_LIMIT:
             raise Refused(f"standard input: more than the {size(DRAFT_LIMIT)} limit on notes")
         try:

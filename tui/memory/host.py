@@ -14,6 +14,7 @@ from tui.errors import IOFailure, NothingToDo, Refused, cause
 from tui.memory import schema
 from tui.memory.budget import Budget
 from tui.memory.hashing import count_foreign_words, count_tokens
+from tui.memory.host_paths import anchored
 from tui.memory.layout import is_external, page_name
 from tui.memory.proposals import PAGES_JSON_LIMIT, Proposal, load_json, read_proposals
 from tui.memory.sources import Source
@@ -82,6 +83,8 @@ def _ask(host: Host, request: str, scanner: Scanner) -> Any:
 def _run(host: Host, request: str, scanner: Scanner) -> str:
     name = f'the host command "{host.command[0]}"'
     with (
+        # Some hosts run the hooks of their folder, and a workspace may be somebody else's.
+        tempfile.TemporaryDirectory(prefix="studydesk-host-", ignore_cleanup_errors=True) as folder,
         tempfile.TemporaryFile() as stdin,
         tempfile.TemporaryFile() as stdout,
         tempfile.TemporaryFile() as stderr,
@@ -90,7 +93,13 @@ def _run(host: Host, request: str, scanner: Scanner) -> str:
         stdin.seek(0)
         try:
             process = subprocess.Popen(
-                host.command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+                anchored(host.command),
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                cwd=folder,
+                env={**os.environ, "PWD": folder},
+                start_new_session=True,
             )
         except OSError as error:
             raise IOFailure(f"{name} could not be run: {cause(error)}") from None

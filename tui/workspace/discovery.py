@@ -21,12 +21,16 @@ def _palee_vault() -> str | None:
     return vault if isinstance(vault, str) and vault else None
 
 
+def has_store(folder: Path) -> bool:
+    return os.path.isdir(folder / ".palee") or os.path.isdir(folder / ".abcd/memory")
+
+
 def find_workspace(given: str | None) -> Path:
     named = os.environ.get("STUDYDESK_WORKSPACE") or None if given is None else given
     if named is None:
         here = Path.cwd()
         for folder in (here, *here.parents):
-            if os.path.isdir(folder / ".palee") or os.path.isdir(folder / ".abcd/memory"):
+            if has_store(folder):
                 return folder
         named = _palee_vault() or "."
     root = Path(os.path.expanduser(named))

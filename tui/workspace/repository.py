@@ -1,0 +1,45 @@
+"""Lint over every workspace of a git repository, wherever in it they are."""
+
+import os
+import subprocess
+from pathlib import Path, PurePath
+
+from tui.errors import IOFailure, NothingToDo, cause
+from tui.lint.findings import Finding, Report
+from tui.text import one_line
+from tui.workspace import audit
+from tui.workspace.discovery import has_store
+from tui.workspace.workspace import Workspace
+
+
+def _tracked_files(top: Path) -> list[str]:
+    # A repository's own settings can name a monitor program, which git would run.
+    command = ("git", "-c", "core.fsmonitor=false", "ls-files", "-z")
+    try:
+        done = subprocess.run(command, cwd=top, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise IOFailure(f"git could not be run: {cause(error)}") from None
+    if done.returncode:
+        raise NothingToDo(f"git cannot list this folder: {one_line(os.fsdecode(done.stderr))}")
+    return os.fsdecode(done.stdout).split("\0")
+
+
+def tracked_workspaces(top: Path) -> list[PurePath]:
+    """The folders that have a store and a tracked or staged file. With none, `top` itself."""
+    holders = {PurePath(folder) for folder in set(map(os.path.dirname, _tracked_files(top)))}
+    folders = holders.union(*(folder.parents for folder in holders))
+    return sorted(folder for folder in folders if has_store(top / folder)) or [PurePath()]
+
+
+def lint_repository(top: Workspace, memory_only: bool) -> Report:
+    """Files are shown from `top`. Ids stay those of each workspace, where waivers are kept."""
+    findings: list[Finding] = []
+    for folder in tracked_workspaces(top.disk.root):
+        workspace = Workspace(top.disk.root / folder, top.settings, top.clock)
+        workspace.progress = top.progress
+        shown = PurePath(workspace.scanner.redact(str(folder)))
+        findings += (
+            found._replace(redacted_path=str(shown / found.file))
+            for found in audit.lint(workspace, memory_only).findings
+        )
+    return Report(findings)
