@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check torture bench screenshots
+.PHONY: demo test check torture lowest bench screenshots
 
 demo: $(VENV)/.app
 	$(BIN)/studydesk demo
@@ -18,6 +18,14 @@ check: $(VENV)/.dev
 
 torture: $(VENV)/.dev
 	STUDYDESK_TORTURE=1 $(BIN)/pytest -q -n auto --hypothesis-profile torture
+
+# The suite again, on the oldest release of each direct dependency that pyproject.toml allows.
+lowest: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet 'uv>=0.9,<1'
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/lowest
+	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --resolution lowest-direct \
+		--requirements pyproject.toml --all-extras --editable .
+	$(VENV)/lowest/bin/pytest -q -n auto $(ARGS)
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.bench $(ARGS)
