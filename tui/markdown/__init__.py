@@ -1,0 +1,1 @@
+"""Frontmatter, and one parse of a body into blocks, links, maths and code."""

@@ -1,0 +1,171 @@
+"""What a paragraph holds: links, tags and block ids, and the code, maths and comments between."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+SpanKind = Literal["code", "maths", "comment"]
+LinkKind = Literal["wikilink", "embed", "link", "image", "definition"]
+
+CLOSERS = {"$$": "$$", "%%": "%%", "<!--": "-->"}
+CONTAINER_MARKS = re.compile(r"(?:[ \t>]|[-+*][ \t]|[0-9]{1,9}[.)][ \t])*+")
+TAG = re.compile(r"#(?<![^\s>|*]#)((?:[\w/\u200d-]|[^\s\x00-\xbf\u2000-\u206f\u3000-\u303f])+)")
+WIKILINK = re.compile(
+    r"\[\[(?![\s|\]])(?P<target>(?:[^\[\]|#\\\n]|\\(?!\|))*+)"
+    r"(?:#(?P<anchor>(?:[^\[\]|\\\n]|\\(?!\|))*+))?(?:\\?\|(?P<label>[^\[\]\n]*+))?\]\]"
+    r"(?!\(https?:)"  # [[1]](https://…) is a numbered reference.
+)
+
+_LONGEST_LABEL = 1000
+_MARK = re.compile(r"\\[^\w\s]|``*|\$\$?|%%|<!--|<|!\[|\[|\]|#|\^")
+_TICKS = re.compile("`+")
+_MATHS = re.compile(r"\$(?!\s)(?:[^$`\\]|\\.)++(?<!\s)\$(?!\d)", re.S)
+_HTML_TAG = re.compile(r"""<[A-Za-z][\w-]*+(?:\s++[\w-]++=(?:"[^"<>]*+"|'[^'<>]*+'))++\s*+/?>""")
+_BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]++)[ \t]*+$", re.M)
+_PLAIN = r"[^\x00- ()\\]|\\[^\s]"
+_ADDRESS = (
+    r"(?:<(?P<angled>(?:[^<>\n\\]|\\.)*+)>"
+    rf"|(?!<)(?P<bare>(?:{_PLAIN}|\((?:{_PLAIN}|\((?:{_PLAIN})*+\))*+\))*+))"
+)
+_TITLE = r"""(?:\s++(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\)))?"""
+_DESTINATION = re.compile(rf"\(\s*+{_ADDRESS}{_TITLE}\s*+\)")
+_DEFINITION = re.compile(
+    rf"{CONTAINER_MARKS.pattern}\[(?P<label>[^\[\]^\n][^\[\]\n]*+)\]:[ \t]*+(?=[^\s\[])"
+    rf"{_ADDRESS}{_TITLE}[ \t]*+(?:\n|\Z)"
+)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+
+
+class Span(NamedTuple):
+    """Characters that are not Markdown, with the marks around them."""
+
+    kind: SpanKind
+    start: int
+    end: int
+
+
+class Link(NamedTuple):
+    kind: LinkKind
+    target: str  # Decoded. Empty for a place in the same note; all of the URL if external.
+    anchor: str  # A heading, or a block id with its "^".
+    label: str
+    line: int  # Counted from 0.
+    start: int  # Where the target alone is written.
+    end: int
+    external: bool = False
+    quote: str = ""  # What encloses the target: "<"; in a property, a quotation mark or else "[".
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.kind not in ("wikilink", "embed")
+
+
+class Tag(NamedTuple):
+    name: str
+    line: int
+
+
+class BlockId(NamedTuple):
+    name: str
+    line: int
+
+
+def wikilink(match: re.Match[str], line: int) -> Link:
+    """The link that `WIKILINK` matched."""
+    kind: LinkKind = "embed" if match.string.endswith("!", 0, match.start()) else "wikilink"
+    target, anchor, label = (part.strip() for part in match.groups(""))
+    start = match.start("target")
+    return Link(kind, target, anchor, label, line, start, start + len(target))
+
+
+def _markdown_link(kind: LinkKind, label: str, match: re.Match[str], line: int) -> Link:
+    group, quote = ("bare", "") if match["angled"] is None else ("angled", "<")
+    written, (start, end) = match[group], match.span(group)
+    if _EXTERNAL.match(written):
+        return Link(kind, _ESCAPE.sub(r"\1", written), "", label, line, start, end, True, quote)
+    path, _, fragment = written.partition("#")
+    target, anchor = (unquote(_ESCAPE.sub(r"\1", part)) for part in (path, fragment))
+    return Link(kind, target, anchor, label, line, start, start + len(path), False, quote)
+
+
+class Inline:
+    """One pass from left to right, in which whatever opens first wins."""
+
+    def __init__(self, text: str, start: int, end: int, line: int = 0) -> None:
+        self._text, self._end = text, end
+        self._position = self._counted = start
+        self._line = line
+        self._brackets: list[tuple[int, bool]] = []  # Where each is, and if it opens an image.
+        self._last_link = -1
+        self._last_ticks: dict[int, int] = {}
+        self.unclosed: list[str] = []  # The openers that found no closer.
+
+    def __iter__(self) -> Iterator[Span | Link | Tag | BlockId]:
+        while match := _DEFINITION.match(self._text, self._position, self._end):
+            yield _markdown_link("definition", match["label"], match, self._line_at(match.start()))
+            self._position = match.end()
+        while mark := _MARK.search(self._text, self._position, self._end):
+            self._position = mark.end()
+            if found := self._read(mark[0], mark.start()):
+                yield found
+
+    def _read(self, mark: str, start: int) -> Span | Link | Tag | BlockId | None:
+        if mark in ("[", "!["):
+            bracket = self._position - 1
+            if match := self._take(WIKILINK, bracket):
+                return wikilink(match, self._line_at(start))
+            self._brackets.append((bracket, mark == "!["))
+        elif mark == "]" and self._brackets:
+            return self._link(*self._brackets.pop(), start)
+        elif mark[0] == "`":
+            return self._code(len(mark), start)
+        elif mark in CLOSERS and mark not in self.unclosed:
+            return self._enclosed(mark, start)
+        elif mark == "$" and self._take(_MATHS, start):
+            return Span("maths", start, self._position)
+        elif mark == "#" and (match := self._take(TAG, start)) and not match[1].isdigit():
+            return Tag(match[1], self._line_at(start))
+        elif mark == "^" and (match := self._take(_BLOCK_ID, start)):
+            return BlockId(match[1], self._line_at(start))
+        elif mark == "<":
+            self._take(_HTML_TAG, start)  # The colour in style="color: #fff" is no tag.
+        return None
+
+    def _take(self, pattern: re.Pattern[str], start: int) -> re.Match[str] | None:
+        if match := pattern.match(self._text, start, self._end):
+            self._position = match.end()
+        return match
+
+    def _line_at(self, offset: int) -> int:
+        self._line += self._text.count("\n", self._counted, offset)
+        self._counted = offset
+        return self._line
+
+    def _link(self, opener: int, is_image: bool, closer: int) -> Link | None:
+        holds_a_link = opener < self._last_link and not is_image
+        if holds_a_link or not (match := self._take(_DESTINATION, closer + 1)):
+            return None
+        if not is_image:
+            self._last_link = opener
+        label = self._text[opener + 1 : min(closer, opener + _LONGEST_LABEL)]
+        return _markdown_link("image" if is_image else "link", label, match, self._line_at(closer))
+
+    def _code(self, length: int, start: int) -> Span | None:
+        if not self._last_ticks:  # Known beforehand, a run with no closer costs no search.
+            runs = _TICKS.finditer(self._text, start, self._end)
+            self._last_ticks = {len(run[0]): run.start() for run in runs}
+        if self._last_ticks.get(length, 0) < self._position:
+            return None
+        runs = _TICKS.finditer(self._text, self._position, self._end)
+        self._position = next(run.end() for run in runs if len(run[0]) == length)
+        return Span("code", start, self._position)
+
+    def _enclosed(self, opener: str, start: int) -> Span | None:
+        closer = self._text.find(CLOSERS[opener], start + 2, self._end)
+        if closer < 0:
+            self.unclosed.append(opener)
+            return None
+        self._position = closer + len(CLOSERS[opener])
+        return Span("maths" if opener == "$$" else "comment", start, self._position)
