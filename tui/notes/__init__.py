@@ -1,0 +1,1 @@
+"""Ordinary notes, and the one link resolver."""
