@@ -23,7 +23,7 @@ from tui.study.snapshot import Study, with_drafts_reread
 from tui.study.topics import Vault
 from tui.workspace import audit
 from tui.workspace.asking import whole_corpus
-from tui.workspace.health import DAMAGED, Concern, memory_concerns, study_concerns
+from tui.workspace.health import Concern, all_concerns
 from tui.workspace.watch import EVERYTHING, MEMORY, STUDY, VAULT, Watcher, stale_parts
 from tui.workspace.workspace import Workspace
 
@@ -196,7 +196,7 @@ class Monitor:
 
     def _scan(self, old: Snapshot | None, parts: set[str]) -> Snapshot:
         workspace = self.workspace
-        if not workspace.disk.root.is_dir():
+        if workspace.disk.is_gone:
             raise IOFailure("its folder was moved or deleted")
         if old is None or STUDY in parts:
             study = workspace.study()
@@ -206,18 +206,11 @@ class Monitor:
             study = old.study
         vault = workspace.vault() if old is None or VAULT in parts else old.vault
         memory = workspace.memory() if old is None or MEMORY in parts else old.memory
-        notes = [
-            Concern(DAMAGED, n.path, "note-invalid", n.problem, n.line)
-            for n in vault.others
-            if n.problem
-        ]
-        notes += [Concern(DAMAGED, path, "unreadable", why) for path, why in vault.faults]
+        concerns = all_concerns(study, vault, memory)
         if trouble := self.watcher.trouble:
             detail = f"{trouble}; it was started again, and every file looked at"
-            notes.append(Concern(NOTICE, "the file watcher", "watcher-restarted", detail))
-        return Snapshot(
-            study, vault, memory, study_concerns(study) + memory_concerns(memory) + notes
-        )
+            concerns.append(Concern(NOTICE, "the file watcher", "watcher-restarted", detail))
+        return Snapshot(study, vault, memory, concerns)
 
     async def lint(self) -> None:
         async with self._linting:

@@ -10,6 +10,7 @@ from watchfiles import awatch
 
 from tui.errors import cause
 from tui.files.apply import TEMP_NAME
+from tui.files.placeholders import stands_for
 from tui.memory import layout as memory_layout
 from tui.study import layout
 from tui.study.topics import is_visible
@@ -21,7 +22,7 @@ POLL_SECONDS = 0.8
 def stale_parts(paths: Iterable[str]) -> set[str]:
     """Part names, and the names of drafts: an autosave must not rescan the history."""
     parts: set[str] = set()
-    for path in paths:
+    for path in map(stands_for, paths):
         folder, _, name = path.rpartition("/")
         if name in (TEMP_NAME, ".lock"):
             continue
