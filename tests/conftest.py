@@ -1,4 +1,5 @@
 import io
+import pickle
 import shutil
 import sys
 import time
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from tests.cli.helpers import Said
 from tests.support import Desk
 from tui.cli.main import execute
+from tui.index.worker import Worker
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared/samples"
 
@@ -88,3 +90,15 @@ def sample(samples, desk):
         return desk
 
     return copy
+
+
+@pytest.fixture
+def without_processes(monkeypatch):
+    """Workers run in a thread, to spare each test two interpreters. Requests are still pickled."""
+
+    def call(worker, function, arguments, report):
+        function, arguments = pickle.loads(pickle.dumps((function, arguments)))
+        return pickle.loads(pickle.dumps(function(*arguments, report)))
+
+    monkeypatch.setattr(Worker, "call", call)
+    monkeypatch.setattr(Worker, "start", lambda worker: None)

@@ -9,8 +9,10 @@ import time
 from pathlib import Path
 
 from tests.ui.driver import opened, study_for
+from tui.api.demo import make_demo
 from tui.clock import SECOND, parse_instant
-from tui.workspace.demo import make_demo
+from tui.workspace.settings import Settings
+from tui.workspace.workspace import Workspace
 
 NOTES = (
     "Two positive tests in a row: multiply the odds by the likelihood ratio twice.\n\n"
@@ -23,6 +25,9 @@ class Camera:
     def __init__(self, folder, size):
         self.folder, self.size = folder, size
         self.now = parse_instant("2026-12-18T18:00:00Z")
+
+    def workspace(self, root):
+        return Workspace(root, Settings(), lambda: self.now, stopwatch=lambda: self.now)
 
     async def shoot(self, driver, name):
         await driver.pilot.pause()
@@ -53,12 +58,12 @@ class Camera:
 
     async def study(self, driver):
         await driver.press("escape", "1", "enter")
-        driver.pane.sitting.notes.insert(NOTES)
+        driver.pane.session.notes.insert(NOTES)
         study_for(driver, self, 24)
         self.now += 10 * SECOND
         await driver.sees("24:10", "Saved", "Start from the")
         await self.shoot(driver, "session")
-        index = driver.app.workspace.disk.root / ".palee/index.md"
+        index = driver.app.api.root / ".palee/index.md"
         index.write_text(re.sub(r"- \[\[.*\n", "", index.read_text(), count=1))
         await driver.press("escape", "5")
         await driver.sees("missing from the index")
@@ -80,7 +85,8 @@ def main(folder="screenshots", width="120", height="36"):
         for made in (Path(folder), Path(home, "notes")):
             made.mkdir(exist_ok=True)
         camera = Camera(Path(folder), (int(width), int(height)))
-        asyncio.run(camera.tour(make_demo(lambda: camera.now, Path(home, "notes"))))
+        asyncio.run(make_demo(lambda: camera.now, Path(home, "notes")))
+        asyncio.run(camera.tour(camera.workspace(Path(home, "notes"))))
 
 
 if __name__ == "__main__":

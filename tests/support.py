@@ -1,22 +1,52 @@
 """A workspace as tests handle it."""
 
+import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
+from tui.api import pages, rebuilding, sessions, topics
+from tui.api.door import Api
+from tui.api.ingesting import ingest
+from tui.api.redaction import as_json
+from tui.api.requests import Change
 from tui.clock import parse_instant
 from tui.files.apply import apply
-from tui.files.writer import preview
-from tui.workspace.memory_jobs import MemoryJobs
+from tui.files.writer import Writer, preview
 from tui.workspace.settings import Settings
-from tui.workspace.study_jobs import StudyJobs
-from tui.workspace.submit import submit
 from tui.workspace.workspace import Workspace
 
 NOON = parse_instant("2026-12-25T12:00:00Z")
 
 
+def finished(work):
+    """A coroutine's result, whether or not the test has an event loop running."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(work)
+    with ThreadPoolExecutor(1) as elsewhere:
+        return elsewhere.submit(asyncio.run, work).result()
+
+
+class Planned(NamedTuple):
+    steps: list
+    summary: str
+    report: Any  # The result in its JSON form, which is what has been released.
+
+    @classmethod
+    def of(cls, plan):
+        return cls(plan.steps, plan.summary, as_json(plan.result))
+
+
 class Desk:
+    study = SimpleNamespace(
+        **vars(topics) | vars(sessions), add_topic=topics.add, rebuild=rebuilding.session_views
+    )
+    memory = SimpleNamespace(**vars(pages), ingest=ingest, rebuild=rebuilding.memory_views)
+
     def __init__(self, root: Path, settings=None, cached=False, now=NOON):
         self.root = root
         self.now = now
@@ -28,16 +58,25 @@ class Desk:
             cached,
             lambda: self.now,
         )
-        self.study = StudyJobs(self.workspace)
-        self.memory = MemoryJobs(self.workspace)
+        self.api = Api(self.workspace)
 
-    def run(self, job):
-        """Hand a job to the writer, and give the plan that it carried out."""
-        with ThreadPoolExecutor(1) as outside_any_loop:
-            return outside_any_loop.submit(submit, self.workspace.disk, job).result()
+    def ask(self, query):
+        return self.api.read(query)
 
-    def plan(self, job):
-        return preview(self.workspace.disk, job)
+    def job(self, change):
+        return self.api.job(change) if isinstance(change, Change) else change
+
+    def run(self, change):
+        """Hand a change or a job to the writer, and give the plan that it carried out."""
+
+        async def write():
+            async with Writer(self.workspace.disk) as writer:
+                return await writer.submit(self.job(change))
+
+        return Planned.of(finished(write()).done())
+
+    def plan(self, change):
+        return Planned.of(preview(self.workspace.disk, self.job(change)))
 
     def crash(self, job, after):
         """Apply only the first steps of a job, as a kill would leave them."""

@@ -10,6 +10,10 @@ class StudydeskError(Exception):
         super().__init__(message)
         self.extra = extra  # Further keys for the JSON form of the error.
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For its way back from a worker process, whatever a subclass's constructor takes."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class Blocked(StudydeskError):
     """Lint found blockers."""

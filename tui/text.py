@@ -1,7 +1,9 @@
 """Turning values into words that are safe to show."""
 
+import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 
 # Scripts written without spaces: Thai, Lao, kana, Chinese characters and Hangul.
 CJK = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -62,6 +64,12 @@ def duration(minutes: int) -> str:
     return f"{hours:,} h {rest:02} min" if rest else f"{hours:,} h"
 
 
+def clock_face(seconds: int) -> str:
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:02}:{seconds:02}"
+
+
 def age(minutes: int) -> str:
     if minutes < 1:
         return "just now"
@@ -74,3 +82,9 @@ def age(minutes: int) -> str:
 
 def size(byte_count: int) -> str:
     return f"{byte_count >> 20} MiB" if byte_count >= 1 << 20 else f"{byte_count >> 10} KiB"
+
+
+def numbered(name: str, separator: str) -> Iterator[str]:
+    """The name, then the forms to try when it is taken: "Name 2", "Name 3" and so on."""
+    yield name
+    yield from (f"{name}{separator}{number}" for number in itertools.count(2))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tui.clock import HOUR, MINUTE, parse_instant, timestamp
 from tui.files.disk import digest
-from tui.study.history import derive_id
+from tui.study.sessions.history import derive_id
 
 TOPICS = 200
 DAY = "2026-10-01"

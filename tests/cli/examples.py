@@ -9,8 +9,9 @@ from typing import NamedTuple
 from tests.memory import helpers as memory
 from tests.study import helpers as study
 from tests.support import NOON, fake_token
+from tui.api import repairs
 from tui.clock import HOUR, MINUTE
-from tui.workspace import audit, repairs
+from tui.workspace import audit
 
 BOILING = memory.page("boiling", "# Boil it\n\nSee [[fact_tea_steeping]].\n")
 VERDICT = {"page": memory.STEEPING, "verdict": "keep", "reasons": ["It is clear."]}
@@ -58,7 +59,7 @@ def revised(desk):
 
 
 def waived(desk):
-    desk.run(repairs.waive_job(desk.workspace, _finding(desk, "MS001"), "one source will do"))
+    desk.run(repairs.waive(_finding(desk, "MS001"), "one source will do"))
 
 
 def _finding(desk, code):
@@ -83,7 +84,7 @@ class Example(NamedTuple):
 _VAULT = "vault_path config_path"
 _STARTED = (
     "status active_topic last_session updated_at ai_provider_configured working_memory warnings "
-    f"session_id started_at {_VAULT}"
+    f"session_id started_at draft_path {_VAULT}"
 )
 _RECORDED = (
     "status session_id topic_id started_at ended_at duration_minutes session_path consumed_drafts "
@@ -131,7 +132,7 @@ WRITING = [
     Example("session end --notes Last.", _RECORDED, running),
     Example("session end --topic knots", _RECORDED),
     Example("session recover DRAFT-S-1 --save", _RECORDED),
-    Example("session recover DRAFT-S-1 --resume", f"{_STARTED} draft_path"),
+    Example("session recover DRAFT-S-1 --resume", _STARTED),
     Example("session recover DRAFT-S-1 --discard", f"status draft_id trash_path {_VAULT}"),
     Example("session recover DRAFT-S-1 --restore", f"status draft_id draft_path {_VAULT}", trashed),
     Example(

@@ -102,7 +102,13 @@ KINDS = [
 
 def concerns(desk):
     workspace = desk.workspace
-    return health.all_concerns(workspace.study(), workspace.vault(), workspace.memory())
+    study = workspace.study()
+    in_study = [*health.study_concerns(study), *health.draft_concerns(study)]
+    return [
+        *in_study,
+        *health.vault_concerns(workspace.vault()),
+        *health.memory_concerns(workspace.memory()),
+    ]
 
 
 @pytest.mark.parametrize(("damage", "path", "reason"), KINDS)
@@ -130,7 +136,7 @@ def test_status_health_and_lint_agree(cli, store, damage, path, reason):
 
 
 def test_a_conflict_in_the_notes_leaves_the_session_counted_even_from_the_cache(store, monkeypatch):
-    monkeypatch.setattr("tui.files.cache.settled", lambda signature, scanned: bool(signature))
+    monkeypatch.setattr("tui.index.index.settled", lambda signature, scanned: bool(signature))
     for path in (SESSION, TOPIC, PAGE, LOG):
         conflict_at_end(store, path)
     for _ in range(2):

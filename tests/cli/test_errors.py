@@ -12,8 +12,8 @@ from tests.cli.examples import leaked, running
 from tests.memory.helpers import put
 from tests.study.helpers import topic
 from tests.support import fake_token
+from tui.files import writer
 from tui.files.writer import Writer
-from tui.workspace import submit
 from tui.workspace.workspace import Workspace
 
 
@@ -71,7 +71,7 @@ def test_an_unknown_topic_gives_near_matches_as_data(cli, furnished):
 
 
 def test_a_held_lock_is_exit_4(cli, furnished, monkeypatch):
-    monkeypatch.setattr(submit, "Writer", partial(Writer, lock_wait=0))
+    monkeypatch.setattr(writer, "Writer", partial(Writer, lock_wait=0))
     with open(furnished.root / ".palee/.lock") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         said = cli("review", "knots", "4")

@@ -7,7 +7,7 @@ import pytest
 from tests.cli.examples import host, running
 from tests.memory import helpers as memory
 from tests.study.helpers import recorded_text
-from tui.study.notes import DRAFT_LIMIT
+from tui.study.plans.session_notes import DRAFT_LIMIT
 
 PLACES = ("flag", "variable", "above", "palee", "above/here")
 

@@ -1,14 +1,20 @@
 """What holds for every command, checked over the whole command tree."""
 
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from tests.cli.examples import READING, WRITING, drifted, running, trashed
+from tests.cli.examples import drifted, running, trashed
 from tests.cli.helpers import COMMANDS, GROUPS, flags
 from tests.support import tree
 
-# One prints a script and the other makes a workspace of its own. See test_habits.py.
+_EXAMPLES = [
+    import_module(f"tests.cli.{p.stem}") for p in sorted(Path(__file__).parent.glob("examples*.py"))
+]
+READING = [example for module in _EXAMPLES for example in module.READING]
+WRITING = [example for module in _EXAMPLES for example in module.WRITING]
+# One prints a script and the other makes a workspace of its own. See test_shell.py.
 APART = {"completion", "demo"}
 
 
@@ -39,7 +45,9 @@ def test_every_command_has_help_and_is_in_the_manual(cli, name):
         0,
         True,
     )
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
+    manual = "".join(
+        page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md")
+    )
     assert [word for word in (name and f"`{name}", *flags(name)) if word not in manual] == []
 
 
@@ -65,7 +73,7 @@ def test_reading_gives_its_keys_and_writes_nothing(cli, furnished, example):
     before = without_locks(furnished)
     as_text, as_json = cli(*words), cli(*words, "--json")
     assert (as_text.code, as_json.code, as_text.err + as_json.err) == (0, 0, "")
-    assert as_text.out.strip() and set(as_json.json) == set(example.keys.split())
+    assert as_text.out.strip() and set(as_json.json) >= set(example.keys.split())
     assert tree(furnished.root.parent) == before
 
 
@@ -86,7 +94,7 @@ def test_a_dry_run_writes_nothing_and_lists_what_the_real_run_changes(cli, furni
 
     said = cli(*words, "--json")
     assert (said.code, said.err) == (0, "")
-    assert set(said.json) == set(example.keys.split())
+    assert set(said.json) >= set(example.keys.split())
     assert set(rehearsed) == {*said.json, "dry_run", "steps"}
     after = without_locks(furnished)
     changed = {

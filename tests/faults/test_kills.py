@@ -76,6 +76,7 @@ class Trial:
     def check_whole(self):
         workspace = self.desk.workspace
         concerns = health.study_concerns(workspace.study())
+        concerns += health.draft_concerns(workspace.study())
         concerns += health.memory_concerns(workspace.memory())
         assert [concern for concern in concerns if concern.state != health.DRIFTED] == []
         assert prunable(self.desk) == []

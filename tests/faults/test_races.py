@@ -16,8 +16,8 @@ from tests.study import helpers as study
 from tests.support import NOON
 from tui.clock import DAY, MINUTE
 from tui.files.apply import TEMP_NAME
+from tui.workspace.live_session import LiveSession
 from tui.workspace.monitor import Monitor
-from tui.workspace.sitting import Sitting
 
 PROCESSES = 8
 NOTHING_TO_DO, TRY_AGAIN = 2, 4
@@ -75,7 +75,7 @@ class Race:
 
     async def typist(self, monitor):
         """Type and autosave as the Desk does, until the session is seen to have ended."""
-        sitting = Sitting(self.desk.workspace, monitor.snapshot.study)
+        sitting = LiveSession(self.desk.workspace, monitor.snapshot.study)
         while monitor.snapshot.study.running or sitting.unsaved:
             if monitor.snapshot.study.running and not sitting.failure:
                 sitting.follow(monitor.snapshot.study)

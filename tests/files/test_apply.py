@@ -105,6 +105,9 @@ def test_the_next_job_clears_a_temp_file_that_a_kill_left(desk):
     assert not leftover.exists()
 
 
+OUTSIDE_THE_WORKSPACE = ["index/database.py", "workspace/rescue.py"]
+
+
 def test_only_the_writers_module_renames_or_removes():
     on_os = {"rename", "renames", "replace", "remove", "removedirs", "link", "unlink", "rmdir"}
     on_anything = {"rename", "unlink", "rmdir", "rmtree"}
@@ -117,12 +120,14 @@ def test_only_the_writers_module_renames_or_removes():
         owner, name = ast.unparse(node.func.value), node.func.attr
         if owner in ("os", "shutil"):
             return name in on_os | on_anything | {"move"}
+        if owner == "flows":
+            return False
         one_argument = len(node.args) == 1 and not node.keywords  # As Path's methods take.
         return one_argument if name in ("rename", "replace") else name in on_anything
 
     top = Path(tui.__file__).parent
     assert [
         path.relative_to(top).as_posix()
-        for path in top.rglob("*.py")
+        for path in sorted(top.rglob("*.py"))
         if any(map(changes_names, ast.walk(ast.parse(path.read_text()))))
-    ] == ["files/apply.py"]
+    ] == ["files/apply.py", *OUTSIDE_THE_WORKSPACE]

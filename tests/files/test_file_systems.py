@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.memory.helpers import STEEPING, back_links, ingest, names, page, proposal
+from tests.memory.helpers import STEEPING, ingest, names, page, pages_of, proposal
 from tests.study.helpers import topic
 from tests.support import tree
 from tui.errors import Conflict, IOFailure
@@ -81,7 +81,7 @@ def test_a_rename_can_change_only_case_on_a_disk_that_ignores_it(
     monkeypatch.setattr(os.path, "lexists", lexists)
     monkeypatch.setattr(os, "rename", rename)
     desk.run(desk.memory.rename(STEEPING, "fact_tea_Steeping"))
-    assert names(desk) == back_links(desk) == ["fact_tea_Steeping.md"]
+    assert names(desk) == pages_of(desk) == ["fact_tea_Steeping.md"]
 
 
 def test_a_move_never_overwrites_a_name_in_another_case(desk):

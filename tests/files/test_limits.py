@@ -19,8 +19,8 @@ from tests.support import tree
 from tui.errors import IOFailure, Refused
 from tui.files.disk import KIB, LEDGER_LIMIT, MIB, NOTE_LIMIT, read_regular
 from tui.study import layout
-from tui.study.notes import DRAFT_LIMIT, Ending
-from tui.workspace.health import study_concerns
+from tui.study.plans.session_notes import DRAFT_LIMIT, Ending
+from tui.workspace.health import draft_concerns, study_concerns
 
 BOMB = "&a0 [x]" + "".join(f"\nk{n}: &a{n + 1} [{f'*a{n}, ' * 9}]" for n in range(40))
 
@@ -65,7 +65,8 @@ def test_an_odd_file_is_listed_with_its_cause_and_blocks_nothing(desk, path, cau
     ODD_FILES[cause](desk.root / path)
     before = os.lstat(desk.root / path)
     desk.run(desk.study.end())
-    (concern,) = study_concerns(desk.workspace.study())
+    study = desk.workspace.study()
+    (concern,) = study_concerns(study) + draft_concerns(study)
     assert (concern.path, len(sessions(desk))) == (path, 2)
     assert cause in concern.detail
     assert os.lstat(desk.root / path).st_ctime_ns == before.st_ctime_ns
@@ -104,9 +105,12 @@ def test_text_that_could_not_be_read_back_is_not_written(desk, notes):
         with pytest.raises(Refused, match="DRAFT-S-"):
             desk.run(job)
     assert desk.tree() == before
+
+
+def test_last_words_that_are_not_utf_8_are_refused(desk):
     marker(desk)
     with pytest.raises(Refused, match="S-run"):
-        desk.run(desk.study.end(ending=Ending(notes)))
+        desk.run(desk.study.end(ending=Ending("caf\udce9")))
 
 
 def test_the_largest_draft_can_be_ended(desk):
@@ -117,11 +121,11 @@ def test_the_largest_draft_can_be_ended(desk):
     assert desk.run(desk.study.end()).report["status"] == "recorded"
 
 
-def test_drafts_too_large_for_one_note_are_recorded_in_turn(desk):
+def test_drafts_too_large_for_one_note_go_on_in_further_notes(desk):
     marker(desk)
     for letter in "XYQ":
         draft(desk, f"DRAFT-S-{ord(letter)}", body=letter * 3 * MIB, for_session="S-run")
-    assert [len(desk.run(desk.study.end()).report["consumed_drafts"]) for _ in "XYQ"] == [1] * 3
+    assert len(desk.run(desk.study.end()).report["consumed_drafts"]) == 3
     assert [recorded_text(desk).count(letter) for letter in "XYQ"] == [3 * MIB] * 3
     assert minutes(desk) == 60
 

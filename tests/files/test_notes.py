@@ -1,13 +1,11 @@
 """Reading and editing frontmatter, and finding links."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.support import fake_token
-from tui.files.editing import render_note, with_fields
-from tui.files.frontmatter import NoteError, parse_note
-from tui.files.markdown import headings, retarget_links, wikilinks
+from tui.markdown.editing import render_note, with_fields
+from tui.markdown.frontmatter import NoteError, parse_note
 
 TEXT = st.text(max_size=12) | st.text("a1 :#-.,'\"[]{}\n\\é\x85", max_size=6)
 SCALARS = st.none() | st.booleans() | st.integers() | TEXT
@@ -66,24 +64,3 @@ def test_an_edit_leaves_every_other_byte(old, ending, value):
     assert edited.fields["key"] == value
     assert edited.source.startswith(head)
     assert edited.source.endswith(tail)
-
-
-LINKS = """\
-[[b|Label]] [[b#Heading]] [[b.md]] | [[b\\|cell]]
-if [[ -f x ]] and `[[b]]`
-```
-# [[b]]
-```
-
-    [[b]]
-## Real ##"""
-
-
-def test_every_form_of_link_reaches_its_page_and_code_holds_none():
-    assert wikilinks(LINKS) == [("b", 0)] * 4
-    assert [(h.line, h.level, h.title) for h in headings(LINKS)] == [(7, 2, "Real")]
-
-
-def test_retargeting_keeps_labels_and_leaves_code():
-    first, _, rest = LINKS.partition("\n")
-    assert retarget_links(LINKS, "b".__eq__, "c") == f"{first.replace('[[b', '[[c')}\n{rest}"

@@ -18,7 +18,7 @@ ONE, OTHER = Store("one/.lock", ()), Store("other/.lock", ())
 
 
 def create(name, store=ONE, **options):
-    return Job(name, store, lambda: Plan([Create(name, b"x")], name), **options)
+    return Job(name, store, lambda: Plan([Create(name, b"x")], name, None), **options)
 
 
 def raising(error):
@@ -113,7 +113,7 @@ def test_a_file_that_keeps_changing_ends_as_a_conflict(desk):
     plans = []
 
     def plan():
-        plans.append(Plan([Replace("a", b"ours", "stale")], ""))
+        plans.append(Plan([Replace("a", b"ours", "stale")], "", None))
         return plans[-1]
 
     with pytest.raises(Conflict):
@@ -125,7 +125,7 @@ def test_a_file_that_keeps_changing_ends_as_a_conflict(desk):
 def test_a_signal_does_not_cut_a_commands_job_short(desk, number):
     def plan():
         signal.raise_signal(number)
-        return Plan([Create("a", b"x")], "")
+        return Plan([Create("a", b"x")], "", None)
 
     desk.run(Job("write", ONE, plan))
     assert desk.read("a") == "x"

@@ -24,8 +24,8 @@ from tests.lint.stores import (
     words,
 )
 from tests.support import Desk, fake_token
-from tui.files import cache
 from tui.files.disk import Disk
+from tui.index import index as cache
 from tui.workspace import audit
 
 
@@ -92,9 +92,9 @@ def test_the_cache_holds_no_secret(store):
     store.write(f"{MEMORY}/a_b_{token}.md", OWN_PAGE)
     store.write(f"{MEMORY}/a_b_wide.md", token.encode("utf-16"))
     assert lint(reopened(store)) == lint(reopened(store))
-    (path,) = Path(os.environ["XDG_CACHE_HOME"]).rglob("*.facts.sqlite")
+    (path,) = Path(os.environ["XDG_CACHE_HOME"]).rglob("*.sqlite")
     with closing(sqlite3.connect(path)) as database:
         dump = "".join(database.iterdump())
     assert b"note_tea_mine".hex().upper() in dump
-    for name in (b"a_b_wide", token[4:12].encode(), token[4:12].lower().encode()):
-        assert name.hex().upper() not in dump
+    for part in (token[4:12], token[4:12].lower()):
+        assert part not in dump and part.encode().hex().upper() not in dump

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from tests.lint.stores import MEMORY, OWN_PAGE, PAGE, append, findings, swap
+from tui.api import repairs
 from tui.errors import NothingToDo
 from tui.lint.findings import SEVERITIES
 from tui.lint.formats import as_json, as_sarif
 from tui.lint.registry import rule, rules
 from tui.workspace import audit
-from tui.workspace.repairs import waive_job
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def report(store):
     append(store, PAGE, "[[{gone}]]")
     store.write(f"{MEMORY}/green té#1.md", OWN_PAGE)
     store.run(store.memory.rebuild())
-    store.run(waive_job(store.workspace, findings(store, "MP003")[0], "my name for it"))
+    store.run(repairs.waive(findings(store, "MP003")[0], "my name for it"))
     return audit.lint(store.workspace)
 
 

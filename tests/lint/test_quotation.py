@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.lint.stores import (
     HASH,
@@ -20,8 +19,8 @@ from tests.lint.stores import (
 )
 from tests.support import fake_token
 from tui.files.disk import File
-from tui.memory import quotes
 from tui.memory.budget import Budget, Coverage, headroom_lines, read_budget
+from tui.memory.pages import quotes
 
 
 @pytest.mark.parametrize(

@@ -21,15 +21,15 @@ from tests.lint.stores import (
 )
 from tests.secrets.fakes import KEY_LINE, key_mark, percent_encoded, private_key
 from tests.support import Desk, fake_token
+from tui.api import repairs
 from tui.errors import NothingToDo, Refused
-from tui.workspace.repairs import diff, repair_job
 
 TOKEN = fake_token()
 NAMED = f"{MEMORY}/fact_tea_{TOKEN}.md"
 
 
 def redaction(desk, path):
-    return repair_job(desk.workspace, next(f for f in findings(desk, "MR001") if f.path == path))
+    return repairs.repair(next(f for f in findings(desk, "MR001") if f.path == path))
 
 
 def spread(desk):
@@ -51,7 +51,7 @@ def spread(desk):
 )
 def test_a_secret_goes_from_every_file_and_name_wherever_the_repair_is_picked(store, start):
     job = redaction(spread(store), start)
-    shown = "\n".join(diff(store.workspace, store.plan(job)))
+    shown = "\n".join(store.ask(repairs.diff(job)).lines)
     assert "Z7" not in shown.replace("\0", "") and "move " in shown
     plan = store.run(job)
     assert "Revoke" in plan.summary and "Z7" not in plan.summary + str(plan.report)
@@ -69,7 +69,7 @@ def test_a_redaction_cut_short_at_any_step_can_be_finished_and_orphans_no_page(t
         desk.crash(redaction(desk, NAMED), after=done)
         assert findings(desk, "MG002") == []
         if left := findings(desk, "MR001"):
-            desk.run(repair_job(desk.workspace, left[0]))
+            desk.run(repairs.repair(left[0]))
         desk.run(desk.memory.rebuild())
         assert findings(desk) == []
 
@@ -88,7 +88,7 @@ def test_a_private_key_goes_in_each_of_its_forms(store):
     append(store, ORIGINAL, private_key("\r\n"))
     swap(store, REGISTRY, '"tea.txt"', json.dumps(private_key()))
     job = redaction(store, PAGE)
-    assert KEY_LINE[:12] not in "".join(diff(store.workspace, store.plan(job)))
+    assert KEY_LINE[:12] not in "".join(store.ask(repairs.diff(job)).lines)
     store.run(job)
     assert findings(store) == []
 

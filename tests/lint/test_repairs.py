@@ -17,9 +17,10 @@ from tests.lint.stores import (
     words,
 )
 from tests.support import fake_token
+from tui.api import repairs
+from tui.api.repairs import repair_for
 from tui.errors import Conflict, NothingToDo, Refused
 from tui.lint.registry import rules
-from tui.workspace.repairs import as_previewed, diff, repair_for, repair_job
 
 BLOCK_CITATION = ("{ origin: tea.txt, title: Tea }", "\n    title: O'Neil's tea")
 UNLICENSED = PAGE_TEXT.replace("  licence: MIT\n", "")
@@ -48,7 +49,7 @@ CASES = [
 
 
 def job_for(desk, code, text=""):
-    return repair_job(desk.workspace, findings(desk, code)[0], text)
+    return repairs.repair(findings(desk, code)[0], text)
 
 
 def test_every_rule_with_a_repair_has_a_case():
@@ -64,10 +65,10 @@ def test_a_repair_is_previewed_and_then_leaves_a_healthy_store(
     store.write(path, content)
     before, job = store.tree(), job_for(store, code, text)
     plan = store.plan(job)
-    assert line in diff(store.workspace, plan)
+    assert line in store.ask(repairs.diff(job)).lines
     assert store.tree() == before
     store.now += 5000
-    assert store.run(as_previewed(job, plan)).steps == plan.steps
+    assert store.run(store.ask(repairs.diff(job)).only(job)).steps == plan.steps
     assert findings(store) == []
 
 
@@ -106,8 +107,8 @@ def test_a_rewritten_page_gains_the_back_link_that_keeps_abcd_from_deleting_it(s
 
 def test_typed_text_is_redacted_and_the_diff_masks_other_secrets(store):
     store.write(PAGE, UNWEIGHED.replace("\n---\n", f"\nkey: {fake_token('b')}\n---\n"))
-    plan = store.plan(job_for(store, "MS002", f"see {fake_token()}"))
-    shown = "\n".join(diff(store.workspace, plan))
+    job = job_for(store, "MS002", f"see {fake_token()}")
+    shown = "\n".join(store.ask(repairs.diff(job)).lines)
     assert "see [redacted-github_pat]" in shown and "[masked-github_pat]" in shown
     assert "Z7" not in shown
 
@@ -115,7 +116,7 @@ def test_typed_text_is_redacted_and_the_diff_masks_other_secrets(store):
 def test_a_repair_is_refused_if_the_files_changed_after_the_preview(store):
     store.write(PAGE, UNLICENSED)
     job = job_for(store, "ML001", "MIT")
-    previewed = as_previewed(job, store.plan(job))
+    previewed = store.ask(repairs.diff(job)).only(job)
     append(store, PAGE, "More.")
     with pytest.raises(Conflict, match="after the preview"):
         store.run(previewed)

@@ -5,17 +5,19 @@ import pytest
 from tests.lint.stores import DRAFT, MEMORY, PAGE, PATTERNS, SESSION, append, findings, places, swap
 from tests.secrets.fakes import private_key
 from tests.support import fake_token
+from tui.api import repairs
+from tui.api.exporting import export
+from tui.api.repairs import find
 from tui.errors import Blocked, NothingToDo, Refused
 from tui.lint.formats import as_json
 from tui.workspace import audit
-from tui.workspace.repairs import find, waive_job
 
 WAIVERS = f"{MEMORY}/.waivers.json"
 
 
 def waive(desk, code, reason="an example"):
     (found,) = findings(desk, code)
-    desk.run(waive_job(desk.workspace, found, reason))
+    desk.run(repairs.waive(found, reason))
     return found
 
 
@@ -56,7 +58,7 @@ def test_a_waived_finding_is_counted_and_can_be_taken_back(store):
     report = audit.lint(store.workspace)
     assert report.summary == {"blockers": 0, "warnings": 0, "infos": 2, "waived": 1}
     assert (report.exit_code, report.waived[0].waiver) == (0, "asked the author")
-    store.run(waive_job(store.workspace, find(report, found.id), None))
+    store.run(repairs.waive(find(report, found.id), None))
     assert audit.lint(store.workspace).exit_code == 1
 
 
@@ -64,7 +66,7 @@ def test_a_waiver_holds_no_secret_from_the_name_the_text_or_the_reason(store):
     token = fake_token()
     store.write(f"{MEMORY}/sources/{token}", token)
     for found in findings(store):
-        store.run(waive_job(store.workspace, found, f"{token} is fake"))
+        store.run(repairs.waive(found, f"{token} is fake"))
     assert findings(store) == []
     assert token[4:12] not in store.read(WAIVERS)
 
@@ -101,7 +103,7 @@ def test_what_cannot_be_waived(store):
 
 def test_export_waits_until_each_blocker_is_waived_and_names_no_secret(store, tmp_path):
     store.write(f"{MEMORY}/sources/{fake_token()}", "")
-    job = audit.export_job(store.workspace, str(tmp_path / "public"))
+    job = export(str(tmp_path / "public"))
     with pytest.raises(Blocked, match=r"MR001 in .*/\[redacted-github_pat\]"):
         store.run(job)
     waive(store, "MR001")

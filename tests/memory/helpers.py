@@ -2,10 +2,10 @@
 
 import json
 
+from tui.api import ingesting
 from tui.memory import layout
-from tui.memory.document import read_document
-from tui.memory.proposals import read_proposals
-from tui.workspace import ingest as ingesting
+from tui.memory.distilling.proposals import read_proposals
+from tui.memory.pages.document import read_document
 
 TEA = "Green tea wants cooler water.  \r\nSteep it for two minutes.\r\n"
 TEA_HASH = "4d3e2901e7bc2f399ff9a31c8456990ef40bb2b36d0ab08ff26bae1b85c2f161"
@@ -32,16 +32,18 @@ def proposal(*arguments, **more):
 
 def source(desk, content=TEA, name="tea.md", **request):
     path = desk.write(name, content)
-    return ingesting.acquire(desk.workspace, ingesting.Request(str(path), **request))
+    return desk.ask(ingesting.acquire(ingesting.Request(str(path), **request)))
+
+
+def proposed(desk, acquired, domain="", command=None):
+    known = desk.ask(ingesting.standing(acquired))
+    return desk.ask(ingesting.propose(acquired, known, domain, command)).pages
 
 
 def ingest_job(desk, *pages, update=False, **details):
     """With no pages, they are proposed as they are with no host."""
     acquired = source(desk, **details)
-    if pages:
-        proposals = read_proposals(list(pages), "pages.json")
-    else:
-        proposals = ingesting.propose_if_new(desk.workspace, acquired, None)
+    proposals = read_proposals(list(pages), "pages.json") if pages else proposed(desk, acquired)
     return desk.memory.ingest(acquired, proposals, update)
 
 
@@ -73,7 +75,7 @@ def registry(desk):
     return json.loads(desk.read(layout.REGISTRY))
 
 
-def back_links(desk, source_hash=TEA_HASH):
+def pages_of(desk, source_hash=TEA_HASH):
     return registry(desk)[source_hash]["consumers"]["memory"]["pages"]
 
 

@@ -5,17 +5,18 @@ import pytest
 from tests.memory.helpers import (
     SAVED_AS,
     STEEPING,
-    back_links,
     document,
     ingest,
     names,
     own_page,
     page,
+    pages_of,
     prunable,
     put,
     stored,
     text,
 )
+from tui.api import reading
 from tui.errors import NothingToDo, Refused
 from tui.memory import layout
 
@@ -84,7 +85,7 @@ def test_an_edit_of_a_page_removed_meanwhile_is_kept(desk):
     opened = document(desk, STEEPING)
     desk.run(desk.memory.remove(STEEPING))
     edit(desk, STEEPING, "# Ours", opened)
-    assert (document(desk, STEEPING).body, back_links(desk)) == ("\n# Ours\n", [STEEPING])
+    assert (document(desk, STEEPING).body, pages_of(desk)) == ("\n# Ours\n", [STEEPING])
 
 
 @pytest.mark.parametrize("style", SAVED_AS)
@@ -96,7 +97,7 @@ def test_links_contradictions_and_the_registry_follow_a_rename(desk, style):
     lines[3] = "contradicts:\n- other\n- x_y_z"
     lines[10] = "[[x_y_z|Label]] [[x_y_z#Heading]] [[x_y_z.md]]"
     assert text(desk, "a_b_c.md") == save("\n".join(lines))
-    assert (text(desk, "x_y_z.md"), back_links(desk)) == (moved, ["x_y_z.md"])
+    assert (text(desk, "x_y_z.md"), pages_of(desk)) == (moved, ["x_y_z.md"])
     assert ingest(desk, page())["linked"] == [[STEEPING, "x_y_z.md"]]
 
 
@@ -104,7 +105,7 @@ def test_a_removal_can_be_undone(desk):
     before = stored(desk)
     report = desk.run(desk.memory.remove(layout.store_path(STEEPING))).report
     assert report["trash_path"] == f"{layout.TRASH}/{STEEPING}.1.trashed"
-    assert (names(desk), back_links(desk)) == ([], [])
+    assert (names(desk), pages_of(desk)) == ([], [])
     assert text(desk, "index.md").endswith("\n(no pages)\n")
     desk.run(desk.memory.restore(STEEPING))
     assert stored(desk) == before
@@ -131,7 +132,8 @@ def test_resolving_a_contradiction(desk, keep):
     add_rival(desk)
     memory = desk.workspace.memory()
     for name in (STEEPING, RIVAL):
-        ((holder, target),) = memory.contradictions(memory.pages[name])
+        (contradiction,) = desk.ask(reading.read(memory.pages[name].path)).facts.contradictions
+        holder, target = memory.pages[contradiction.holder], contradiction.target
         assert (holder.name, target) == (RIVAL, "fact_tea_steeping")
     desk.run(desk.memory.resolve(STEEPING, RIVAL, keep))
     assert names(desk) == ([keep] if keep else [RIVAL, STEEPING])

@@ -2,9 +2,10 @@
 
 import pytest
 
+from tests.memory import helpers
 from tests.memory.helpers import SAVED_AS, document, proposal, source
+from tui.api.ingesting import session_source
 from tui.errors import NothingToDo
-from tui.workspace.ingest import propose, session_source
 
 NOTES = """---
 tags: x
@@ -30,7 +31,7 @@ Two.
 
 
 def proposed(desk, content, domain="", **details):
-    proposals = propose(desk.workspace, source(desk, content, **details), None, domain)
+    proposals = helpers.proposed(desk, source(desk, content, **details), domain)
     return {proposal.name(): proposal.body for proposal in proposals}
 
 
@@ -71,8 +72,8 @@ def write_session(desk, number, notes):
 
 
 def distil(desk, session_id):
-    acquired, topic = session_source(desk.workspace, session_id)
-    proposals = propose(desk.workspace, acquired, None, topic)
+    acquired, topic = desk.ask(session_source(session_id))
+    proposals = helpers.proposed(desk, acquired, topic)
     return desk.run(desk.memory.ingest(acquired, proposals)).report
 
 
@@ -91,7 +92,7 @@ def test_a_session_becomes_pages_that_link_back_to_it(desk):
 
 def test_pages_supplied_for_a_session_link_back_too(desk):
     session_id = write_session(desk, 1, "Notes.\n")
-    job = desk.memory.ingest(session_source(desk.workspace, session_id)[0], [proposal()])
+    job = desk.memory.ingest(desk.ask(session_source(session_id))[0], [proposal()])
     assert f"[[{session_id}]]" in document(desk, *desk.run(job).report["pages"]).body
 
 

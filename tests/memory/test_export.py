@@ -6,9 +6,9 @@ import pytest
 
 from tests.memory.helpers import STEEPING, TEA_HASH, ingest, own_page, page, put, stored, text
 from tests.support import fake_token, tree
+from tui.api import exporting
 from tui.errors import Blocked, Refused
-from tui.memory.export import ALLOWLIST
-from tui.workspace.audit import export_job
+from tui.memory.plans.export import ALLOWLIST
 
 ORIGINAL = f"sources/{TEA_HASH}.md"
 
@@ -19,7 +19,7 @@ def out(tmp_path):
 
 
 def export(desk, out, accept=False):
-    return desk.run(export_job(desk.workspace, str(out), accept)).report
+    return desk.run(exporting.export(str(out), accept)).report
 
 
 @pytest.mark.parametrize("exists", [False, True])

@@ -5,17 +5,17 @@ import pytest
 from tests.memory.helpers import (
     STEEPING,
     TEA_HASH,
-    back_links,
     document,
     ingest,
     own_page,
     page,
+    pages_of,
     proposal,
     registry,
     stored,
 )
 from tui.errors import NothingToDo, Refused
-from tui.memory import schema
+from tui.memory.pages import schema
 
 ANSWER = "fact_tea_answer.md"
 
@@ -28,7 +28,7 @@ def test_pages_of_one_source_give_one_citation_and_count_no_ingest(desk):
     ingest(desk, page(), page("b", "# B"))
     assert file_back(desk, STEEPING, "fact_tea_b")["status"] == "written"
     assert document(desk, ANSWER).fields["source"] == document(desk, STEEPING).fields["source"]
-    assert (back_links(desk)[-1], registry(desk)[TEA_HASH]["ingest_count"]) == (ANSWER, 1)
+    assert (pages_of(desk)[-1], registry(desk)[TEA_HASH]["ingest_count"]) == (ANSWER, 1)
     before = stored(desk)
     assert (file_back(desk, ANSWER, STEEPING)["status"], stored(desk)) == ("linked", before)
 
@@ -41,7 +41,7 @@ def test_several_sources_are_cited_in_rank_order(desk, other, noted):
     cited = document(desk, ANSWER).fields["source"]
     assert schema.hashes(cited) == (second["content_hash"], TEA_HASH)
     assert (list(schema.source_faults(cited)), "weighting_note" in cited) == ([], noted)
-    assert all(ANSWER in back_links(desk, key) for key in schema.hashes(cited))
+    assert all(ANSWER in pages_of(desk, key) for key in schema.hashes(cited))
 
 
 @pytest.mark.parametrize(

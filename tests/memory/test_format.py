@@ -2,17 +2,16 @@
 
 import pytest
 import yaml
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from tests.memory.helpers import TEA, TEA_HASH
 from tui.errors import Refused
 from tui.files.disk import File
-from tui.files.frontmatter import parse_note
-from tui.memory.document import read_document
-from tui.memory.emit import UNWRITABLE, render_page
-from tui.memory.hashing import count_foreign_words, count_tokens, source_hash, topic_hash
-from tui.memory.licences import declared_licence, is_restrictive
+from tui.markdown.frontmatter import parse_note
+from tui.memory.pages.document import read_document
+from tui.memory.pages.emit import UNWRITABLE, render_page
+from tui.memory.pages.hashing import count_foreign_words, count_tokens, source_hash, topic_hash
+from tui.memory.sources.licences import declared_licence, is_restrictive
 from tui.memory.views import clean_field, index_row
 
 AWKWARD = [*"\"'\\:#[]{},-?|>&*!%@`=<~ \t\n\r\x85\xa0\u2028\ufeff\u200b.", "null", "1", "e", "---"]

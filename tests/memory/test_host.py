@@ -7,10 +7,11 @@ import pytest
 
 from tests.memory.helpers import STEEPING, ingest, page, proposal, put, source, stored, text
 from tests.support import Desk, fake_token
+from tui.api import ingesting
+from tui.api.ingesting import chosen_host
 from tui.errors import IOFailure, NothingToDo, Refused
-from tui.memory.host import Host, Verdict, prompt
-from tui.memory.proposals import read_proposals
-from tui.workspace.ingest import chosen_host, propose, review
+from tui.memory.distilling.host import Host, Verdict, prompt
+from tui.memory.distilling.proposals import read_proposals
 from tui.workspace.settings import Settings
 
 PAGES = json.dumps([page()])
@@ -24,9 +25,23 @@ def replying(reply, heard=os.devnull):
     return script('cat > "$2"; printf %s "$1"', reply, heard)
 
 
+def asking_host(desk, host):
+    return Desk(desk.root, Settings(host_command=host.command, host_timeout=host.timeout))
+
+
+def propose(desk, acquired, host):
+    known = desk.ask(ingesting.standing(acquired))
+    request = ingesting.propose(acquired, known, cancelled=host.cancelled)
+    return asking_host(desk, host).ask(request).pages
+
+
+def review(desk, pages, host):
+    return (asking_host(desk, host) if host else desk).ask(ingesting.review(pages))
+
+
 def test_the_host_gets_the_prompt_the_budget_and_the_redacted_source(desk, tmp_path):
     acquired = source(desk, f"{fake_token()} thé " + "word " * 198)
-    assert propose(desk.workspace, acquired, replying(PAGES, tmp_path / "heard")) == [proposal()]
+    assert propose(desk, acquired, replying(PAGES, tmp_path / "heard")) == [proposal()]
     heard = (tmp_path / "heard").read_text()
     assert heard.startswith(prompt("distil"))
     assert "10 words on any page, and fewer than 30 in all" in heard
@@ -48,7 +63,7 @@ def test_the_prompts_own_example_is_valid():
     ],
 )
 def test_the_usual_wrappings_are_taken_off_and_the_host_cites_nothing(desk, reply):
-    assert propose(desk.workspace, source(desk), replying(reply)) == [proposal()]
+    assert propose(desk, source(desk), replying(reply)) == [proposal()]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +82,7 @@ def test_the_usual_wrappings_are_taken_off_and_the_host_cites_nothing(desk, repl
 )
 def test_a_failing_host_says_why_and_nothing_is_written(desk, host, error, cause):
     with pytest.raises(error, match=cause):
-        propose(desk.workspace, source(desk), host)
+        propose(desk, source(desk), host)
     assert list(desk.tree()) == ["tea.md"]
 
 
@@ -77,7 +92,7 @@ def test_giving_up_on_a_host_ends_its_children(desk, tmp_path):
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
     host = script('(touch "$2"; sleep 60; echo alive) > "$1" & wait', pipe, started)
     with pytest.raises(NothingToDo):
-        propose(desk.workspace, source(desk), host._replace(cancelled=started.exists))
+        propose(desk, source(desk), host._replace(cancelled=started.exists))
     os.set_blocking(reader, True)
     with open(reader) as stream:
         assert stream.read() == ""
@@ -96,7 +111,7 @@ def test_a_review_is_advice_on_redacted_pages(desk, tmp_path):
     put(desk, STEEPING, text(desk, STEEPING) + fake_token())
     before = stored(desk)
     reply = [{"page": "fact_tea_steeping", "verdict": "revise", "reasons": ["Why?"]}]
-    verdicts = review(desk.workspace, [STEEPING], replying(json.dumps(reply), tmp_path / "heard"))
+    verdicts = review(desk, [STEEPING], replying(json.dumps(reply), tmp_path / "heard"))
     assert (verdicts, stored(desk)) == ([Verdict(STEEPING, "revise", ["Why?"])], before)
     assert "Use cooler water.\n[redacted-github_pat]" in (tmp_path / "heard").read_text()
 
@@ -113,4 +128,4 @@ def test_a_review_is_advice_on_redacted_pages(desk, tmp_path):
 def test_a_review_that_cannot_be_given(desk, name, host, error, cause):
     ingest(desk, page())
     with pytest.raises(error, match=cause):
-        review(desk.workspace, [name], host)
+        review(desk, [name], host)

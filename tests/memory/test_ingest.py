@@ -9,12 +9,12 @@ from tests.memory.helpers import (
     STEEPING,
     TEA,
     TEA_HASH,
-    back_links,
     document,
     ingest,
     ingest_job,
     names,
     page,
+    pages_of,
     proposal,
     prunable,
     put,
@@ -48,7 +48,7 @@ def test_a_first_ingest_writes_the_whole_store(desk):
     ]
     assert text(desk, f"sources/{TEA_HASH}.md") == TEA
     assert text(desk, "log.md").endswith(f"\n\n{LOG_LINE}\n")
-    assert (back_links(desk), desk.workspace.memory().drift) == ([STEEPING], {})
+    assert (pages_of(desk), desk.workspace.memory().drift) == ([STEEPING], {})
 
 
 @pytest.mark.parametrize("pages", [[], [page()]])
@@ -68,7 +68,7 @@ def test_a_known_source_can_gain_pages(desk):
     ingest(desk, page(), licence="MIT")
     report = ingest(desk, page(), page("pouring", "# Pour"))
     assert (report["status"], report["linked"]) == ("ingested", [[STEEPING, STEEPING]])
-    assert back_links(desk) == [STEEPING, "fact_tea_pouring.md"]
+    assert pages_of(desk) == [STEEPING, "fact_tea_pouring.md"]
     assert document(desk, "fact_tea_pouring.md").fields["source"]["licence"] == "MIT"
 
 
@@ -149,14 +149,14 @@ def test_a_repair_never_overwrites_another_sources_page(desk):
         ingest(desk, page())
     desk.run(desk.memory.rename(STEEPING, "fact_tea_moved"))
     assert ingest(desk, page())["status"] == "repaired"
-    assert (back_links(desk), prunable(desk)) == ([STEEPING], [])
+    assert (pages_of(desk), prunable(desk)) == ([STEEPING], [])
 
 
 def test_registering_a_source_lists_the_pages_that_already_cite_it(desk):
     ingest(desk, page())
     (desk.root / layout.REGISTRY).unlink()
     ingest(desk, page("pouring", "# Pour"))
-    assert (back_links(desk), prunable(desk)) == ([STEEPING, "fact_tea_pouring.md"], [])
+    assert (pages_of(desk), prunable(desk)) == ([STEEPING, "fact_tea_pouring.md"], [])
 
 
 def test_changed_content_is_offered_as_an_update(desk):
@@ -165,7 +165,7 @@ def test_changed_content_is_offered_as_an_update(desk):
     assert (report["earlier_versions"], report["retired"]) == ([TEA_HASH], [])
     assert report["contradictions"] == [[SECOND, "fact_tea_steeping"]]
     report = ingest(desk, content="Boil it.\n", update=True)
-    assert (report["retired"], names(desk), back_links(desk)) == ([STEEPING], [SECOND], [])
+    assert (report["retired"], names(desk), pages_of(desk)) == ([STEEPING], [SECOND], [])
     assert "contradicts" not in document(desk, SECOND).fields
 
 
@@ -178,7 +178,7 @@ def test_an_update_takes_over_the_name_and_spares_pages_with_other_sources(desk)
     report = ingest(desk, page(body=OTHER_BODY), content="New.\n", update=True)
     assert (report["pages"], report["retired"]) == ([STEEPING], [STEEPING])
     assert stored(desk)[f".trash/{STEEPING}.1.trashed"] == earlier
-    assert back_links(desk) == ["fact_tea_both.md"]
+    assert pages_of(desk) == ["fact_tea_both.md"]
     assert ingest(desk, content="New.\n")["earlier_versions"] == []
 
 

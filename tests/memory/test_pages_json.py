@@ -7,7 +7,7 @@ import pytest
 from tests.memory.helpers import BODY, SAVED_AS, page
 from tests.support import fake_token
 from tui.errors import Refused
-from tui.memory.proposals import Proposal, load_json, read_proposals
+from tui.memory.distilling.proposals import Proposal, load_json, read_proposals
 
 ENTRY = {
     "class": "external_pdf",

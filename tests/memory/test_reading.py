@@ -3,10 +3,12 @@
 import pytest
 
 from tests.memory.helpers import SAVED_AS, STEEPING, ingest, own_page, page, put, stored, text
+from tui.api import asking, status as state
+from tui.api.redaction import as_json
 from tui.files.disk import NOTE_LIMIT
+from tui.index import links
+from tui.index.index import TEXT
 from tui.memory import layout
-from tui.workspace import asking
-from tui.workspace.health import memory_status
 
 HEAD = "---\nsource:\n  class: work_notes\n---"
 
@@ -48,12 +50,12 @@ def test_a_page_with_no_body_is_sound(desk, content):
 def test_a_damaged_page_is_listed_with_its_cause_and_outlives_a_write(desk, content, cause):
     put(desk, "a_b_bad.md", content)
     ingest(desk, page())
-    status = memory_status(desk.workspace.memory())
+    status = as_json(desk.ask(state.memory()))
     (damaged,) = status["damaged"]
     assert damaged["file"] == layout.store_path("a_b_bad.md")
     assert cause in damaged["detail"]
     assert (stored(desk)["a_b_bad.md"], status["drift"]) == (content, [])
-    assert [match.path for match in asking.ask(desk.workspace, "cooler")] == [
+    assert [match.path for match in desk.ask(asking.pages_for("cooler"))] == [
         layout.store_path(STEEPING)
     ]
 
@@ -69,7 +71,7 @@ def test_swap_and_backup_files_are_not_pages(desk):
     ingest(desk, page())
     for name in (f".{STEEPING}.swp", f"{STEEPING}~", f".#{STEEPING}", f"{STEEPING}.bak"):
         put(desk, name, b"\0")
-    status = memory_status(desk.workspace.memory())
+    status = as_json(desk.ask(state.memory()))
     assert (status["pages"], status["damaged"], status["drift"]) == (1, [], [])
 
 
@@ -79,8 +81,10 @@ def test_every_form_of_link_reaches_its_page_and_code_holds_none(desk):
     code = "`[[fact_tea_a]]`\n\n```sh\nif [[ -f x ]]; [[y]]\n```\n\n    [[z]]\n"
     holder = own_page(desk, "a", f"# A\n\n{links}\n{code}")
     memory = desk.workspace.memory()
-    assert [memory.linked(link).name for link, _ in memory.pages[holder].links] == [target] * 3
-    assert [linking.name for linking in memory.linking_to["fact_tea_b"]] == [holder]
+    assert [
+        memory.linked(link, memory.pages[holder]) for link, *_ in memory.pages[holder].links
+    ] == [target] * 3
+    assert set(backlinks(desk, target)) == {layout.store_path(holder)}
 
 
 @pytest.mark.parametrize("view", ["index.md", "contradictions.md"])
@@ -99,5 +103,10 @@ def test_drift_is_reported_without_writing_and_a_rebuild_cures_it(desk, view, da
 
 def test_reading_or_rebuilding_no_store_makes_none(desk):
     desk.run(desk.memory.rebuild())
-    assert not memory_status(desk.workspace.memory())["store_present"]
-    assert (asking.ask(desk.workspace, "tea"), desk.tree()) == ([], {})
+    assert not as_json(desk.ask(state.memory()))["store_present"]
+    assert (desk.ask(asking.pages_for("tea")), desk.tree()) == ([], {})
+
+
+def backlinks(desk, name):
+    index = desk.workspace.refresh("memory", layers=TEXT)
+    return [mention.file for mention in links.backlinks(index, layout.store_path(name))]

@@ -18,12 +18,12 @@ from tests.memory.helpers import (
     text,
 )
 from tests.support import Desk, fake_token
+from tui.api import asking
+from tui.api.ingesting import appraise
 from tui.errors import Refused
 from tui.memory.budget import Budget
-from tui.memory.hashing import source_hash
+from tui.memory.pages.hashing import source_hash
 from tui.secrets.custom import CONFIG_PATH
-from tui.workspace import asking
-from tui.workspace.ingest import appraise
 from tui.workspace.settings import Settings
 
 TOKEN = fake_token()
@@ -88,9 +88,9 @@ def test_a_contaminated_page_spreads_its_secret_nowhere(desk):
     ingest(desk, page(), author="SLOT", licence="SLOT")
     tainted = text(desk, STEEPING).replace("SLOT", TOKEN).replace("briefly", TOKEN)
     put(desk, STEEPING, tainted.replace("year", TOKEN[::-1]))
-    matches = [asking.described(desk.workspace, m) for m in asking.ask(desk.workspace, "tea")]
+    _, matches, answer = desk.ask(asking.ask("tea"))
     report = desk.run(desk.memory.file_back(proposal("answer", "# So"), [STEEPING])).report
-    assert TOKEN not in repr((matches, asking.answer(matches), report))
+    assert TOKEN not in repr((matches, answer, report))
     assert [name for name, data in stored(desk).items() if TOKEN.encode() in data] == [STEEPING]
     cited = document(desk, "fact_tea_answer.md").fields["source"]
     assert cited["licence"] == cited["citation"]["author"] == REDACTED
@@ -142,6 +142,6 @@ def test_a_degraded_scanner_refuses_the_write(desk, act):
 def test_a_preview_shows_redactions_and_quotation_use(desk):
     body = f'{TOKEN} in {os.environ["HOME"]}/x, [redacted-npm], "three quoted words"'
     proposed = proposal(body=body, recall=[fake_token("b")])
-    appraisal = appraise(desk.workspace, source(desk, "word " * 100), proposed, Budget())
+    appraisal = desk.ask(appraise(source(desk, "word " * 100), proposed, Budget()))
     assert appraisal.body == f'{REDACTED} in ~/x, [redacted-npm], "three quoted words"'
     assert appraisal[1:] == (["npm", "github_pat", "home_path_self", "github_pat"], 3, 5)

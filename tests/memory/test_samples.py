@@ -8,12 +8,12 @@ import pytest
 
 from tests.memory.helpers import document, ingest, prunable, registry, stored
 from tests.support import Desk
+from tui.api import ingesting, status as state
+from tui.api.redaction import as_json
 from tui.memory import layout
-from tui.memory.emit import render_page
-from tui.memory.proposals import load_json, read_proposals
+from tui.memory.distilling.proposals import load_json, read_proposals
+from tui.memory.pages.emit import render_page
 from tui.memory.snapshot import render_views
-from tui.workspace import ingest as ingesting
-from tui.workspace.health import memory_status
 
 BOTH = pytest.mark.parametrize("name", ["abcd-0.6/clean", "abcd-0.6/findings"])
 ORDER = "compost-guide.md lazy-compost.md watering-talk.txt seed-saving.md soil-notes.txt"
@@ -28,7 +28,7 @@ def replay(desk):
     for name in ORDER.split():
         request = ingesting.Request(str(inputs / name), keep_original=name == "compost-guide.md")
         pages = proposals(name.partition(".")[0] + ".pages.json")
-        desk.run(desk.memory.ingest(ingesting.acquire(desk.workspace, request), pages))
+        desk.run(desk.memory.ingest(desk.ask(ingesting.acquire(request)), pages))
     cited = ["topic_compost_turning-2", "topic_compost_turning"]
     desk.run(desk.memory.file_back(proposals("file-back.page.json")[0], cited))
 
@@ -58,7 +58,8 @@ def test_views_equal_abcds_bytes(sample, name):
 @BOTH
 def test_status_equals_abcds(samples, sample, name):
     expected = json.loads((samples / name / "expected-status.json").read_text())
-    assert memory_status(sample(name).workspace.memory()) == {**expected, "damaged": []}
+    status = as_json(sample(name).ask(state.memory()))
+    assert {key: status[key] for key in expected} == expected and status["damaged"] == []
 
 
 def test_our_emitter_gives_the_bytes_of_abcds_pages(sample):

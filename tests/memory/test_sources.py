@@ -19,9 +19,9 @@ from tests.memory.helpers import (
     source,
     stored,
 )
+from tui.api.ingesting import Request, acquire
 from tui.errors import Refused
-from tui.memory import sources
-from tui.workspace.ingest import Request, acquire
+from tui.memory.sources import source as sources
 
 FRENCH = "Le café est prêt. Où est la crème brûlée ? Voilà une très bonne idée pour l'été.\n"
 PARAGRAPH = "Green tea wants cooler water, because boiling water makes the leaves bitter. " * 5
@@ -152,7 +152,7 @@ def test_a_refusal_names_the_file_and_the_cause(desk, name, content, encoding, c
 def test_an_oversize_file_is_refused(desk, name, limit):
     os.truncate(desk.write(name, ""), limit + 1)
     with pytest.raises(Refused, match=f"{name}: larger than the {limit >> 20} MiB limit"):
-        acquire(desk.workspace, Request(str(desk.root / name)))
+        desk.ask(acquire(Request(str(desk.root / name))))
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_an_oversize_file_is_refused(desk, name, limit):
 def test_only_a_regular_file_is_opened(desk, make, cause):
     make(desk.root / "thing")
     with pytest.raises(Refused, match=cause):
-        acquire(desk.workspace, Request(str(desk.root / "thing")))
+        desk.ask(acquire(Request(str(desk.root / "thing"))))
 
 
 @pytest.mark.parametrize(

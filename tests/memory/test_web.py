@@ -8,9 +8,9 @@ import pytest
 
 from tests.memory.helpers import TEA, TEA_HASH, proposal, stored
 from tests.memory.test_sources import ARTICLE, pdf
+from tui.api.ingesting import Request, acquire
 from tui.errors import IOFailure, Refused
-from tui.memory import web
-from tui.workspace.ingest import Request, acquire
+from tui.memory.sources import web
 
 URL = "https://example.org/tea"
 PUBLIC = ["93.184.216.34", "93.184.216.35"]
@@ -153,6 +153,6 @@ def test_a_malformed_url_is_refused(url):
 
 
 def test_a_url_without_the_extra_says_what_to_install(desk, monkeypatch):
-    monkeypatch.setitem(sys.modules, "tui.memory.web", None)
+    monkeypatch.setitem(sys.modules, "tui.memory.sources.web", None)
     with pytest.raises(Refused, match="needs the web extra"):
-        acquire(desk.workspace, Request(URL))
+        desk.ask(acquire(Request(URL)))

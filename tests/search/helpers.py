@@ -1,6 +1,6 @@
 from tests.memory.helpers import put
+from tui.api import asking
 from tui.memory import layout
-from tui.workspace import asking
 
 
 def add(desk, slug, body, domain="misc", fields="source:\n  class: work_notes"):
@@ -8,11 +8,11 @@ def add(desk, slug, body, domain="misc", fields="source:\n  class: work_notes"):
 
 
 def search(desk, text, limit=20):
-    return asking.search(desk.workspace, text, limit)
+    return desk.ask(asking.search(text, limit))
 
 
 def ask(desk, question, top_n=0):
-    return asking.ask(desk.workspace, question, top_n)
+    return desk.ask(asking.pages_for(question, top_n))
 
 
 def slugs(matches):

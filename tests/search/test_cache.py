@@ -1,5 +1,6 @@
 """The index on disk changes speed only, and holds no secret."""
 
+import gc
 import json
 import os
 import sqlite3
@@ -11,15 +12,15 @@ import pytest
 from tests.memory.test_distil import write_session
 from tests.search.helpers import add, ask, search, slugs
 from tests.support import Desk, fake_token
-from tui.search import index
+from tui.index import database, index, texts
 from tui.secrets.custom import CONFIG_PATH
-from tui.workspace.asking import plain_snippet
 
 
 @pytest.fixture(autouse=True)
 def files_are_old(monkeypatch):
     """Files as new as these would never be trusted, and the cache would go untested."""
     monkeypatch.setattr(index, "settled", lambda signature, started: bool(signature))
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0)
 
 
 def cached(desk):
@@ -60,9 +61,9 @@ def test_cached_results_equal_fresh_ones_after_every_kind_of_edit(desk):
 def test_an_unchanged_page_is_not_read_again(desk, monkeypatch):
     add(desk, "a", "tea")
     ask(cached(desk), "tea")
-    monkeypatch.setitem(index.READERS, "page", None)
+    monkeypatch.setattr(texts, "text_rows", None)
     assert slugs(ask(cached(desk), "tea")) == ["a"]
-    assert [path.stat().st_mode & 0o777 for path in cache_files("*.search.sqlite")] == [0o600]
+    assert [path.stat().st_mode & 0o777 for path in cache_files("*.sqlite")] == [0o600]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,8 @@ def test_an_unchanged_page_is_not_read_again(desk, monkeypatch):
 def test_a_damaged_index_is_made_again(desk, damage):
     add(desk, "a", "tea")
     expected = ask(cached(desk), "tea")
-    (path,) = cache_files("*.search.sqlite")
+    gc.collect()  # Closes the index, as the end of a process does.
+    (path,) = cache_files("*.sqlite")
     path.write_bytes(damage(path.read_bytes()))
     assert ask(cached(desk), "tea") == expected != []
 
@@ -85,7 +87,7 @@ def test_a_damaged_index_is_made_again(desk, damage):
 def test_a_locked_index_is_done_without(desk):
     add(desk, "a", "tea")
     ask(cached(desk), "tea")
-    with closing(sqlite3.connect(*cache_files("*.search.sqlite"))) as other:
+    with closing(sqlite3.connect(*cache_files("*.sqlite"))) as other:
         other.execute("BEGIN EXCLUSIVE")
         add(desk, "b", "tea")
         assert slugs(ask(cached(desk), "tea")) == ["a", "b"]
@@ -113,7 +115,7 @@ def test_a_new_pattern_purges_the_index_and_a_degraded_scanner_keeps_none(desk):
     ask(kept_open, "tea")
     assert b"badge1234" in cache_bytes()
     desk.write(CONFIG_PATH, json.dumps({"patterns": {"id": {"regex": "badge[0-9]+"}}}))
-    assert plain_snippet(*ask(kept_open, "tea")) == "tea with [redacted-id]"
+    assert ask(kept_open, "tea")[0].plain_snippet == "tea with [redacted-id]"
     assert b"badge1234" not in cache_bytes()
     desk.write(CONFIG_PATH, "{")
     assert slugs(ask(kept_open, "tea")) == ["a"]

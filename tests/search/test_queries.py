@@ -1,14 +1,14 @@
 """What typed text finds."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.memory.helpers import STEEPING, TEA_HASH, ingest, page, put, text
 from tests.memory.test_distil import write_session
 from tests.search.helpers import add, ask, search, slugs
-from tui.search.index import MARK_END, MARK_START
-from tui.workspace import asking
+from tui.api import asking
+from tui.api.asking import MARK_END, MARK_START
+from tui.api.redaction import as_json
 
 BODIES = {
     "p1": "# Heaps\n\nTurning compost, and generalizations about running.",
@@ -110,12 +110,11 @@ SYNTAX = [*"\"'*^:(){}+-#%_\\ \0\ud800²ͅ学", "AND", "OR", "NOT", "NEAR", "cla
 
 
 def test_no_typed_text_is_an_error(filled):
-    files = asking.page_corpus(filled.workspace.memory().files)
 
     @given(st.text() | st.lists(st.sampled_from(SYNTAX)).map("".join), st.booleans())
     def check(typed, question):
-        found = filled.workspace.search_index.search(typed, {"page": files}, 3, question=question)
-        assert len({match.path for match in found} & files.keys()) == len(found) <= 3
+        found = filled.ask((asking.pages_for if question else asking.search)(typed, 3))
+        assert len({match.path for match in found}) == len(found) <= 3
 
     check()
     assert len(ask(filled, " ".join(f"heap{n}" for n in range(2000)) + "学习" * 999)) == 0
@@ -137,13 +136,14 @@ def test_an_answer_has_snippets_and_citations(desk):
     ingest(desk, page(), title="SLOT", author="Ann", licence="MIT", keep_original=True)
     put(desk, STEEPING, text(desk, STEEPING).replace("SLOT", "010"))
     before = desk.tree()
-    (match,) = [asking.described(desk.workspace, found) for found in ask(desk, "cool steeping")]
+    answer = desk.ask(asking.ask("cool steeping"))
+    (match,) = as_json(answer.matches)
     (cited,) = match["citations"]
     assert (cited["source_hash"], cited["citation"]["title"]) == (TEA_HASH, "010")
     assert (match["classes"], match["domain"]) == (["external_article"], "tea")
-    assert asking.answer([match]).split("\n") == [
+    assert answer.answer.split("\n") == [
         f"- Steep green tea briefly (`{STEEPING}`)",
         "  Use cooler water.",
         "  - 010, Ann, tea.md; external_article; licence MIT",
     ]
-    assert (asking.answer([]), desk.tree()) == ("No page matches.", before)
+    assert (desk.ask(asking.ask("zebra")).answer, desk.tree()) == ("No page matches.", before)

@@ -2,8 +2,7 @@ import json
 
 import pytest
 import re2
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from tests.secrets import fakes
 from tests.secrets.fakes import HOME, TOKENS, private_key, url_with

@@ -7,9 +7,9 @@ import pytest
 from tests.study.helpers import marker, session, sessions, topic
 from tests.support import NOON
 from tui.clock import DAY, parse_instant
-from tui.study.agenda import agenda
-from tui.study.prerequisites import on_cycles, tree
 from tui.study.progress import Total, measure_progress
+from tui.study.topics.agenda import agenda
+from tui.study.topics.prerequisites import on_cycles, tree
 
 TODAY = date(2026, 12, 25)
 

@@ -21,8 +21,8 @@ from tests.support import NOON
 from tui.clock import DAY, HOUR, MINUTE, timestamp
 from tui.errors import IOFailure, NothingToDo
 from tui.study import layout
-from tui.study.notes import Ending
-from tui.study.starting import AlreadyRunning
+from tui.study.plans.session_notes import Ending
+from tui.study.plans.start import AlreadyRunning
 
 A, B = "DRAFT-S-a", "DRAFT-S-b"
 ROUTES = {  # What marks the session as running, the action, and its number of steps.

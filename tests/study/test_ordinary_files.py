@@ -124,6 +124,5 @@ def test_a_broken_topic_is_listed_with_the_cause_and_a_template_is_not(desk, con
     topic(desk)
     desk.write("other.md", content)
     vault = desk.workspace.vault()
-    (other,) = vault.others
     assert [found.id for found in vault.topics] == ["T-knots"]
-    assert problem in other.problem if problem else not other.problem
+    assert [problem in other.problem for other in vault.others] == ([True] if problem else [])

@@ -18,7 +18,10 @@ def paths(desk):
 def test_another_programs_backup_is_no_note(desk, folder):
     desk.write(f"{folder}/2026-12-24.md", topic(desk).read_bytes())
     desk.run(desk.study.review("knots", 4))
-    assert (list(desk.workspace.vault().files), audit.lint(desk.workspace).active) == (
+    assert (
+        desk.workspace.refresh("notes").db.column("SELECT path FROM files WHERE kind = 'note'"),
+        audit.lint(desk.workspace).active,
+    ) == (
         ["knots.md"],
         [],
     )

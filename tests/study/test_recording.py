@@ -14,12 +14,11 @@ from tests.study.helpers import (
     topic,
 )
 from tests.support import NOON
+from tui.api import trash
 from tui.clock import DAY, HOUR, MINUTE
 from tui.errors import NothingToDo, Refused
-from tui.files.steps import describe
 from tui.study import layout
-from tui.study.notes import Ending
-from tui.workspace.trash import empty_trash_jobs, trash_contents
+from tui.study.plans.session_notes import Ending
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +33,7 @@ def test_a_whole_session_writes_note_views_marker_and_draft_in_that_order(desk):
     assert drift(desk) == []
     plan = desk.run(desk.study.end(ending=Ending("Third.")))
     path = layout.session_path(started["session_id"])
-    assert [(step["action"], step["path"]) for step in map(describe, plan.steps)] == [
+    assert [(type(step).__name__.lower(), step.path) for step in plan.steps] == [
         ("create", path),
         ("replace", layout.HOT),
         ("replace", layout.INDEX),
@@ -79,7 +78,7 @@ def test_start_does_not_take_up_an_old_marker_because_hot_md_is_gone(desk):
 def test_start_keeps_a_damaged_marker_in_the_trash(desk):
     desk.write(layout.MARKER, "---\n[")
     desk.run(desk.study.start(TOPIC))
-    assert [desk.read(item.path) for item in trash_contents(desk.workspace.disk)] == ["---\n["]
+    assert [desk.read(item.path) for item in desk.ask(trash.contents())] == ["---\n["]
 
 
 @pytest.mark.parametrize("action", ["end", "resume", "draft"])
@@ -165,7 +164,7 @@ def test_discard_is_undone_until_the_trash_is_emptied(desk):
     assert path.read_text().endswith("second")
     with pytest.raises(Refused, match="exists"):
         desk.run(desk.study.restore("DRAFT-S-1"))
-    deleted = [desk.run(job).report["deleted"] for job in empty_trash_jobs(desk.workspace.disk)]
+    deleted = [desk.run(job).report for job in trash.empty()]
     assert deleted == [[f"{layout.TRASH}/DRAFT-S-1.md.1.trashed"], []]
     assert not (desk.root / ".abcd").exists()
 

@@ -8,7 +8,7 @@ from tests.study import helpers as given
 from tests.support import NOON
 from tui.clock import HOUR, MINUTE, parse_instant
 from tui.files.disk import NOTE_LIMIT
-from tui.study.notes import Ending
+from tui.study.plans.session_notes import Ending
 
 CALIFORNIA, BERLIN = "PST8", "CET-1"
 

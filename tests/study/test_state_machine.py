@@ -5,8 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from tests.study.helpers import TOPIC, append, drift, minutes, recorded_text, topic
@@ -14,8 +13,8 @@ from tests.support import Desk
 from tui.clock import HOUR, MINUTE, SECOND
 from tui.errors import NothingToDo
 from tui.study import layout
-from tui.study.notes import Ending
-from tui.workspace.sitting import Sitting
+from tui.study.plans.session_notes import Ending
+from tui.workspace.live_session import LiveSession
 
 STOPS = st.none() | st.integers(1, 4)  # After how many steps the process dies, if it does.
 AT_CHECKPOINT = Ending(at_checkpoint=True)
@@ -50,7 +49,7 @@ class Learner(RuleBasedStateMachine):
             return
         self.desk.run(job)
         if self.study.running:
-            self.sitting = Sitting(self.desk.workspace, self.study)
+            self.sitting = LiveSession(self.desk.workspace, self.study)
 
     @precondition(lambda self: not self.study.running)
     @rule(stop=STOPS)

@@ -6,8 +6,8 @@ from tests.study.helpers import TOPIC, draft, drift, hot, marker, session, sessi
 from tests.support import NOON
 from tui.clock import DAY, HOUR, MINUTE, SECOND, local_day, timestamp
 from tui.errors import NothingToDo, Refused
-from tui.study.notes import Ending
-from tui.study.timer import Timer
+from tui.study.plans.session_notes import Ending
+from tui.study.sessions.timer import Timer
 
 ROUTES = {
     "end_from_the_marker": (marker, lambda jobs: jobs.end()),

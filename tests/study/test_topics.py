@@ -99,7 +99,7 @@ def test_mastery_matches_palee_to_the_digit(desk, scores, mastery):
 
 
 def test_a_note_edited_meanwhile_is_not_overwritten(desk):
-    path, job, edits = topic(desk), desk.study.review("knots", 5), ["Typed meanwhile.\n"]
+    path, job, edits = topic(desk), desk.job(desk.study.review("knots", 5)), ["Typed meanwhile.\n"]
     desk.write(".palee/.lock", "")
 
     def plan_then_edit():

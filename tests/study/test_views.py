@@ -15,9 +15,10 @@ from tests.study.helpers import (
     skipped,
 )
 from tests.support import NOON, fake_token
+from tui.api import status as state
+from tui.api.redaction import as_json
 from tui.clock import HOUR, timestamp
 from tui.study import layout
-from tui.workspace.health import sessions_status
 
 BAD = layout.session_path("S-bad")
 
@@ -33,7 +34,7 @@ def assert_only_the_sound_session_is_in_the_views(desk):
         "Total Sessions: 1\n\n- [[S-1]] - Topic: T-knots (2026-12-25)\n"
         "\nSkipped (unreadable or unsupported schema): 1\n"
     )
-    status = sessions_status(desk.workspace.study())
+    status = as_json(desk.ask(state.sessions()))
     assert (status["seen"], status["confirmed"], status["drifted"]) == (2, 1, [])
 
 
@@ -109,7 +110,7 @@ def test_a_sync_conflict_copy_is_counted_once(desk):
 def test_swap_and_backup_files_are_not_reported(desk):
     for name in (".S-1.md.swp", "S-1.md~", ".#S-1.md", "#S-1.md#", "DRAFT-S-1.md.bak", "4913"):
         desk.write(f"{layout.SESSIONS}/{name}", "x")
-    status = sessions_status(desk.workspace.study())
+    status = as_json(desk.ask(state.sessions()))
     assert not any(status.values())
 
 
@@ -196,7 +197,7 @@ def test_rebuilding_an_empty_folder_makes_nothing(desk):
 def test_the_sample_shows_no_drift_and_no_skipped_file(sample):
     desk = sample("palee-0.2", "abcd-0.6/findings")
     before = desk.tree()
-    status = sessions_status(desk.workspace.study())
+    status = as_json(desk.ask(state.sessions()))
     assert (status["seen"], status["confirmed"], len(status["drafts"])) == (6, 6, 2)
     assert not any(status[key] for key in ("running", "skipped", "drifted", "damaged"))
     assert len(desk.workspace.vault().topics) == 8

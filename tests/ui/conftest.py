@@ -1,9 +1,15 @@
 import pytest
 
-from tui.workspace.demo import make_demo
+from tests.support import finished
+from tui.api.demo import make_demo
 
 
 @pytest.fixture
 def demo(desk):
-    make_demo(lambda: desk.now, desk.root)
+    finished(make_demo(lambda: desk.now, desk.root))
     return desk
+
+
+@pytest.fixture(autouse=True)
+def quick(without_processes):
+    """The tests in a real terminal use real worker processes."""

@@ -5,10 +5,12 @@ import contextlib
 
 from textual._xterm_parser import XTermParser
 
+from tui.api.door import Api
 from tui.clock import SECOND
 from tui.ui.app import StudydeskApp
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.waiting import Waiting
+from tui.ui.shell import BACKGROUND, FLOW
 
 PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.02
@@ -23,8 +25,8 @@ class Driver:
         return self.app.main.panes[self.app.main.active]
 
     @property
-    def sitting(self):
-        return self.app.sitter.sitting
+    def session(self):
+        return self.app.keeper.session
 
     @property
     def text(self):
@@ -55,12 +57,16 @@ class Driver:
     async def hears(self, text):
         await self.until(lambda: text in self.told)
 
+    @property
+    def is_busy(self):
+        return any(not w.is_finished for w in self.app.workers if w.group in (FLOW, BACKGROUND))
+
     def _is_settled(self):
         app = self.app
         asking = isinstance(app.screen, Dialog) and not isinstance(app.screen, Waiting)
-        asking = asking and not app._is_working()
-        is_idle = app.type_ahead.is_idle and not app.monitor.writer.pending
-        return is_idle and (asking or not app.is_busy)
+        asking = asking and not app.is_working()
+        is_idle = app.type_ahead.is_idle and not app.api.monitor.writer.pending
+        return is_idle and (asking or not self.is_busy)
 
     async def press(self, *keys):
         for key in keys:
@@ -87,7 +93,7 @@ class Driver:
 
     async def closed(self):
         """Wait for the dialogs, and the flow that opened them, to finish."""
-        await self.until(lambda: self.app.screen is self.app.main and not self.app.is_busy)
+        await self.until(lambda: self.app.screen is self.app.main and not self.is_busy)
         await self.pilot.pause()
 
 
@@ -95,15 +101,15 @@ def study_for(driver, desk, minutes):
     """Move the clock in steps short enough for the timer to count."""
     for _ in range(minutes * 3):
         desk.now += 20 * SECOND
-        driver.sitting.timer.tick(desk.now)
+        driver.session.timer.tick(desk.now)
 
 
 @contextlib.asynccontextmanager
 async def opened(workspace, size=(120, 40), notifications=False):
-    app = StudydeskApp(workspace)
+    app = StudydeskApp(Api(workspace))
     async with app.run_test(size=size, notifications=notifications) as pilot:
         driver = Driver(app, pilot)
-        await driver.until(lambda: app.monitor.report and app.monitor.watching.is_set())
+        await driver.until(lambda: app.api.findings and app.api.monitor.is_idle)
         await driver.until(driver._is_settled)
         await pilot.pause()
         yield driver

@@ -9,9 +9,10 @@ from tests.study import helpers as given
 from tests.support import Desk, fake_token
 from tests.ui.driver import Driver, opened
 from tui.errors import NothingToDo
+from tui.index.index import Index
 from tui.ui.app import StudydeskApp
+from tui.ui.catalogue import all_bindings
 from tui.ui.help import SECTIONS
-from tui.ui.keys import all_bindings
 from tui.ui.widgets.markdown import markdown_blocks
 from tui.workspace.settings import Settings
 
@@ -89,7 +90,7 @@ async def test_a_long_page_renders_only_what_is_in_view(desk):
     ids=["list", "fence", "table", "one line", "what Markdown hides"],
 )
 def test_cutting_markdown_into_blocks_hides_no_word(desk, text):
-    inks = StudydeskApp(desk.workspace).inks
+    inks = StudydeskApp(desk.api).inks
     parts = list(markdown_blocks(text, True))
     shown = " ".join("".join(s.text for s in inks.render(part)) for part in parts)
     assert len(parts) > 1
@@ -103,7 +104,7 @@ async def test_search_finds_a_session_and_goes_to_it(demo):
         await app.sees("Llovía")
         await app.press("enter")
         await app.closed()
-        assert app.pane.listing.current.topic_id == "T-spanish-past"
+        assert app.pane.listing.current.session.topic_id == "T-spanish-past"
 
 
 async def test_the_mouse_picks_tabs_rows_and_keys(demo):
@@ -122,9 +123,9 @@ async def test_the_keymap_changes_keys_hints_and_help(desk):
         await app.press("enter")
         await app.sees("f2 End", "h Health")
         await app.press("ctrl+e")
-        assert app.sitting
+        assert app.session
         await app.press("f2", "escape", "5")
-        assert app.sitting is None and app.app.main.active == "desk"
+        assert app.session is None and app.app.main.active == "desk"
         await app.press("h", "?")
         await app.sees("f2", "app.end_session")
 
@@ -139,7 +140,7 @@ async def test_the_keymap_changes_keys_hints_and_help(desk):
 )
 def test_a_bad_setting_is_named(desk, settings, named):
     with pytest.raises(NothingToDo, match=named):
-        StudydeskApp(Desk(desk.root, settings).workspace)
+        StudydeskApp(Desk(desk.root, settings).api)
 
 
 def test_help_has_a_section_for_every_binding():
@@ -163,13 +164,13 @@ async def test_the_preview_follows_filtering_and_sorting(demo, screen, words):
 
 @pytest.mark.parametrize("screen", "123456")
 async def test_keys_before_the_first_scan_do_no_harm(demo, monkeypatch, screen):
-    allowed, scan = threading.Event(), demo.workspace.study
-    monkeypatch.setattr(demo.workspace, "study", lambda: allowed.wait() and scan())
-    app = StudydeskApp(demo.workspace)
+    allowed, sweep = threading.Event(), Index.sweep
+    monkeypatch.setattr(Index, "sweep", lambda *given: allowed.wait() and sweep(*given))
+    app = StudydeskApp(demo.api)
     async with app.run_test() as pilot:
         driver = Driver(app, pilot)
         try:
-            await driver.until(app.monitor.watching.is_set)
+            await driver.until(app.api.monitor.watching.is_set)
             driver.strike(f"{screen}joG\n/b")
         finally:
             allowed.set()

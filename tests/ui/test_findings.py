@@ -12,7 +12,7 @@ SCRIPT = ".abcd/memory/note_storage_backup-script.md"
 
 
 def codes(app):
-    return [found.code for found in app.app.monitor.report.active]
+    return [found.code for found in app.app.api.findings.shown if not found.waiver]
 
 
 async def test_advisories_are_folded_and_groups_change(demo):

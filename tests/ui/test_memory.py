@@ -87,7 +87,8 @@ async def test_ask_tick_and_file_back(demo):
         await app.closed()
         page = app.pane.page
     assert page.name == "answer_probability_how-do-odds-work.md"
-    assert page.hashes == demo.workspace.memory().pages[BASE_RATES].hashes
+    pages = demo.workspace.memory().pages
+    assert pages[page.name].hashes == pages[BASE_RATES].hashes
 
 
 async def test_links_back_and_forward(demo):

@@ -37,7 +37,7 @@ def surprises(monkeypatch):
             seen.append(error)
         return errors.cause(error)
 
-    for module in ("core", "dialogs.dialog"):
+    for module in ("shell", "dialogs.dialog"):
         monkeypatch.setattr(f"tui.ui.{module}.cause", cause)
     return seen
 

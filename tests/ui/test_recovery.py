@@ -47,7 +47,7 @@ async def test_resume_returns_to_the_desk_with_the_text(waiting):
         await app.type("2\nrMore.")
         await app.closed()
         assert app.app.main.active == "desk"
-        assert app.pane.sitting.notes.text == "Draft words.\nMore."
+        assert app.pane.session.notes.text == "Draft words.\nMore."
         study_for(app, waiting, 5)
         await app.press("ctrl+e", "escape")
     assert given.minutes(waiting) == 40
@@ -85,11 +85,11 @@ async def test_filter_order_and_correct(desk):
     async with opened(desk.workspace) as app:
         await app.press("2")
         table = app.pane.listing.table
-        assert [row.id for row in table.rows] == ["DRAFT-S-1", "S-2", "S-1"]
+        assert ids(table) == ["DRAFT-S-1", "S-2", "S-1"]
         await app.press("o")
-        assert [row.id for row in table.rows] == ["DRAFT-S-1", "S-1", "S-2"]
+        assert ids(table) == ["DRAFT-S-1", "S-1", "S-2"]
         await app.type("/cafe\n")
-        assert [row.id for row in table.rows] == ["S-1"]
+        assert ids(table) == ["S-1"]
         await app.press("escape")
         assert (len(table.rows), table.current.id) == (3, "S-1")
         await app.type("c45")
@@ -98,3 +98,7 @@ async def test_filter_order_and_correct(desk):
         await app.closed()
     corrected = desk.workspace.study().session("S-1")
     assert (corrected.minutes, corrected.topic_id) == (45, "T-tides")
+
+
+def ids(table):
+    return [getattr(row, "draft_id", None) or row.session.id for row in table.rows]

@@ -16,7 +16,7 @@ async def test_an_empty_folder_leads_to_a_first_session(desk):
         await app.sees("Welcome to studydesk")
         assert desk.tree() == {}
         await app.type("\nKnots and hitches\nq d x: a bowline holds")
-        await app.until(lambda: app.sitting)
+        await app.until(lambda: app.session)
         study_for(app, desk, 25)
         await app.press("ctrl+e")
         await app.sees("Recorded 25 min", "Right at once")
@@ -123,8 +123,8 @@ async def test_a_second_session_offers_to_end_the_first(desk):
         await app.sees("A session on Knots is running")
         await app.press("e", "s")
         await app.closed()
-        assert app.pane.sitting.notes.text == ""
-        assert desk.workspace.vault().title(app.sitting.running.topic_id) == "Ropes"
+        assert app.pane.session.notes.text == ""
+        assert desk.workspace.vault().title(app.session.running.topic_id) == "Ropes"
     assert "about knots" in given.recorded_text(desk)
 
 
@@ -135,7 +135,7 @@ async def test_recall_follows_the_typing_and_inserts_a_link(demo):
         await app.press("ctrl+o")
         await app.sees("A talk on durable writes")
         await app.press("escape", "ctrl+l")
-        assert app.pane.sitting.notes.text == "renaming files [[howto_storage_atomic-rename]]"
+        assert app.pane.session.notes.text == "renaming files [[howto_storage_atomic-rename]]"
 
 
 async def test_a_full_disk_keeps_the_text_on_screen_and_hands_it_back(desk, monkeypatch):
@@ -162,7 +162,7 @@ async def test_an_outside_edit_of_the_draft_is_taken_up(desk):
     async with opened(desk.workspace) as app:
         await app.type("\nmine")
         await app.press("ctrl+s")
-        given.append(desk.root / app.sitting.path, " and theirs")
+        given.append(desk.root / app.session.path, " and theirs")
         await app.sees("mine and theirs")
         assert "changed by another program" in app.told
 
@@ -172,13 +172,13 @@ async def test_words_typed_after_an_end_elsewhere_are_kept(desk):
     async with opened(desk.workspace) as app:
         await app.type("\nsaved\n")
         await app.press("ctrl+s")
-        app.app.sitter.holding = True
+        app.app.keeper.holding = True
         await app.type("late words")
         await asyncio.to_thread(desk.run, desk.study.end())
-        app.app.sitter.holding = False
+        app.app.keeper.holding = False
         await app.sees("Ended elsewhere")
         await app.press("escape")
-        assert app.sitting is None
+        assert app.session is None
     text = given.recorded_text(desk)
     assert (text.count("saved"), text.count("late words")) == (1, 1)
 

@@ -31,7 +31,7 @@ async def test_undoing_a_long_paste_keeps_the_rest(desk):
     async with opened(desk.workspace, (80, 24)) as app:
         await app.type("\nkept")
         app.app.post_message(Paste("pasted\n" * 60))
-        await app.until(lambda: app.pane.sitting.notes.show_vertical_scrollbar)
+        await app.until(lambda: app.pane.session.notes.show_vertical_scrollbar)
         await app.press("ctrl+z")
     assert drafts(desk) == ["kept"]
 
@@ -51,7 +51,7 @@ async def test_a_deleted_draft_is_saved_again(desk):
     async with opened(desk.workspace) as app:
         await app.type("\nkept")
         await app.press("ctrl+s")
-        (desk.root / app.sitting.path).unlink()
+        (desk.root / app.session.path).unlink()
         await app.until(lambda: drafts(desk) == ["kept"])
 
 
@@ -96,7 +96,7 @@ async def test_the_page_editor_shows_no_word_that_its_save_will_lack(desk):
         box = app.app.screen.box
         with locked(desk, MEMORY):
             await app.pilot.press("ctrl+s")
-            await app.until(lambda: app.app.monitor.writer.pending)
+            await app.until(lambda: app.app.api.monitor.writer.pending)
             await app.pilot.press("z")
         await app.closed()
     assert box.text == "# Title"
@@ -127,7 +127,7 @@ async def test_the_editor_stays_whatever_happens_to_its_session(desk, interferen
             await asyncio.to_thread(desk.run, desk.study.end())
         else:
             shutil.rmtree(desk.root / ".palee" if interference == "deleted store" else desk.root)
-        await app.until(lambda: app.app.monitor.failure or not app.sitting.is_running)
+        await app.until(lambda: app.app.api.monitor.failure or not app.session.is_running)
         await app.type("then 3x more")
         assert (app.app.main.active, app.app.focused.text) == ("desk", "first then 3x more")
         await app.press("ctrl+e")
@@ -173,7 +173,7 @@ async def test_keys_wait_for_a_write_that_waits_for_its_lock(desk):
         await app.type("\nnotes")
         with locked(desk, STUDY):
             app.strike("\x054")
-            await app.until(lambda: app.app.monitor.writer.pending)
+            await app.until(lambda: app.app.api.monitor.writer.pending)
         await app.closed()
     assert "last_quality: 4" in desk.read("knots.md")
 

@@ -1,119 +1,120 @@
 """The live workspace follows the files, whoever changes them."""
 
-import asyncio
-import contextlib
 import os
 
 import pytest
 
 from tests.study.helpers import TOPIC, session, session_text, topic
-from tui.files.apply import TEMP_NAME
+from tests.workspace.live import live
+from tui.index import stores
 from tui.study import layout
-from tui.workspace import watch
-from tui.workspace.monitor import Monitor
-from tui.workspace.sitting import Sitting
-from tui.workspace.watch import EVERYTHING, stale_parts
+from tui.workspace import monitor as monitoring, watch
+from tui.workspace.live_session import LiveSession
 
-HUNG_SECONDS = 20
+pytestmark = pytest.mark.usefixtures("without_processes")
 
 
-@contextlib.asynccontextmanager
-async def live(desk):
-    """A running monitor, and a way to wait until something is true of it."""
-    heard = asyncio.Event()
-    monitor = Monitor(desk.workspace, lambda what: heard.set())
-
-    async def until(holds):
-        while not (monitor.snapshot and holds(monitor.snapshot)):
-            heard.clear()
-            await heard.wait()
-
-    async with asyncio.timeout(HUNG_SECONDS), monitor.running():
-        await monitor.watching.wait()
-        await monitor.refresh()
-        await monitor.refresh(())  # Queues behind the scan that the watch began with.
-        yield monitor, until
+@pytest.fixture(autouse=True)
+def eager(monkeypatch):
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0.01)
+    monkeypatch.setattr(monitoring, "RETRY_SECONDS", 0.01)
 
 
-def gists(snapshot):
-    return [found.gist for found in snapshot.study.history.sessions]
+def gists(monitor):
+    return [found.gist for found in monitor.current.history.records.newest()]
+
+
+def concerns(monitor):
+    return [concern for area in monitor.concerns.values() for concern in area]
+
+
+def page_names(desk):
+    return desk.workspace.index.db.column("SELECT name FROM pages")
 
 
 async def test_outside_changes_are_seen_and_watching_writes_nothing(desk):
     async with live(desk) as (monitor, until):
         session(desk)
-        await until(gists)
+        await until(lambda: gists(monitor))
         desk.write(layout.session_path("S-2"), "")
-        await until(lambda snapshot: "empty" in [c.reason for c in snapshot.concerns])
+        await until(lambda: [item.reason for item in monitor.current.history.skipped] == ["empty"])
         topic(desk)
         before = desk.tree()
-        await until(lambda snapshot: snapshot.vault.topics and monitor.report)
+        await until(lambda: monitor.vault.topics and monitor.is_idle)
+        assert monitor.linted["study"].summary["blockers"] == 1
     assert (desk.tree(), monitor.failure) == (before, "")
 
 
 async def test_an_editor_that_renames_the_file_away_leaves_one_row_with_the_new_text(desk):
     path = session(desk)
+    desk.run(desk.study.rebuild())
     async with live(desk) as (monitor, until):
-        await monitor.run(desk.study.rebuild())
         path.with_name(".S-1.md.swp").write_text("swap")
         path.rename(path.with_name("S-1.md~"))
         path.write_text(session_text(body="New text."))
-        await until(lambda snapshot: gists(snapshot) == ["New text."])
-        assert monitor.snapshot.concerns == []
+        await until(lambda: gists(monitor) == ["New text."] and monitor.is_idle)
+        assert concerns(monitor) == []
 
 
-async def test_a_job_returns_with_the_snapshot_showing_it_and_every_result_is_logged(desk):
+async def test_a_job_returns_with_the_index_showing_it_and_every_result_is_logged(desk):
     topic(desk)
     async with live(desk) as (monitor, _):
-        await monitor.run(desk.study.end())
-        await monitor.run(desk.study.start(TOPIC))
-        assert monitor.snapshot.study.running.topic_id == TOPIC
+        await monitor.run(desk.job(desk.study.end()))
+        await monitor.run(desk.job(desk.study.start(TOPIC)))
+        assert monitor.current.running.topic_id == TOPIC
     log = [(outcome.label, outcome.succeeded) for outcome in monitor.results]
     assert log == [("end session", False), ("start session", True)]
 
 
-async def test_an_autosave_keeps_the_scanned_history_and_quitting_drains_it(desk):
+async def test_an_autosave_has_no_store_checked_again_and_quitting_drains_it(desk):
     topic(desk)
-    await asyncio.to_thread(desk.run, desk.study.start(TOPIC, "one"))
-    async with live(desk) as (monitor, _):
-        history = monitor.snapshot.study.history
-        sitting = Sitting(desk.workspace, monitor.snapshot.study)
-        sitting.notes = "two"
-        await monitor.run(sitting.autosave())
-        assert monitor.snapshot.study.open_draft.notes == "two"
-        assert monitor.snapshot.study.history is history
-        sitting.notes = "three"
-        monitor.writer.submit(sitting.autosave())
+    desk.run(desk.study.start(TOPIC, "one"))
+    async with live(desk) as (monitor, until):
+        before, running = dict(monitor.linted), LiveSession(desk.workspace, monitor.current)
+        running.notes = "two"
+        await monitor.run(running.autosave())
+        assert monitor.current.open_draft.notes == "two"
+        await until(lambda: monitor.linted["drafts"] is not before["drafts"])
+        assert all(monitor.linted[area] is before[area] for area in ("study", "memory"))
+        running.notes = "three"
+        monitor.writer.submit(running.autosave())
     assert desk.workspace.study().open_draft.notes == "three"
 
 
-async def test_a_part_whose_scan_failed_is_read_at_the_next_refresh(desk, monkeypatch):
-    monitor = Monitor(desk.workspace, lambda what: None)
-    await monitor.refresh()
-    topic(desk)
-    with monkeypatch.context() as patch:
-        patch.setattr(desk.workspace, "vault", None)
-        await monitor.refresh([watch.VAULT])
-    assert "could not read the workspace" in monitor.failure
-    await monitor.refresh([watch.STUDY])
-    assert (len(monitor.snapshot.vault.topics), monitor.failure) == (1, "")
+async def test_a_task_that_fails_says_so_until_it_has_worked(desk, monkeypatch):
+    async with live(desk) as (monitor, until):
+        with monkeypatch.context() as patch:
+            patch.setattr(stores, "read_vault", None)
+            topic(desk)
+            await until(lambda: "failed: TypeError" in monitor.failure)
+            assert "task-failed" in [notice.reason for notice in monitor.notices]
+        await until(lambda: monitor.vault.topics and not monitor.failure)
+
+
+@pytest.mark.parametrize("damage", [os.unlink, lambda path: path.write_bytes(b"junk" * 9999)])
+async def test_an_index_that_is_lost_under_an_open_app_is_made_again(desk, damage):
+    session(desk)
+    async with live(desk) as (monitor, until):
+        database = desk.workspace.index.db
+        database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        damage(database.path)
+        session(desk, "S-2")
+        await until(lambda: monitor.current.history.counted == 2 and monitor.is_idle)
+        assert (len(gists(monitor)), monitor.failure) == (2, "")
 
 
 async def test_a_folder_of_notes_that_cannot_be_listed_is_a_concern(desk, monkeypatch):
     topic(desk, "Maths/knots")
     really_open = os.open
 
-    def guarded(path, *arguments):
+    def guarded(path, *arguments, **options):
         if str(path).endswith("Maths"):
             raise PermissionError(13, "Permission denied")
-        return really_open(path, *arguments)
+        return really_open(path, *arguments, **options)
 
     monkeypatch.setattr(os, "open", guarded)
-    monitor = Monitor(desk.workspace, lambda what: None)
-    await monitor.refresh()
-    assert [(c.path, c.detail) for c in monitor.snapshot.concerns] == [
-        ("Maths", "Permission denied")
-    ]
+    async with live(desk) as (monitor, _):
+        assert [(c.path, c.detail) for c in concerns(monitor)] == [("Maths", "Permission denied")]
 
 
 async def test_with_no_watches_to_be_had_the_files_are_polled(desk, monkeypatch):
@@ -121,46 +122,40 @@ async def test_with_no_watches_to_be_had_the_files_are_polled(desk, monkeypatch)
         raise OSError("OS file watch limit reached")
 
     monkeypatch.setattr(watch, "awatch", exhausted)
-    monkeypatch.setattr(watch, "POLL_SECONDS", 0.01)
-    async with live(desk) as (monitor, until):
+    async with live(desk, settle=False) as (monitor, until):
+        await monitor.has_rows.wait()
         session(desk)
-        await until(lambda snapshot: gists(snapshot) == ["Earlier notes."])
-    desk.workspace.progress("sessions", 0, 1)  # The closed monitor no longer cuts scans short.
+        await until(lambda: gists(monitor) == ["Earlier notes."] and concerns(monitor))
+        assert "watch limit" in monitor.notices[0].detail
     assert monitor.failure == ""
 
 
-@pytest.mark.parametrize(
-    ("path", "parts"),
-    [
-        (".palee/sessions/DRAFT-S-1.md", {"DRAFT-S-1.md"}),
-        (".palee/sessions/S-1.md", {"study"}),
-        (".palee/sessions", {"study"}),
-        (".palee", {"study"}),
-        (".abcd/memory/page.md", {"memory"}),
-        (".abcd/config/pii.json", set(EVERYTHING)),
-        ("Maths/note.md", {"vault"}),
-        (f".palee/sessions/{TEMP_NAME}", set()),
-        (".palee/sessions/.S-1.md.swp", set()),
-        (".git/index", set()),
-    ],
-)
-def test_a_path_makes_only_its_part_stale(path, parts):
-    assert stale_parts([path]) == parts
-
-
-async def test_a_name_that_is_not_utf_8_does_not_end_the_watching(desk, monkeypatch):
-    monkeypatch.setattr(watch, "POLL_SECONDS", 0.01)
-    async with live(desk) as (_, until):
-        desk.write(os.fsdecode(b"caf\xe9.txt"), "")
-        await until(lambda snapshot: "watcher-restarted" in [c.reason for c in snapshot.concerns])
+async def test_a_name_that_is_not_utf_8_does_not_end_the_watching(desk):
+    async with live(desk) as (monitor, until):
+        topic(desk, os.fsdecode(b"caf\xe9"), palee_id="T-cafe", title="Coffee")
+        await until(lambda: "watcher-restarted" in [notice.reason for notice in monitor.notices])
         session(desk)
-        await until(gists)
+        await until(lambda: gists(monitor))
+        assert monitor.vault.topics[0].path == os.fsdecode(b"caf\xe9.md")
 
 
 async def test_a_link_to_the_memory_does_not_hide_its_changes(desk):
     desk.write(".abcd/memory/README.md", "")
     for name in ("Memory", "zz"):
         (desk.root / name).symlink_to(".abcd/memory")
-    async with live(desk) as (_, until):
-        desk.write(".abcd/memory/fact_tea_new.md", "# New\n")
-        await until(lambda snapshot: snapshot.memory.pages)
+    async with live(desk) as (monitor, until):
+        desk.write(".abcd/memory/fact_tea_a.md", "# New\n")
+        await until(lambda: page_names(desk) and monitor.is_idle)
+        (desk.root / "zz").unlink()
+        topic(desk)
+        await until(lambda: monitor.vault.topics and monitor.is_idle)
+        desk.write(".abcd/memory/fact_tea_b.md", "# Newer\n")
+        await until(lambda: len(page_names(desk)) == 2)
+
+
+async def test_a_hidden_note_behind_a_link_is_followed(desk):
+    topic(desk, ".shelf/knots", title="Knots")
+    (desk.root / "Shelf").symlink_to(".shelf")
+    async with live(desk) as (monitor, until):
+        topic(desk, ".shelf/knots", title="Bends")
+        await until(lambda: [found.title for found in monitor.vault.topics] == ["Bends"])

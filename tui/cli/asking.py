@@ -1,14 +1,14 @@
 """`memory ask` and `search`."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
+from tui.api import asking
+from tui.api.redaction import as_json
 from tui.cli.output import Styled
 from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.errors import NothingToDo
-from tui.workspace import asking
 
 # Typed text is never an error, even when it begins with a dash.
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -36,33 +36,26 @@ def ask(
     """
     if file_back != bool(page_json) or (cite and not file_back):
         raise NothingToDo("--file-back and --page-json go together, and --cite goes with them")
-    workspace, question = run.workspace, " ".join(words)
-    matches = [asking.described(workspace, m) for m in asking.ask(workspace, question, top_n)]
-    answer: dict[str, Any] = {
-        "question": question,
-        "matches": matches,
-        "answer": asking.answer(matches),
-        "file_back": None,
-    }
+    answer = run.api.read(asking.ask(" ".join(words), top_n))
     if page_json:
-        _file_back(run, answer, page_json, cite or tuple(match["filename"] for match in matches))
+        _file_back(run, answer, page_json, cite or [match.filename for match in answer.matches])
     elif run.wants_json:
-        run.out.json(answer)
+        run.out.json({**as_json(answer), "file_back": None})
     else:
-        run.out.say(answer["answer"])
+        run.out.say(answer.answer)
 
 
-def _file_back(run: Run, answer: Mapping[str, Any], page_json: str, cited: tuple[str, ...]) -> None:
+def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[str]) -> None:
+    from tui.api import pages
     from tui.cli.pages_json import read_pages
-    from tui.workspace.memory_jobs import MemoryJobs
 
     page, *more = read_pages(page_json)
     if more:
         raise NothingToDo(f"{page_json}: an answer is one page, and this holds {len(more) + 1}")
-    plan = run.submit(MemoryJobs(run.workspace).file_back(page, cited))
+    done = run.submit([pages.file_back(page, cited)])
     if not run.wants_json:
-        run.out.say(answer["answer"], "\n")
-    run.report(plan._replace(report={**answer, "file_back": dict(plan.report)}))
+        run.out.say(answer.answer, "\n")
+    run.report(done, {**as_json(answer), "file_back": as_json(done[0].result)})
 
 
 @click.command(context_settings=_ANY_TEXT)
@@ -74,11 +67,11 @@ def search(run: Run, words: tuple[str, ...], top_n: int) -> None:
     """Search pages, sessions, drafts and topics."""
     text = " ".join(words)
     matches = [
-        {"kind": match.kind, "file": match.path, "snippet": asking.plain_snippet(match)}
-        for match in asking.search(run.workspace, text, top_n)
+        {"kind": match.kind, "file": match.path, "snippet": match.plain_snippet}
+        for match in run.api.read(asking.search(text, top_n))
     ]
     if run.wants_json:
-        run.out.json({"query": text, "matches": matches})
+        run.out.json({"query": run.api.redact(text), "matches": matches})
         return
     for match in matches:
         run.out.say(Styled(f"{match['kind']:8}", "accent"), Styled(match["file"], "heading"))

@@ -2,9 +2,8 @@
 
 import click
 
+from tui.api import exporting, pages
 from tui.cli.run import Run, pass_run, write_options
-from tui.workspace.audit import export_job
-from tui.workspace.memory_jobs import MemoryJobs
 
 
 @click.command()
@@ -14,7 +13,7 @@ from tui.workspace.memory_jobs import MemoryJobs
 @pass_run
 def rename(run: Run, page: str, new_name: str) -> None:
     """Rename a page. Links, contradictions and the registry follow."""
-    run.write(MemoryJobs(run.workspace).rename(page, new_name))
+    run.write(pages.rename(page, new_name))
 
 
 @click.command()
@@ -23,7 +22,7 @@ def rename(run: Run, page: str, new_name: str) -> None:
 @pass_run
 def remove(run: Run, page: str) -> None:
     """Move a page to the trash."""
-    run.write(MemoryJobs(run.workspace).remove(page))
+    run.write(pages.remove(page))
 
 
 @click.command()
@@ -32,7 +31,7 @@ def remove(run: Run, page: str) -> None:
 @pass_run
 def restore(run: Run, page: str) -> None:
     """Bring a page back from the trash."""
-    run.write(MemoryJobs(run.workspace).restore(page))
+    run.write(pages.restore(page))
 
 
 @click.command()
@@ -43,7 +42,7 @@ def restore(run: Run, page: str) -> None:
 @pass_run
 def resolve(run: Run, first: str, second: str, keep: str) -> None:
     """Settle a contradiction between two pages."""
-    run.write(MemoryJobs(run.workspace).resolve(first, second, keep))
+    run.write(pages.resolve(first, second, keep))
 
 
 @click.command()
@@ -53,4 +52,4 @@ def resolve(run: Run, first: str, second: str, keep: str) -> None:
 @pass_run
 def export(run: Run, folder: str, accept_licence_risk: bool) -> None:
     """Copy the pages to a new folder, with attribution. Any blocker refuses it."""
-    run.write(export_job(run.workspace, folder, accept_licence_risk))
+    run.write(exporting.export(folder, accept_licence_risk))

@@ -4,14 +4,12 @@ import sys
 
 import click
 
+from tui.api import ingesting
+from tui.api.ingesting import Source
+from tui.api.pages import store_path
 from tui.cli.output import Styled
 from tui.cli.pages_json import read_pages
 from tui.cli.run import Run, json_option, pass_run, write_options
-from tui.memory import host, layout
-from tui.memory.promotion import earlier_versions
-from tui.memory.sources import Source
-from tui.workspace import ingest as ingesting
-from tui.workspace.memory_jobs import MemoryJobs
 
 _VERDICT_STYLES = {"keep": "good", "revise": "warn", "drop": "bad"}
 
@@ -30,7 +28,7 @@ update_option = click.option(
 @click.argument("location", metavar="SOURCE", type=click.Path(readable=False))
 @pages_option
 @click.option("--keep-original", is_flag=True, help="Keep the source's redacted text.")
-@click.option("--class", "source_class", type=click.Choice(layout.CLASSES), metavar="CLASS")
+@click.option("--class", "source_class", type=click.Choice(ingesting.CLASSES), metavar="CLASS")
 @click.option("--licence", "--license", default="", help="Such as CC-BY-4.0.")
 @click.option("--title", default="")
 @click.option("--author", default="")
@@ -56,7 +54,7 @@ def ingest(
     request = ingesting.Request(
         location, source_class or "", keep_original=keep_original, **details
     )
-    _promote(run, ingesting.acquire(run.workspace, request), pages_json, command, domain, update)
+    _promote(run, run.api.read(ingesting.acquire(request)), pages_json, command, domain, update)
 
 
 @click.command()
@@ -70,29 +68,28 @@ def distil(
     run: Run, session_id: str, pages_json: str | None, update: bool, command: str | None
 ) -> None:
     """Turn a session's notes into pages that link back to it."""
-    source, topic = ingesting.session_source(run.workspace, session_id)
+    source, topic = run.api.read(ingesting.session_source(session_id))
     _promote(run, source, pages_json, command, topic, update)
 
 
 def _promote(
     run: Run, source: Source, pages_json: str | None, command: str | None, domain: str, update: bool
 ) -> None:
-    workspace = run.workspace
+    known = run.api.read(ingesting.standing(source))
     if pages_json:
         proposals = read_pages(pages_json)
     else:
-        helper = ingesting.chosen_host(workspace, command)
-        proposals = ingesting.propose_if_new(workspace, source, helper, domain)
+        proposals = run.api.read(ingesting.propose(source, known, domain, command)).pages
     can_ask = sys.stdin.isatty() and not (update or run.wants_json or run.dry_run)
-    if can_ask and earlier_versions(workspace.memory(), source):
+    if can_ask and known.has_earlier_version:
         update = click.confirm("This source has changed. Move its earlier pages to the trash?")
-    report = run.write(MemoryJobs(workspace).ingest(source, proposals, update)).report
+    report = run.write(ingesting.ingest(source, proposals, update))
     if run.wants_json or run.dry_run:
         return
-    for name in report["pages"]:
-        run.out.say("  ", layout.store_path(name))
-    run.out.say(Styled(f"  licence {report['licence']}", "muted"))
-    if report["earlier_versions"]:
+    for name in report.pages:
+        run.out.say("  ", store_path(name))
+    run.out.say(Styled(f"  licence {report.licence}", "muted"))
+    if report.earlier_versions:
         advice = "an earlier version of this source has pages too; --update moves them to the trash"
         run.out.say(Styled("note: ", "warn"), advice)
 
@@ -103,7 +100,7 @@ def _promote(
 @pass_run
 def prompt(run: Run, for_review: bool) -> None:
     """Print the prompt that the host command is given."""
-    text = host.prompt("review" if for_review else "distil")
+    text = ingesting.prompt(for_review)
     if run.wants_json:
         run.out.json({"prompt": text})
     else:
@@ -117,7 +114,7 @@ def prompt(run: Run, for_review: bool) -> None:
 @pass_run
 def review(run: Run, pages: tuple[str, ...], command: str | None) -> None:
     """Ask the host command for advice on pages. Nothing is changed."""
-    verdicts = ingesting.review(run.workspace, pages, ingesting.chosen_host(run.workspace, command))
+    verdicts = run.api.read(ingesting.review(pages, command))
     if run.wants_json:
         run.out.json({"verdicts": [verdict._asdict() for verdict in verdicts]})
         return

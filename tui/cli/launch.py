@@ -21,7 +21,7 @@ def open_or_report(run: Run) -> None:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, a key can wait two frames: 33 ms.
     from tui.ui.app import run_app
 
-    unsaved, copies, failure = run_app(run.workspace)
+    unsaved, copies, failure = run_app(run.api)
     if unsaved:  # It is shown as typed, secrets and all.
         advice = f"A copy is in {', '.join(map(str, copies))}" if copies else "Copy it now."
         click.echo(printable(f"This text could not be saved. {advice}\n\n{unsaved}\n"))
@@ -34,11 +34,13 @@ def open_or_report(run: Run) -> None:
 @pass_run
 def demo(run: Run) -> None:
     """Open the screens on a fresh example workspace."""
-    from tui.workspace.demo import make_demo
+    import asyncio
 
-    run.workspace = make_demo(run.clock)
+    from tui.api.demo import make_demo
+
+    run.api = asyncio.run(make_demo(run.clock))
     try:
         open_or_report(run)
     finally:
-        where = f"The demo workspace stays in {run.workspace.disk.root}"
+        where = f"The demo workspace stays in {run.api.root}"
         run.out.say(Styled(where, "muted"), err=True)

@@ -4,14 +4,11 @@ from itertools import groupby
 
 import click
 
+from tui.api import linting
+from tui.api.linting import BLOCKER, INFO, WARN, Report, rule
 from tui.cli.output import Styled
 from tui.cli.run import Decorated, Run, json_option
-from tui.lint import formats
-from tui.lint.findings import BLOCKER, INFO, WARN, Report
-from tui.lint.registry import rule
-from tui.memory.layout import FOLDER
 from tui.text import count
-from tui.workspace import audit
 
 _STYLES = {BLOCKER: "bad", WARN: "warn", INFO: "muted"}
 
@@ -42,18 +39,12 @@ def run_lint(
     if explain is not None:
         _explain(run, explain)
         return
-    if repository:
-        from tui.workspace.repository import lint_repository
-
-        report = lint_repository(run.workspace, memory_only)
-    else:
-        report = audit.lint(run.workspace, memory_only)
+    report = run.api.read(linting.lint(memory_only, repository))
     run.exit_code = report.exit_code
-    # Lint has redacted its findings already.
     if form == "sarif":
-        run.out.json({}, verbatim=formats.as_sarif(report))
+        run.out.json(linting.as_sarif(report))
     elif run.wants_json:
-        run.out.json({}, verbatim={**formats.as_json(report), "store_path": FOLDER})
+        run.out.json({**linting.as_json(report), "store_path": linting.STORE_PATH})
     else:
         _as_text(run, report, unfolded)
 

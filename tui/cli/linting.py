@@ -2,17 +2,17 @@
 
 import click
 
+from tui.api import linting, repairs
+from tui.api.linting import Finding
 from tui.cli.lint_report import report_options, run_lint
 from tui.cli.output import Styled
 from tui.cli.run import Run, pass_run, write_options
-from tui.lint.findings import Finding
-from tui.workspace import audit, repairs
 
 _DIFF_STYLES = {"+": "good", "-": "bad", "@": "muted"}
 
 
 def _found(run: Run, finding_id: str) -> Finding:
-    return repairs.find(audit.lint(run.workspace), finding_id)
+    return repairs.find(run.api.read(linting.lint()), finding_id)
 
 
 @click.group(invoke_without_command=True)
@@ -42,9 +42,10 @@ def repair(run: Run, finding_id: str, text: str) -> None:
 
     --dry-run shows the diff, with secrets masked.
     """
-    plan = run.write(repairs.repair_job(run.workspace, _found(run, finding_id), text))
+    mending = repairs.repair(_found(run, finding_id), text)
+    run.write(mending)
     if run.dry_run and not run.wants_json:
-        for line in repairs.diff(run.workspace, plan):
+        for line in run.api.read(repairs.diff(mending)).lines:
             run.out.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
 
 
@@ -55,7 +56,7 @@ def repair(run: Run, finding_id: str, text: str) -> None:
 @pass_run
 def waive(run: Run, finding_id: str, reason: str) -> None:
     """Accept a finding, with a reason. It is still counted."""
-    run.write(repairs.waive_job(run.workspace, _found(run, finding_id), reason))
+    run.write(repairs.waive(_found(run, finding_id), reason))
 
 
 @lint.command()
@@ -64,4 +65,4 @@ def waive(run: Run, finding_id: str, reason: str) -> None:
 @pass_run
 def unwaive(run: Run, finding_id: str) -> None:
     """Take a waiver back."""
-    run.write(repairs.waive_job(run.workspace, _found(run, finding_id), None))
+    run.write(repairs.waive(_found(run, finding_id), None))

@@ -28,8 +28,8 @@ COMMANDS = {
     "lint": "linting",
     "trash": "trash",
     "demo": "launch",
-    "settings": "habits",
-    "completion": "habits",
+    "settings": "shell",
+    "completion": "shell",
 }
 
 

@@ -3,12 +3,11 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import click
 
-from tui.secrets.scanner import Scanner
 from tui.text import printable
 
 _STYLES: dict[str, dict[str, Any]] = {
@@ -34,18 +33,6 @@ def _styled(part: Part) -> Styled:
     return Styled(part) if isinstance(part, str) else part
 
 
-def _strings(value: Any) -> Iterator[str]:
-    pending = [value]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, str):
-            yield item
-        elif isinstance(item, dict):
-            pending += (*item, *item.values())
-        elif isinstance(item, list | tuple):
-            pending += item
-
-
 def emit(text: str, err: bool = False) -> None:
     """Print a line. A reader that has left, as `head` does, changes no outcome or exit code."""
     try:
@@ -55,11 +42,11 @@ def emit(text: str, err: bool = False) -> None:
 
 
 class Output:
-    def __init__(self, scanner: Scanner) -> None:
-        self._scanner = scanner
+    def __init__(self, redact: Callable[[Any], Any]) -> None:
+        self.redact = redact
 
     def clean(self, text: str) -> str:
-        return printable(self._scanner.redact(text))
+        return printable(self.redact(text))
 
     def fitted(self, text: str, width: int) -> str:
         """Cut to `width` cells. It is cleaned first, as half a secret would not be recognised."""
@@ -88,21 +75,9 @@ class Output:
             )
             emit((indent + "  ".join(padded)).rstrip())
 
-    def redacted(self, value: Any) -> Any:
-        """Nested data without secrets. Most data holds none, which one scan can tell."""
-        if not self._scanner.holds_secret("\n".join(set(_strings(value)))):
-            return value
-        if isinstance(value, dict):
-            return {self._scanner.redact(key): self.redacted(item) for key, item in value.items()}
-        if isinstance(value, str):
-            return self._scanner.redact(value)
-        return [self.redacted(item) for item in value]
-
-    def json(
-        self, data: dict[str, Any], *, verbatim: Mapping[str, Any] | None = None, err: bool = False
-    ) -> None:
-        """`verbatim` holds further keys, which are not redacted."""
-        emit(json.dumps({**self.redacted(data), **(verbatim or {})}, default=str), err)
+    def json(self, data: Mapping[str, Any], *, err: bool = False) -> None:
+        """Results are redacted already. Anything else must go through `redact` first."""
+        emit(json.dumps(data, default=str), err)
 
 
 def show_progress(what: str, done: int, total: int) -> None:

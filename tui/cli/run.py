@@ -1,26 +1,22 @@
 """One run of the command line: its shared options, its workspace, and how it reports a write."""
 
-import os
-from collections.abc import Callable
+import signal
+import threading
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from tui.api.door import Api, Done
+from tui.api.redaction import as_json, plain_scanner, redacted
+from tui.api.requests import Change
 from tui.cli.output import Output, Styled, show_progress
 from tui.clock import Clock
 from tui.errors import StudydeskError
-from tui.secrets.patterns import home_patterns, secret_patterns
-from tui.secrets.scanner import Scanner
-from tui.workspace.discovery import find_workspace
-from tui.workspace.settings import load_settings
-from tui.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from tui.files.jobs import Job
-    from tui.files.steps import Plan
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 
 class Run:
@@ -32,50 +28,59 @@ class Run:
         self.exit_code = 0
 
     @cached_property
-    def workspace(self) -> Workspace:
-        workspace = Workspace(find_workspace(self.folder), load_settings(), self.clock)
-        workspace.progress = show_progress
-        return workspace
+    def api(self) -> Api:
+        api = Api.open(self.folder, self.clock)
+        api.report_progress(show_progress)
+        return api
 
     @property
     def out(self) -> Output:
-        if "workspace" in vars(self):
-            return Output(self.workspace.scanner)
-        return Output(Scanner([*secret_patterns(), *home_patterns([os.path.expanduser("~")])]))
+        if "api" in vars(self):
+            return Output(self.api.redact)
+        scanner = plain_scanner()
+        return Output(lambda value: redacted(scanner, value))
 
     def fail(self, error: StudydeskError) -> int:
         if self.wants_json:
-            self.out.json({"error": str(error), **error.extra}, err=True)
+            self.out.json(self.out.redact({"error": str(error), **error.extra}), err=True)
         else:
             self.out.say(Styled("studydesk: ", "bad"), str(error), err=True)
         return error.exit_code
 
-    def submit(self, job: "Job") -> "Plan":
-        from tui.workspace.submit import submit
+    def submit(self, changes: Sequence[Change[Result]]) -> list[Done[Result]]:
+        """Run changes to their end, even if a signal arrives meanwhile, or only plan them."""
+        import asyncio
 
-        return submit(self.workspace.disk, job, self.dry_run)
+        async def apply() -> list[Done[Result]]:
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                    asyncio.get_running_loop().add_signal_handler(number, lambda: None)
+            return await self.api.apply_all(changes)
 
-    def write(self, job: "Job", **verbatim: str) -> "Plan":
-        plan = self.submit(job)
-        self.report(plan, **verbatim)
-        return plan
+        return list(map(self.api.preview, changes)) if self.dry_run else asyncio.run(apply())
 
-    def report(self, plan: "Plan", **verbatim: str) -> None:
-        """Say what a plan did or, on a dry run, what it would do."""
-        from tui.files.steps import describe
+    def write(self, change: Change[Result], **more: str) -> Result:
+        (done,) = self.submit([change])
+        self.report([done], {**(as_json(done.result) or {}), **more})
+        return done.result
 
-        steps = [describe(step) for step in plan.steps] if self.dry_run else []
+    def report(self, done: Sequence[Done[Any]], data: dict[str, Any], summary: str = "") -> None:
+        """Say what some changes did or, on a dry run, what they would do."""
+        steps = [step for each in done for step in each.steps]
+        summary = summary or "; ".join(each.summary for each in done)
         if self.wants_json:
-            rehearsal = {"dry_run": True, "steps": steps} if self.dry_run else {}
-            self.out.json({**plan.report, **rehearsal}, verbatim=verbatim)
+            listed = [
+                {key: value for key, value in as_json(step).items() if value} for step in steps
+            ]
+            self.out.json(data | ({"dry_run": True, "steps": listed} if self.dry_run else {}))
             return
         if self.dry_run:
-            self.out.say(Styled("Dry run, nothing written: ", "warn"), plan.summary)
-            for action, *paths in map(dict.values, steps):
-                self.out.say(f"  {action:8}", " → ".join(paths))
+            self.out.say(Styled("Dry run, nothing written: ", "warn"), summary)
+            for action, *paths in steps:
+                self.out.say(f"  {action:8}", " → ".join(filter(None, paths)))
         else:
-            self.out.say(plan.summary)
-        for warning in plan.report.get("warnings", ()):
+            self.out.say(summary)
+        for warning in (warning for each in done for warning in each.warnings):
             self.out.say(Styled("note: ", "warn"), warning)
 
 

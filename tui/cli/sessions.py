@@ -1,17 +1,18 @@
 """`session` and its commands."""
 
+from typing import Any
+
 import click
 
+from tui.api import sessions
+from tui.api.requests import Change
+from tui.api.sessions import DRAFT_LIMIT, Ending, Recorded
+from tui.api.settings import palee_config_path
 from tui.cli.output import Styled
 from tui.cli.piped import read_piped
 from tui.cli.run import Decorated, Run, json_option, pass_run, write_options
 from tui.errors import NothingToDo, Refused
-from tui.files.jobs import Job
-from tui.study.notes import DRAFT_LIMIT, Ending
 from tui.text import duration, size, unix_newlines
-from tui.workspace.discovery import palee_config_path
-from tui.workspace.recovery import endings
-from tui.workspace.study_jobs import StudyJobs
 
 topic_option = click.option("--topic", default="", metavar="Q", help="A topic's title, id or path.")
 
@@ -39,13 +40,11 @@ def _ending_options(command: Decorated) -> Decorated:
     return click.option("--at-checkpoint", is_flag=True, help=purpose)(minutes_option(command))
 
 
-def _write(run: Run, job: Job) -> None:
+def _write(run: Run, change: Change[Any]) -> None:
     """PALEE's JSON names the vault and its settings file by absolute path."""
-    plan = run.write(
-        job, vault_path=str(run.workspace.disk.root), config_path=str(palee_config_path())
-    )
-    if not run.wants_json and not run.dry_run and plan.report["status"] == "recorded":
-        run.out.say(Styled(plan.report["session_path"], "muted"))
+    result = run.write(change, vault_path=str(run.api.root), config_path=str(palee_config_path()))
+    if not run.wants_json and not run.dry_run and isinstance(result, Recorded):
+        run.out.say(Styled(result.session_path, "muted"))
 
 
 @click.group(invoke_without_command=True)
@@ -67,7 +66,7 @@ def session(run: Run, context: click.Context) -> None:
 @pass_run
 def start(run: Run, topic: str, notes: str) -> None:
     """Start a session on a topic."""
-    _write(run, StudyJobs(run.workspace).start(topic, notes))
+    _write(run, sessions.start(topic, notes))
 
 
 @session.command()
@@ -77,7 +76,7 @@ def start(run: Run, topic: str, notes: str) -> None:
 @pass_run
 def draft(run: Run, topic: str, notes: str) -> None:
     """Add notes and a checkpoint to the running session's draft."""
-    _write(run, StudyJobs(run.workspace).draft(topic, notes))
+    _write(run, sessions.draft(topic, notes))
 
 
 @session.command()
@@ -88,7 +87,7 @@ def draft(run: Run, topic: str, notes: str) -> None:
 @pass_run
 def end(run: Run, topic: str, notes: str, at_checkpoint: bool, minutes: int | None) -> None:
     """Record the running session, with its drafts' text."""
-    _write(run, StudyJobs(run.workspace).end(topic, Ending(notes, at_checkpoint, minutes)))
+    _write(run, sessions.end(topic, Ending(notes, at_checkpoint, minutes)))
 
 
 @session.command("list")
@@ -97,32 +96,31 @@ def end(run: Run, topic: str, notes: str, at_checkpoint: bool, minutes: int | No
 @pass_run
 def list_sessions(run: Run, topic: str) -> None:
     """List sessions and drafts, newest first."""
-    study, vault = run.workspace.study(), run.workspace.vault()
-    wanted = vault.find(topic).id if topic else None
-    sessions = [s for s in study.history.sessions if wanted in (None, s.topic_id)]
-    drafts = [d for d in reversed(study.drafts) if wanted in (None, d.topic_id)]
+    confirmed, drafts, titles, skipped = run.api.read(sessions.listed(topic))
     if run.wants_json:
         listing = {
-            "confirmed": [f"{s.id}.md" for s in sessions],
-            "drafts": [d.name for d in drafts],
-            "total_confirmed": len(sessions),
+            "confirmed": [f"{s.id}.md" for s in confirmed],
+            "drafts": [name for name, _ in drafts],
+            "total_confirmed": len(confirmed),
             "total_drafts": len(drafts),
-            "total_skipped": len(study.history.skipped),
+            "total_skipped": skipped,
         }
         run.out.json(listing)
         return
-    rows = [(Styled("draft", "warn"), "", vault.title(d.topic_id), d.id) for d in drafts]
+    rows = [
+        (Styled("draft", "warn"), "", titles[key], name.removesuffix(".md")) for name, key in drafts
+    ]
     rows += [
         (
             Styled(f"{s.began:%Y-%m-%d %H:%M}" if s.began else "undated"),
-            duration(s.minutes) + " (clamped)" * s.clamped,
-            vault.title(s.topic_id),
+            duration(s.minutes) + (" (clamped)" if s.clamped else ""),
+            titles[s.topic_id],
             s.id,
         )
-        for s in sessions
+        for s in confirmed
     ]
     run.out.table(rows)
-    if skipped := len(study.history.skipped):
+    if skipped:
         run.out.say(Styled(f"{skipped:,} skipped; `studydesk session` says why", "warn"))
     elif not rows:
         run.out.say("No sessions yet.")
@@ -153,28 +151,32 @@ def recover(
         raise NothingToDo("choose one of --save, --resume, --discard and --restore")
     if chosen != ["save"] and (topic or at_checkpoint or minutes is not None):
         raise NothingToDo("--topic, --at-checkpoint and --minutes go with --save")
-    jobs = StudyJobs(run.workspace)
     if chosen == ["save"]:
-        _write(run, jobs.save(draft_id, topic, Ending("", at_checkpoint, minutes)))
+        _write(run, sessions.save(draft_id, topic, Ending("", at_checkpoint, minutes)))
+    elif chosen == ["resume"]:
+        _write(run, sessions.resume(draft_id))
     elif chosen:
-        job = {"resume": jobs.resume, "discard": jobs.discard, "restore": jobs.restore}[chosen[0]]
-        _write(run, job(draft_id))
+        _write(
+            run, sessions.discard(draft_id) if choices["discard"] else sessions.restore(draft_id)
+        )
     else:
         _show_draft(run, draft_id)
         run.exit_code = NothingToDo.exit_code
 
 
 def _show_draft(run: Run, draft_id: str) -> None:
-    study = run.workspace.study()
-    waiting = study.draft(draft_id)
+    waiting = run.api.read(sessions.recovery(draft_id))
     advice = "choose one of --save, --resume, --discard and --restore"
     if run.wants_json:
         raise NothingToDo(advice)
-    run.out.say(Styled(run.workspace.vault().title(waiting.topic_id), "heading"))
+    run.out.say(Styled(waiting.topic, "heading"))
     run.out.say(waiting.notes.rstrip() or "(no notes)", "\n")
     run.out.table(
-        (Styled("--save" + " --at-checkpoint" * choice.at_checkpoint, "accent"), choice.described)
-        for choice in endings(study, waiting, run.clock())
+        (
+            Styled("--save --at-checkpoint" if choice.at_checkpoint else "--save", "accent"),
+            f"{choice.when}: {choice.outcome}",
+        )
+        for choice in waiting.choices
     )
     run.out.say(Styled(f"Nothing was changed: {advice}.", "muted"))
 
@@ -187,4 +189,4 @@ def _show_draft(run: Run, draft_id: str) -> None:
 @pass_run
 def correct(run: Run, session_id: str, topic: str, minutes: int | None) -> None:
     """Correct a recorded session's topic or minutes."""
-    run.write(StudyJobs(run.workspace).correct(session_id, topic, minutes))
+    run.write(sessions.correct(session_id, topic, minutes))

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from tui.api import progress as measuring
+from tui.api.progress import Progress
 from tui.cli.output import emit
 from tui.cli.run import Run, json_option, pass_run
-from tui.clock import local_day
 from tui.errors import NothingToDo
-from tui.study.progress import Progress, measure_progress
 
 _COLUMNS = ("measure", "key", "title", "sessions", "minutes", "clamped_minutes", "value")
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
@@ -26,27 +26,24 @@ def stats(run: Run, wants_csv: bool) -> None:
     """Show time studied, streak, mastery and coming reviews."""
     if wants_csv and run.wants_json:
         raise NothingToDo("choose one of --csv and --json")
-    workspace = run.workspace
-    progress = measure_progress(
-        workspace.study().history, workspace.vault(), local_day(run.clock())
-    )
+    progress = run.api.read(measuring.progress())
     if run.wants_json:
         run.out.json(_as_json(progress))
     elif wants_csv:
         emit(_as_csv(run, progress).rstrip("\n"))
     else:
-        emit(_drawn(run, progress).rstrip("\n"))
+        emit(_drawn(progress).rstrip("\n"))
 
 
-def _drawn(run: Run, progress: Progress) -> str:
+def _drawn(progress: Progress) -> str:
     from rich.console import Console
 
-    from tui.ui.charts import progress_pictures
-    from tui.ui.inks import TERMINAL_INKS
+    from tui.drawing.charts import progress_pictures
+    from tui.drawing.inks import TERMINAL_INKS
 
     console = Console(theme=TERMINAL_INKS, highlight=False)
     with console.capture() as drawn:
-        for picture in progress_pictures(progress, min(console.width, 120), run.out.clean):
+        for picture in progress_pictures(progress, min(console.width, 120)):
             console.print(picture)
     return drawn.get()
 

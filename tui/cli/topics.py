@@ -1,19 +1,14 @@
 """`topic`, `next` and `review`."""
 
-import os
 from collections.abc import Sequence
 
 import click
 
+from tui.api import topics
+from tui.api.topics import BLOCKED, DIFFICULTIES, DUE, LATER, READY, STATES
 from tui.cli.output import Styled
 from tui.cli.run import Run, json_option, pass_run, write_options
-from tui.clock import local_day
-from tui.study import prerequisites
-from tui.study.agenda import BLOCKED, DUE, LATER, READY, STATES, agenda
-from tui.study.damage import vault_damage
-from tui.study.topics import DIFFICULTIES
 from tui.text import count
-from tui.workspace.study_jobs import StudyJobs
 
 _STYLES = {DUE: "warn", READY: "good", BLOCKED: "bad", LATER: "muted"}
 _TEXT_WIDTH = 48  # One long title must not push every row's other columns off the screen.
@@ -21,11 +16,10 @@ _MOST_DAMAGED = 5
 
 
 def _show_agenda(run: Run, states: Sequence[str]) -> None:
-    vault, out = run.workspace.vault(), run.out
-    everything, damage = agenda(vault, local_day(run.clock())), vault_damage(vault)
+    (everything, damage), out = run.api.read(topics.queue()), run.out
     items = [item for item in everything if item.state in states]
     if run.wants_json:
-        topics = [
+        listed = [
             {
                 "state": item.state,
                 "topic_id": item.topic.id,
@@ -39,7 +33,7 @@ def _show_agenda(run: Run, states: Sequence[str]) -> None:
             for item in items
         ]
         damaged = [{"file": d.path, "reason": d.reason, "detail": d.detail} for d in damage]
-        out.json({"topics": topics, "damaged": damaged})
+        out.json({"topics": listed, "damaged": damaged})
         return
     out.table(
         (
@@ -79,7 +73,7 @@ def review(run: Run, query: str, grade: int) -> None:
 
     0 is a blank, 3 is right with effort and 5 is right at once. The grade sets the next review.
     """
-    run.write(StudyJobs(run.workspace).review(query, grade))
+    run.write(topics.review(query, grade))
 
 
 @click.group("topic", invoke_without_command=True)
@@ -100,7 +94,7 @@ def topic_group(run: Run, context: click.Context) -> None:
 @pass_run
 def add(run: Run, title: str, difficulty: str, depends_on: tuple[str, ...]) -> None:
     """Make a topic note under Topics/."""
-    run.write(StudyJobs(run.workspace).add_topic(title, difficulty, depends_on))
+    run.write(topics.add(title, difficulty, depends_on))
 
 
 @topic_group.command()
@@ -109,8 +103,7 @@ def add(run: Run, title: str, difficulty: str, depends_on: tuple[str, ...]) -> N
 @pass_run
 def adopt(run: Run, note: str) -> None:
     """Make a note of the workspace a topic."""
-    inside = run.workspace.disk.exists(note)
-    run.write(StudyJobs(run.workspace).adopt(note if inside else os.path.abspath(note)))
+    run.write(topics.adopt(note))
 
 
 @topic_group.command()
@@ -124,7 +117,7 @@ def adopt(run: Run, note: str) -> None:
 def score(run: Run, /, query: str, **scores: float | None) -> None:
     """Set mastery scores, each from 0 to 1."""
     given = {name: value for name, value in scores.items() if value is not None}
-    run.write(StudyJobs(run.workspace).score(query, given))
+    run.write(topics.score(query, given))
 
 
 @topic_group.command()
@@ -133,9 +126,7 @@ def score(run: Run, /, query: str, **scores: float | None) -> None:
 @pass_run
 def tree(run: Run, query: str) -> None:
     """Show a topic's prerequisites."""
-    vault = run.workspace.vault()
-    top = vault.find(query)
-    branches = list(prerequisites.tree(vault, top))
+    top, branches = run.api.read(topics.tree(query))
     if run.wants_json:
         needs = {t.id: t.depends_on for t in (top, *(b.topic for b in branches)) if t}
         run.out.json({"topic_id": top.id, "depends_on": needs})
@@ -145,4 +136,4 @@ def tree(run: Run, query: str) -> None:
         state = (
             "missing" if topic is None else "see above" if seen_before else f"{topic.mastery:.0%}"
         )
-        run.out.say(guide, vault.title(topic_id), Styled(f"  {state}", "muted"))
+        run.out.say(guide, topic.title if topic else topic_id, Styled(f"  {state}", "muted"))

@@ -2,11 +2,10 @@
 
 import click
 
+from tui.api import trash as trashed
 from tui.cli.output import Styled
 from tui.cli.run import Run, json_option, pass_run, write_options
-from tui.files.steps import Plan
 from tui.text import count
-from tui.workspace.trash import empty_trash_jobs, trash_contents
 
 
 @click.group(invoke_without_command=True)
@@ -17,7 +16,7 @@ def trash(run: Run, context: click.Context) -> None:
     """List or empty the trash of both stores."""
     if context.invoked_subcommand is not None:
         return
-    contents = trash_contents(run.workspace.disk)
+    contents = run.api.read(trashed.contents())
     if run.wants_json:
         run.out.json({"trash": [{"file": item.path, "name": item.original} for item in contents]})
         return
@@ -30,7 +29,6 @@ def trash(run: Run, context: click.Context) -> None:
 @pass_run
 def empty(run: Run) -> None:
     """Delete all that is in the trash. This cannot be undone."""
-    plans = [run.submit(job) for job in empty_trash_jobs(run.workspace.disk)]
-    steps = [step for plan in plans for step in plan.steps]
-    deleted = [step.path for step in steps]
-    run.report(Plan(steps, f"{count(len(steps), 'file')} deleted", {"deleted": deleted}))
+    done = run.submit(trashed.empty())
+    deleted = [path for each in done for path in each.result]
+    run.report(done, {"deleted": deleted}, f"{count(len(deleted), 'file')} deleted")

@@ -1,1 +1,1 @@
-"""Guarded reads, frontmatter, steps, the cache and the writer. Knows no store."""
+"""Guarded reads, steps, the writer, and every call that is particular to a system."""

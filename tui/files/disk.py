@@ -25,7 +25,7 @@ LEADS_OUT = "a link leads out of the workspace"
 LEADS_NOWHERE = "a link that leads nowhere"
 
 Signature = tuple[int, ...]  # ctime, mtime, size, inode. Empty when stat failed.
-Listing = dict[str, Signature]
+Signatures = dict[str, Signature]
 
 
 def fingerprint(data: bytes) -> str:
@@ -35,6 +35,10 @@ def fingerprint(data: bytes) -> str:
 def digest(*parts: object) -> str:
     """A stable hash of some values, for deriving ids and keys."""
     return fingerprint("\0".join(map(str, parts)).encode("utf-8", "surrogatepass"))
+
+
+def nonce() -> str:
+    return os.urandom(8).hex()
 
 
 class File(NamedTuple):
@@ -89,7 +93,7 @@ def read_regular(location: str | Path, limit: int, label: str) -> File:
     return too_large if len(data) > limit else File(label, data)
 
 
-def _signature(entry: "os.DirEntry[str]") -> Signature:
+def _signature(entry: "os.DirEntry[str] | Path") -> Signature:
     try:
         status = entry.stat()
     except Exception:  # Reading it will name the cause.
@@ -109,7 +113,7 @@ def _entries(folder: str) -> Iterator[Iterator["os.DirEntry[str]"]]:
 
 
 class Tree(NamedTuple):
-    files: Listing
+    files: Signatures
     faults: tuple[tuple[str, str], ...]  # Folders that could not be listed, and why.
 
 
@@ -179,7 +183,7 @@ class Disk:
         `descend` is asked about a folder's relative path, and `keep` about a file's own name.
         A placeholder is listed as the file that it stands for. Links go to `on_link`, if given.
         """
-        files: Listing = {}
+        files: Signatures = {}
         faults = []
         pending = [""]
         while pending:
@@ -208,6 +212,12 @@ class Disk:
             except OSError as error:
                 faults.append((path or ".", cause(error)))
         return Tree(files, tuple(faults))
+
+    def signature(self, path: str) -> Signature:
+        return _signature(self.root / path)
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(self._prefix + path)
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(self._prefix + path)

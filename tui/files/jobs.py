@@ -1,7 +1,7 @@
 """What is handed to the writer, and what comes back."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tui.errors import StudydeskError
 from tui.files.steps import Plan, Step
@@ -15,7 +15,9 @@ class Store(NamedTuple):
 class Job(NamedTuple):
     label: str
     store: Store | None  # None for a job that writes nothing inside the workspace.
-    plan: Callable[[], Plan]  # Reads what it needs. Called under the lock, maybe more than once.
+    plan: Callable[
+        [], Plan[Any]
+    ]  # Reads what it needs. Called under the lock, maybe more than once.
     replaces: str = ""  # A queued job with the same value gives way to this one.
     settle: Callable[["Result"], None] | None = None  # Hears the result before the next job runs.
 
@@ -23,10 +25,10 @@ class Job(NamedTuple):
 class Result(NamedTuple):
     label: str
     applied: tuple[Step, ...]
-    plan: Plan | None
+    plan: Plan[Any] | None
     error: StudydeskError | None = None
 
-    def done(self) -> Plan:
+    def done(self) -> Plan[Any]:
         """The plan that was carried out. Raises the error of a failed job."""
         if self.error is not None:
             raise self.error

@@ -1,8 +1,7 @@
 """What a planner returns: an ordered list of changes, as plain values."""
 
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from tui.files.disk import File
 from tui.files.placeholders import NOT_DOWNLOADED
@@ -40,10 +39,13 @@ class Publish(NamedTuple):
 Step = Create | Replace | Move | Remove | Publish
 
 
-class Plan(NamedTuple):
+Result = TypeVar("Result", covariant=True)
+
+
+class Plan(NamedTuple, Generic[Result]):
     steps: list[Step]
     summary: str
-    report: Mapping[str, Any] = MappingProxyType({})  # The result's JSON form.
+    result: Result
 
 
 def put(file: File, data: bytes) -> list[Step]:
@@ -55,11 +57,6 @@ def put(file: File, data: bytes) -> list[Step]:
     if file.fault:
         return [Replace(file.path, data, None)]
     return [] if file.data == data else [Replace(file.path, data, file.fingerprint)]
-
-
-def describe(step: Step) -> dict[str, str]:
-    described = {"action": type(step).__name__.lower(), "path": step.path}
-    return {**described, "to": step.target} if isinstance(step, Move) else described
 
 
 class Trashed(NamedTuple):

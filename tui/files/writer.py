@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Self
+from typing import Any, Self
 
 from tui.errors import Conflict, IOFailure, StudydeskError, cause
 from tui.files.apply import GONE, apply, check_paths, clear_leftovers, require_root, try_lock
@@ -148,7 +148,7 @@ class Writer:
             return IOFailure(GONE)
         return error if isinstance(error, StudydeskError) else IOFailure(cause(error))
 
-    def _carry_out(self, job: Job, applied: list[Step]) -> Plan:
+    def _carry_out(self, job: Job, applied: list[Step]) -> Plan[Any]:
         """Planners finish what is half done, so the answer to an outside edit is a new plan."""
         attempts_left = PLAN_ATTEMPTS
         while True:
@@ -175,7 +175,7 @@ def _settled(job: Job, result: Result) -> Result:
     return result
 
 
-def preview(disk: Disk, job: Job) -> Plan:
+def preview(disk: Disk, job: Job) -> Plan[Any]:
     """What a job would do now. Takes no lock and writes nothing."""
     require_root(disk)
     plan = job.plan()

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tui.files.cache import Cache
-from tui.files.disk import LEDGER_LIMIT, File, Listing, digest
-from tui.lint.findings import Finding, finding, inspect_files
+from tui.files.disk import LEDGER_LIMIT, digest
+from tui.index.findings import compared
+from tui.index.index import Index
+from tui.lint.findings import Finding, finding, revived
 from tui.memory import layout
-from tui.memory.document import read_document
-from tui.memory.hashing import short_hash, word_pattern
-from tui.memory.quotes import unquoted
+from tui.memory.pages.document import read_document
+from tui.memory.pages.hashing import short_hash, word_pattern
+from tui.memory.pages.quotes import unquoted
 from tui.memory.snapshot import Memory
 
 COPIED_WORDS = 40
@@ -26,22 +27,22 @@ def _shingles(words: list[str]) -> Iterator[int]:
     return map(hash, zip(*(words[n:] for n in range(_SHINGLE)), strict=False))
 
 
-def copying_findings(memory: Memory, cache: Cache) -> Iterator[Finding]:
+def copying_findings(memory: Memory, index: Index) -> list[Finding]:
     if not memory.originals:
-        return
+        return []
 
     @lru_cache(maxsize=4)
     def shingles_of(source_hash: str) -> set[int]:
         path = layout.store_path(memory.originals[source_hash])
-        text = cache.disk.read(path, LEDGER_LIMIT).text
+        text = index.disk.read(path, LEDGER_LIMIT).text
         return set(_shingles(_words(text)))
 
-    def inspect(name: str, file: File) -> Iterator[Finding]:
-        document = read_document(file)
+    def inspect(path: str) -> Iterator[Finding]:
+        document = read_document(index.disk.read(path))
         numbered = enumerate(unquoted(document.body).split("\n"), document.body_line)
         placed = [(word, line) for line, text in numbered for word in _words(text)]
         words = [word for word, _ in placed]
-        for source_hash in memory.pages[name].external_hashes:
+        for source_hash in memory.page(path).external_hashes:
             if source_hash in memory.originals:
                 for start, end in _copied_runs(words, shingles_of(source_hash)):
                     message = (
@@ -49,23 +50,16 @@ def copying_findings(memory: Memory, cache: Cache) -> Iterator[Finding]:
                         f"{short_hash(source_hash)}"
                     )
                     yield finding(
-                        "MQ005", file.path, placed[start][1], message, digest(words[start:end])
+                        "MQ005", path, placed[start][1], message, digest(words[start:end])
                     )
 
-    yield from inspect_files(cache, "copying", layout.FOLDER, _with_originals(memory), inspect)
-
-
-def _with_originals(memory: Memory) -> Listing:
-    """Pages that have a kept original, by source. A change to either file changes the signature."""
-    listing: Listing = {}
+    originals = {}
     for page in sorted(memory.pages.values(), key=lambda page: page.external_hashes):
-        kept = [memory.originals[key] for key in page.external_hashes if key in memory.originals]
-        signatures = [memory.files[name] for name in (page.name, *kept)]
-        if kept:
-            listing[page.name] = (
-                sum(sorted(signatures, reverse=True), ()) if all(signatures) else ()
-            )
-    return listing
+        if kept := [
+            memory.originals[key] for key in page.external_hashes if key in memory.originals
+        ]:
+            originals[page.path] = list(map(layout.store_path, kept))
+    return revived(compared(index, originals, lambda path: [f.to_store for f in inspect(path)]))
 
 
 def _copied_runs(words: list[str], original: set[int]) -> Iterator[tuple[int, int]]:

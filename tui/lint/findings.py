@@ -1,13 +1,12 @@
 """A finding, and the report of a whole run."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tui.files.cache import Cache
-from tui.files.disk import LEDGER_LIMIT, File, Listing, digest
+from tui.files.disk import digest
 from tui.lint.registry import rules
 from tui.memory.layout import COVERAGE
 
@@ -34,6 +33,10 @@ class Finding(NamedTuple):
         return self.path == COVERAGE
 
     @property
+    def to_store(self) -> tuple[Any, ...]:
+        return self.code, self.severity, self.line, self.message, self.anchor
+
+    @property
     def id(self) -> str:
         return digest(self.code, self.severity, self.path, self.anchor or self.message)[:12]
 
@@ -53,24 +56,8 @@ def located(code: str, path: str, detail: str) -> Finding:
     return finding(code, path, 0, detail)
 
 
-class _Inspected(NamedTuple):
-    findings: tuple[tuple[Any, ...], ...]
-
-
-def inspect_files(
-    cache: Cache,
-    shelf: str,
-    folder: str,
-    listing: Listing,
-    inspect: Callable[[str, File], Iterable[Finding]],
-) -> Iterator[Finding]:
-    """Apply rules that need a file's text. Their findings are cached with the file."""
-
-    def parse(name: str, file: File) -> _Inspected:
-        return _Inspected(tuple(map(tuple, inspect(name, file))))
-
-    inspected = cache.facts(shelf, folder, listing, parse, _Inspected._make, LEDGER_LIMIT)
-    return (Finding(*found) for fact in inspected.values() for found in fact.findings)
+def revived(stored: Iterable[tuple[str, tuple[Any, ...]]]) -> list[Finding]:
+    return [Finding(code, severity, path, *rest) for path, (code, severity, *rest) in stored]
 
 
 @dataclass(frozen=True, eq=False)

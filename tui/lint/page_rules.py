@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from tui.files.disk import NOTE_LIMIT, UNREADABLE, File, digest
-from tui.files.frontmatter import NoteError, decode, parse_note
-from tui.files.yaml_core import as_text
 from tui.lint.findings import WARN, Finding, finding
-from tui.memory import layout, schema
-from tui.memory.document import Document, read_document
+from tui.markdown.frontmatter import NoteError, decode, parse_note
+from tui.markdown.yaml_core import as_text
+from tui.memory import layout
+from tui.memory.pages import schema
+from tui.memory.pages.document import Document, read_document
 from tui.text import size
 
 

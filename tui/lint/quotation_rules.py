@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from tui.files.disk import LEDGER_LIMIT, Disk, digest
-from tui.files.yaml_core import is_number
 from tui.lint.findings import BLOCKER, INFO, WARN, Finding, finding
+from tui.markdown.yaml_core import is_number
 from tui.memory import layout
 from tui.memory.budget import Budget, Coverage
-from tui.memory.hashing import count_foreign_words, count_tokens
-from tui.memory.pages import Page
-from tui.memory.quotes import Span, quoted_words
+from tui.memory.pages.hashing import count_foreign_words, count_tokens
+from tui.memory.pages.page import Page
+from tui.memory.pages.quotes import Span, quoted_words
 from tui.memory.snapshot import Memory
 
 

@@ -1,55 +1,40 @@
 """Running the rules over the memory store, and what both stores' runs share."""
 
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from operator import attrgetter
 
-from tui.files.cache import Cache
-from tui.files.disk import File, Listing
-from tui.files.frontmatter import NoteError
-from tui.files.waivers import read_waivers
+from tui.files.disk import File
+from tui.index.findings import file_findings
+from tui.index.index import Index
+from tui.index.parts import MEMORY
 from tui.lint.copying_rules import copying_findings
-from tui.lint.findings import BLOCKER, Finding, finding, inspect_files
-from tui.lint.page_rules import inspect_store_file
+from tui.lint.findings import BLOCKER, Finding, finding, revived
 from tui.lint.quotation_rules import quotation_findings
-from tui.lint.secret_rules import degraded, secrets_in, without_secrets
+from tui.lint.secret_rules import degraded, without_secrets
 from tui.lint.store_rules import store_findings
 from tui.lint.sync_rules import with_causes
+from tui.lint.waivers import read_waivers
+from tui.markdown.frontmatter import NoteError
 from tui.memory import layout as memory_layout
 from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory
 from tui.secrets.scanner import Scanner
 
 
-def scanned_with(scanner: Scanner, listing: Listing) -> Listing:
-    """Signatures that also change with the scanner, as findings about secrets do."""
-    mark = (zlib.crc32(scanner.identity.encode()),)
-    return {name: signature and signature + mark for name, signature in listing.items()}
-
-
 def lint_memory(
-    memory: Memory, cache: Cache, scanner: Scanner, other_names: Callable[[], set[str]]
+    memory: Memory, index: Index, scanner: Scanner, leads_elsewhere: Callable[[str, str], bool]
 ) -> list[Finding]:
     if not memory.present:
         return []
-
-    def inspect(name: str, file: File) -> Iterator[Finding]:
-        yield from secrets_in(name, file, scanner)
-        if not memory.files[name] and name in memory.pages and cache.disk.is_link(file.path):
-            yield finding("MP001", file.path, 0, "it is a link, which abcd ignores")
-        else:
-            yield from inspect_store_file(name, file)
-
-    listing = scanned_with(scanner, memory.files)
     found = [
-        *inspect_files(cache, "memory files", memory_layout.FOLDER, listing, inspect),
-        *store_findings(memory, other_names),
-        *quotation_findings(memory, cache.disk),
-        *copying_findings(memory, cache),
+        *revived(file_findings(index, MEMORY)),
+        *store_findings(memory, leads_elsewhere),
+        *quotation_findings(memory, index.disk),
+        *copying_findings(memory, index),
     ]
     # Here a missing download blocks too: what cannot be scanned must not be exported.
     found = with_causes(found, memory_damage(memory), BLOCKER)
-    waivers = cache.disk.read(memory_layout.WAIVERS)
+    waivers = index.disk.read(memory_layout.WAIVERS)
     return [*degraded(memory_layout.FOLDER, scanner), *finished(found, waivers, scanner)]
 
 

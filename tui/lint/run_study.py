@@ -1,67 +1,50 @@
 """Running the rules over the study store and the topic notes."""
 
-from collections.abc import Iterator
-
 from tui.clock import Instant
-from tui.files.cache import Cache
-from tui.files.damage import Damage
-from tui.files.disk import LEDGER_LIMIT, TOO_LARGE, File
-from tui.lint.findings import Finding, inspect_files
-from tui.lint.run import finished, scanned_with
+from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.index.findings import file_findings
+from tui.index.index import Index
+from tui.index.parts import NOTES, STUDY
+from tui.lint.findings import Finding, revived
+from tui.lint.run import finished
 from tui.lint.secret_rules import secrets_in
-from tui.lint.session_rules import inspect_session, study_findings, unreadable
+from tui.lint.session_rules import draft_findings, study_findings
 from tui.lint.store_rules import conflict_copies
 from tui.lint.sync_rules import with_causes
-from tui.lint.topic_rules import inspect_note, vault_findings
+from tui.lint.topic_rules import vault_findings
+from tui.markdown.damage import Damage
 from tui.secrets.scanner import Scanner
 from tui.study import layout
-from tui.study.damage import study_damage, vault_damage
-from tui.study.snapshot import Study
-from tui.study.topics import Vault
+from tui.study.damage import draft_damage, study_damage, vault_damage
+from tui.study.snapshot import Current, Study
+from tui.study.topics.topic import Vault
 
 
 def lint_study(
-    study: Study, vault: Vault, cache: Cache, scanner: Scanner, now: Instant
+    study: Study, vault: Vault, index: Index, scanner: Scanner, now: Instant
 ) -> list[Finding]:
-    def inspect(name: str, file: File) -> Iterator[Finding]:
-        yield from secrets_in(name, file, scanner)
-        if layout.is_session_name(name):
-            yield from inspect_session(name, file)
-
-    def inspect_other(name: str, file: File) -> Iterator[Finding]:
-        yield from secrets_in(name, file, scanner)
-        if file.fault and name.startswith("trash/"):
-            yield unreadable(file.path, file.detail)
-
-    def whole(file: File) -> File:
-        return cache.disk.read(file.path, LEDGER_LIMIT) if file.fault == TOO_LARGE else file
-
-    history = study.history
-    sessions = {name: sig for name, sig in history.files.items() if not layout.is_draft_name(name)}
-    others = cache.disk.tree(layout.FOLDER, descend=lambda name: name == "trash").files
-    managed = [topic.path for topic in vault.topics]
-    managed += [note.path for note in vault.others if note.mentions_palee]
-    notes = {path: vault.files[path] for path in managed}
-    skipped = {item.path for item in history.skipped}
-    inspected = inspect_files(
-        cache, "session files", layout.SESSIONS, scanned_with(scanner, sessions), inspect
-    )
+    """All but the drafts, which change every second and so have a run of their own."""
+    skipped = {item.path for item in study.history.skipped}
+    in_store = revived(file_findings(index, STUDY))
+    beside = index.disk.tree(layout.FOLDER).files
     found = [
-        *(item for item in inspected if item.path not in skipped or item.code.startswith("MR")),
-        *inspect_files(
-            cache, "study files", layout.FOLDER, scanned_with(scanner, others), inspect_other
-        ),
-        *(
-            item
-            for draft in study.drafts
-            for item in secrets_in(draft.name, whole(draft.file), scanner)
-        ),
-        *inspect_files(cache, "topic notes", "", notes, inspect_note),
+        *(item for item in in_store if item.path not in skipped or item.code.startswith("MR")),
+        *revived(file_findings(index, NOTES)),
         *study_findings(study, vault, now),
         *vault_findings(vault),
-        *conflict_copies(layout.FOLDER, (name for name in others if "/" not in name)),
-        *conflict_copies(layout.SESSIONS, (draft.name for draft in study.drafts)),
+        *conflict_copies(layout.FOLDER, beside),
         *conflict_copies("", (topic.path for topic in vault.topics if "onflict" in topic.path)),
     ]
-    damage = [*map(Damage._make, history.skipped), *study_damage(study), *vault_damage(vault)]
-    return finished(with_causes(found, damage), cache.disk.read(layout.WAIVERS), scanner)
+    damage = [*map(Damage._make, study.history.skipped), *study_damage(study), *vault_damage(vault)]
+    return finished(with_causes(found, damage), index.disk.read(layout.WAIVERS), scanner)
+
+
+def lint_drafts(current: Current, vault: Vault, disk: Disk, scanner: Scanner) -> list[Finding]:
+    found = [
+        *draft_findings(current, vault),
+        *conflict_copies(layout.SESSIONS, (draft.name for draft in current.drafts)),
+    ]
+    for draft in current.drafts:
+        file = disk.read(draft.file.path, LEDGER_LIMIT) if draft.file.fault else draft.file
+        found += secrets_in(draft.name, file, scanner)
+    return finished(with_causes(found, draft_damage(current)), disk.read(layout.WAIVERS), scanner)

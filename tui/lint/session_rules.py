@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from tui.clock import MINUTE, Instant, parse_instant
 from tui.files.disk import LEADS_OUT, TOO_LARGE, UNREADABLE, File
-from tui.files.frontmatter import Note, NoteError, read_note
 from tui.lint.findings import WARN, Finding, finding, located
+from tui.markdown.frontmatter import Note, NoteError, read_note
 from tui.study import layout
 from tui.study.drift import find_drift
-from tui.study.sessions import CONFLICT_COPY, Session
-from tui.study.snapshot import Study
-from tui.study.timing import CLOCK_SKEW
-from tui.study.topics import Vault
-from tui.study.views import HOT_ID, HOT_WORDS, active_topic
+from tui.study.sessions.confirmed import CONFLICT_COPY, Session
+from tui.study.sessions.timing import CLOCK_SKEW
+from tui.study.sessions.views import HOT_ID, HOT_WORDS, active_topic
+from tui.study.snapshot import Current, Study
+from tui.study.topics.topic import Vault
 
 _SCHEMA = "valid-session-schema"
 _TIMESTAMP = re.compile(
@@ -31,7 +31,8 @@ def note_kind(note: Note) -> Iterator[Finding]:
     kinds: list[str] = [
         key for key in ("palee_id", "session_id", "memory_id") if key in note.fields
     ]
-    kinds += ["type: session_index"] * (note.text("type") == "session_index")
+    if note.text("type") == "session_index":
+        kinds.append("type: session_index")
     if "palee_schema" in note.fields and len(kinds) != 1:
         message = f"it has {' and '.join(kinds) or 'palee_schema, but no palee_id'}"
         yield finding("valid-managed-note-kind", note.path, note.line("palee_schema"), message)
@@ -74,7 +75,7 @@ def inspect_session(name: str, file: File) -> Iterator[Finding]:
 
 def study_findings(study: Study, vault: Vault, now: Instant) -> Iterator[Finding]:
     history = study.history
-    for path, why in history.faults:
+    for path, why in study.faults:
         yield unreadable(path, why)
     for skipped in history.skipped:
         why = skipped.detail.removeprefix(f"line {skipped.line}: ")
@@ -83,10 +84,6 @@ def study_findings(study: Study, vault: Vault, now: Instant) -> Iterator[Finding
         else:
             code = "SC001" if skipped.reason == CONFLICT_COPY else _SCHEMA
             yield finding(code, skipped.path, skipped.line, f"skipped: {why}")
-    for name in history.files:
-        if not layout.is_session_name(name) and not layout.is_draft_name(name):
-            yield finding("SS004", f"{layout.SESSIONS}/{name}", 0, "it is not counted as a session")
-    yield from _drafts(study, vault)
     yield from _views(study, vault)
     for session in history.sessions:
         if session.topic_id not in vault.by_id:
@@ -101,7 +98,7 @@ def _unknown_topic(path: str, topic_id: str, vault: Vault) -> Iterator[Finding]:
         yield finding("no-session-unknown-topic", path, 0, f"no topic note has the id {topic_id}")
 
 
-def _drafts(study: Study, vault: Vault) -> Iterator[Finding]:
+def draft_findings(study: Current, vault: Vault) -> Iterator[Finding]:
     for draft in study.drafts:
         file = draft.file
         if file.fault:
@@ -114,7 +111,7 @@ def _drafts(study: Study, vault: Vault) -> Iterator[Finding]:
 
 
 def _views(study: Study, vault: Vault) -> Iterator[Finding]:
-    views = (study.hot, study.history.index, study.marker)
+    views = (study.hot, study.index, study.marker)
     unread = {view.file.path: view.file for view in views if view.file.exists and view.file.fault}
     yield from (unreadable(file.path, file.detail) for file in unread.values())
     for drift in find_drift(study):
@@ -122,7 +119,7 @@ def _views(study: Study, vault: Vault) -> Iterator[Finding]:
             code = "valid-hot-memory" if drift.path == layout.HOT else "valid-session-index"
             found = located(code, drift.path, drift.detail)
             yield found._replace(message=f"{drift.reason}: {found.message}")
-    for view in (study.hot, study.history.index):
+    for view in (study.hot, study.index):
         if view.note and ("memory_id" in view.note.fields or view.text("type")):
             yield from note_kind(view.note)
     if not study.marker.file.fault and study.marker.problem:

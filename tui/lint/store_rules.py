@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tui.lint.findings import Finding, finding, located
 from tui.memory import layout
 from tui.memory.budget import read_budget
-from tui.memory.pages import Page
+from tui.memory.pages.page import Page
 from tui.memory.snapshot import Memory
 
 _CONFLICT_COPY = re.compile(
@@ -23,8 +23,10 @@ def conflict_copies(folder: str, names: Iterable[str]) -> Iterator[Finding]:
             yield finding("SC001", path, 0, "its name marks it as a sync client's copy")
 
 
-def store_findings(memory: Memory, other_names: Callable[[], set[str]]) -> Iterator[Finding]:
-    """`other_names` gives the link keys of sessions and notes. It is called only when needed."""
+def store_findings(
+    memory: Memory, leads_elsewhere: Callable[[str, str], bool]
+) -> Iterator[Finding]:
+    """`leads_elsewhere` says whether a link, from a path, reaches a session or a note."""
     for path, why in memory.faults:
         yield finding("MP001", path, 0, f"the folder cannot be read: {why}")
     for path, message in memory.drift.items():
@@ -38,7 +40,7 @@ def store_findings(memory: Memory, other_names: Callable[[], set[str]]) -> Itera
         if len(page.classes) == 1:
             yield finding("MS001", page.path, page.source_line, f"rests on {page.classes[0]} alone")
         if page.contradicts or page.links:
-            yield from _links(memory, page, other_names)
+            yield from _links(memory, page, leads_elsewhere)
 
 
 def _names(memory: Memory) -> Iterator[Finding]:
@@ -48,7 +50,7 @@ def _names(memory: Memory) -> Iterator[Finding]:
             yield finding("MP003", page.path, 0, "its name is not type_domain_slug.md")
         elif spellings[page.name.lower()] > 1:
             yield finding("MP003", page.path, 0, "another page's name differs only in case")
-    for name in memory.files.keys() - memory.pages.keys():
+    for name in memory.files - memory.pages.keys():
         if name[0] != "." and "/" not in name and re.search(r"\.(?:MD|Md|markdown)$", name):
             yield finding(
                 "MP003", layout.store_path(name), 0, "only names that end in .md are pages"
@@ -80,14 +82,14 @@ def _registry(memory: Memory) -> Iterator[Finding]:
             yield finding("MG003", layout.REGISTRY, lines.get(name, 0), message)
 
 
-def _links(memory: Memory, page: Page, other_names: Callable[[], set[str]]) -> Iterator[Finding]:
+def _links(
+    memory: Memory, page: Page, leads_elsewhere: Callable[[str, str], bool]
+) -> Iterator[Finding]:
     for target in page.contradicts:
         if layout.page_name(target) not in memory.pages:
             message = f"it contradicts {target}, which is not there"
             yield finding("MK001", page.path, page.contradicts_line, message)
-    for target, line in page.links:
-        known = (
-            memory.linked(target) or f"{target}.md" in memory.files or _ATTACHMENT.search(target)
-        )
-        if not known and layout.link_key(target) not in other_names():
+    for target, line, is_wikilink in page.links:
+        known = not is_wikilink or memory.linked(target, page) or _ATTACHMENT.search(target)
+        if not known and not leads_elsewhere(target, page.path):
             yield finding("MK002", page.path, line, f"[[{target}]] leads nowhere")

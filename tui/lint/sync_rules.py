@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tui.files.damage import MERGE_CONFLICT, Damage
 from tui.files.placeholders import NOT_DOWNLOADED
 from tui.lint.findings import Finding, finding
+from tui.markdown.damage import MERGE_CONFLICT, Damage
 
 _CODES = {MERGE_CONFLICT: "SC003", NOT_DOWNLOADED: "SC004"}
 # These say only that a file cannot be used, and the cause says more.

@@ -7,14 +7,14 @@ from math import inf
 
 from tui.clock import parse_day
 from tui.files.disk import File
-from tui.files.frontmatter import Note, NoteError, read_note
-from tui.files.yaml_core import is_number
 from tui.lint.findings import WARN, Finding, finding
 from tui.lint.session_rules import note_kind, unreadable
+from tui.markdown.frontmatter import Note, NoteError, read_note
+from tui.markdown.yaml_core import is_number
 from tui.study.layout import schema_problem
-from tui.study.prerequisites import on_cycles
-from tui.study.scheduling import mastery
-from tui.study.topics import MIN_EASE, SCORES, Vault, topic_from
+from tui.study.topics.prerequisites import on_cycles
+from tui.study.topics.scheduling import mastery
+from tui.study.topics.topic import MIN_EASE, SCORES, Vault, topic_from
 
 _ID = re.compile(r"\w[\w.-]*")  # PALEE 0.2's roadmaps give ids such as R-one and T-Two_x.
 # Key: rule, least, most, and whether it is whole.
@@ -81,7 +81,7 @@ def _numbers(note: Note) -> Iterator[Fault]:
             valid.add(key)
         else:
             bounds = f"of at least {least:g}" if most == inf else f"from {least:g} to {most:g}"
-            yield code, key, f"{key} must be a {'whole ' * whole}number {bounds}", ""
+            yield code, key, f"{key} must be a {'whole ' if whole else ''}number {bounds}", ""
     topic = topic_from(note)
     if valid >= {*SCORES, "topic_mastery"} and abs(topic.mastery - mastery(topic.scores)) > 5e-5:
         message = f"topic_mastery is {topic.mastery:g}; the scores give {mastery(topic.scores):g}"

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tui.files.disk import File
-from tui.files.frontmatter import NoteError, read_json
-from tui.files.yaml_core import is_number
-from tui.memory.hashing import short_hash
-from tui.memory.pages import Page
-from tui.memory.quotes import Span, distinct
+from tui.markdown.frontmatter import NoteError, read_json
+from tui.markdown.yaml_core import is_number
+from tui.memory.pages.hashing import short_hash
+from tui.memory.pages.page import Page
+from tui.memory.pages.quotes import Span, distinct
 from tui.memory.registry import Registry
 
 

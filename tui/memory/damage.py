@@ -1,7 +1,7 @@
 """The damaged files of the memory store."""
 
-from tui.files.damage import Damage, damage_from, file_damage, view_damage
 from tui.files.disk import UNREADABLE
+from tui.markdown.damage import Damage, damage_from, file_damage, view_damage
 from tui.memory.snapshot import Memory
 
 

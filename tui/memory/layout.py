@@ -4,7 +4,6 @@ import re
 
 from tui.files.disk import Disk, Tree
 from tui.files.jobs import Store
-from tui.text import folded
 
 FOLDER = ".abcd/memory"
 INDEX = f"{FOLDER}/index.md"
@@ -65,11 +64,6 @@ def name_parts(name: str) -> tuple[str, str, str] | None:
 def page_name(reference: str) -> str:
     """The file name for a page id, name or workspace path."""
     return reference.strip().removeprefix(f"{FOLDER}/").removesuffix(".md") + ".md"
-
-
-def link_key(target: str) -> str:
-    """Links match by file name, whatever its case."""
-    return folded(target.rpartition("/")[2].removesuffix(".md"))
 
 
 def is_external(source_class: str) -> bool:

@@ -8,11 +8,11 @@ from typing import Any
 
 from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT, File
-from tui.files.editing import encode
-from tui.files.frontmatter import NoteError, read_json
-from tui.files.yaml_core import as_text, is_number
-from tui.memory.hashing import short_hash
-from tui.memory.licences import UNKNOWN
+from tui.markdown.editing import encode
+from tui.markdown.frontmatter import NoteError, read_json
+from tui.markdown.yaml_core import as_text, is_number
+from tui.memory.pages.hashing import short_hash
+from tui.memory.sources.licences import UNKNOWN
 
 NO_TOKEN_COUNT = "no_source_token_count"
 MALFORMED_ENTRY = "malformed_registry_entry"
@@ -56,15 +56,15 @@ class Registry:
             return {}
         return (self.entry(source_hash).get("consumers") or {}).get("memory") or {}
 
-    def back_links(self, source_hash: str) -> list[str]:
+    def pages_of(self, source_hash: str) -> list[str]:
         return self.consumer(source_hash).get("pages") or []
 
     @cached_property
     def sources_listing(self) -> dict[str, set[str]]:
-        """For each back-linked page name, the sources that list it."""
+        """For each page name, the sources that list it."""
         listing: dict[str, set[str]] = {}
         for source_hash in self.entries:
-            for name in self.back_links(source_hash):
+            for name in self.pages_of(source_hash):
                 listing.setdefault(name, set()).add(source_hash)
         return listing
 
@@ -103,22 +103,22 @@ class Registry:
         changed.misshapen = self.misshapen
         return changed
 
-    def with_back_links(self, source_hash: str, names: Iterable[str]) -> "Registry":
+    def with_pages(self, source_hash: str, names: Iterable[str]) -> "Registry":
         consumer = {**self.consumer(source_hash), "pages": list(dict.fromkeys(names))}
         return self._with(source_hash, self.entry(source_hash), consumer)
 
-    def with_link(self, name: str, hashes: Iterable[str]) -> "Registry":
+    def listing(self, name: str, hashes: Iterable[str]) -> "Registry":
         """List a page under each of its sources that is registered."""
         registry = self
         for key in hashes:
-            if key in self.entries and name not in self.back_links(key):
-                registry = registry.with_back_links(key, [*self.back_links(key), name])
+            if key in self.entries and name not in self.pages_of(key):
+                registry = registry.with_pages(key, [*self.pages_of(key), name])
         return registry
 
-    def without_link(self, name: str) -> "Registry":
+    def not_listing(self, name: str) -> "Registry":
         registry = self
         for key in self.sources_listing.get(name, ()):
-            registry = registry.with_back_links(key, (n for n in self.back_links(key) if n != name))
+            registry = registry.with_pages(key, (n for n in self.pages_of(key) if n != name))
         return registry
 
     def with_ingest(

@@ -1,31 +1,30 @@
-"""The memory store at one moment, and the scan that reads it."""
+"""The memory store at one moment."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from tui.errors import NothingToDo
-from tui.files.cache import Cache
-from tui.files.damage import Damage, conflict_in, damage_from
-from tui.files.disk import LEDGER_LIMIT, UNREADABLE, File, Listing, Signature
+from tui.files.disk import File
 from tui.files.placeholders import NOT_DOWNLOADED
 from tui.files.steps import Trashed, trashed_files
+from tui.markdown.damage import Damage
 from tui.memory import layout, views
 from tui.memory.budget import Budget, Coverage, coverage, read_budget
-from tui.memory.pages import Page, read_page, revive
+from tui.memory.pages.page import Page
 from tui.memory.registry import Registry, read_registry
+from tui.notes.links import name_key, resolve
 from tui.secrets.scanner import Scanner
 
-_STALE = {layout.INDEX: "index", layout.CONTRADICTIONS: "contradictions register"}
+VIEWS = {layout.INDEX: "index", layout.CONTRADICTIONS: "contradictions register"}
 
 
 @dataclass(frozen=True, eq=False)
 class Memory:
     present: bool
     pages: dict[str, Page]  # In name order.
-    files: Listing  # Every file of the store, relative to it.
+    files: frozenset[str]  # Every file of the store, relative to it.
     faults: tuple[tuple[str, str], ...]
     registry_file: File
     config_file: File
@@ -57,35 +56,25 @@ class Memory:
         return {name.removeprefix("sources/").partition(".")[0]: name for name in sorted(kept)}
 
     @cached_property
-    def by_link(self) -> dict[str, Page]:
-        return {layout.link_key(name): page for name, page in reversed(self.pages.items())}
+    def _by_key(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for name in self.files:
+            paths.setdefault(name_key(name), []).append(layout.store_path(name))
+        return paths
 
-    @cached_property
-    def linking_to(self) -> dict[str, list[Page]]:
-        linking: dict[str, list[Page]] = {}
-        for page in self.pages.values():
-            for key in {layout.link_key(target) for target, _ in page.links}:
-                linking.setdefault(key, []).append(page)
-        return linking
+    def paths_named(self, key: str) -> list[str]:
+        return self._by_key.get(key, [])
 
-    def linked(self, target: str) -> Page | None:
-        exact = self.pages.get(layout.page_name(target))
-        return exact or self.by_link.get(layout.link_key(target))
+    def linked(self, target: str, source: Page) -> str | None:
+        """The name of the store's file that a page's wikilink leads to."""
+        path = resolve(target, source.path, self.paths_named(name_key(target)), markdown=False)
+        return path and path.removeprefix(f"{layout.FOLDER}/")
 
     def page(self, reference: str) -> Page:
         page = self.pages.get(layout.page_name(reference))
         if page is None:
             raise NothingToDo(f"there is no page {reference}")
         return page
-
-    def contradictions(self, page: Page) -> list[tuple[Page, str]]:
-        """Each record that involves the page: the page that holds it, and its target."""
-        return [
-            (holder, target)
-            for holder in self.pages.values()
-            for target in holder.contradicts
-            if page.name in (holder.name, layout.page_name(target))
-        ]
 
     @cached_property
     def listed(self) -> list[Page]:
@@ -101,7 +90,7 @@ class Memory:
         if not self.present or not (self.pages or any(f.exists for f in self.views.values())):
             return {}
         return {
-            path: f"{_STALE[path]} stale; run an ingest or a rebuild"
+            path: f"{VIEWS[path]} stale; run an ingest or a rebuild"
             for path, data in render_views(self.pages.values()).items()
             if self.views[path].fault != NOT_DOWNLOADED
             and self.views[path].data != data
@@ -123,55 +112,3 @@ def render_views(pages: Iterable[Page]) -> dict[str, bytes]:
     index = views.render_index(page.index_row for page in ordered if page.index_row)
     register = views.render_contradictions(contradiction_rows(ordered))
     return {layout.INDEX: index.encode(), layout.CONTRADICTIONS: register.encode()}
-
-
-class _Condition(NamedTuple):
-    problem: str
-    conflict: int
-
-
-def _condition(name: str, file: File) -> _Condition:
-    return _Condition(file.detail, conflict_in(file))
-
-
-def _is_checked(name: str, signature: Signature) -> bool:
-    """The log, the README, links and placeholders. Originals are large, so only lint opens them."""
-    path = layout.store_path(name)
-    if path in (layout.LOG, layout.README):
-        return True
-    if signature or layout.is_page(name) or layout.is_another_tools(name):
-        return False
-    return path not in (layout.REGISTRY, *_STALE)
-
-
-def _other_damage(cache: Cache, files: Listing, pages: Listing) -> tuple[Damage, ...]:
-    listing = {n: files[n] for n in files.keys() - pages.keys() if _is_checked(n, files[n])}
-    conditions = cache.facts(
-        "store files", layout.FOLDER, listing, _condition, _Condition._make, LEDGER_LIMIT
-    )
-    return tuple(
-        damage
-        for name, (problem, conflict) in sorted(conditions.items())
-        for damage in damage_from(layout.store_path(name), UNREADABLE, problem, conflict)
-    )
-
-
-def scan_memory(cache: Cache, scanner: Scanner) -> Memory:
-    disk = cache.disk
-    files, faults = layout.list_store(disk)
-    listing = {name: signature for name, signature in files.items() if layout.is_page(name)}
-    pages = cache.facts("pages", layout.FOLDER, listing, read_page, revive)
-    for name, signature in listing.items():
-        if not signature and disk.is_link(path := layout.store_path(name)):
-            pages[name] = read_page(name, File(path, b"", UNREADABLE, "a link, which abcd ignores"))
-    return Memory(
-        present=disk.exists(layout.FOLDER),
-        pages={name: pages[name] for name in sorted(pages)},
-        files=files,
-        faults=faults,
-        registry_file=disk.read(layout.REGISTRY, LEDGER_LIMIT),
-        config_file=disk.read(layout.CONFIG),
-        views={path: disk.read(path, LEDGER_LIMIT) for path in _STALE},
-        scanner=scanner,
-        other_damage=_other_damage(cache, files, listing),
-    )

@@ -1,16 +1,11 @@
 """From what people type to an FTS5 query. No text is an error."""
 
 import re
-import unicodedata
-from functools import cache
 from typing import NamedTuple
 
+from tui.index.tokens import normal, tokenised, unspaced_script
 from tui.text import CJK
 
-_SPACER = "\x1f"  # Separates tokens.
-_SIGNS = {"++": "\ue000", "#": "\ue001"}  # Letters to FTS5, so that C, C++ and C# are three words.
-ADDED = (_SPACER, *_SIGNS.values())  # Taken out again before a snippet is shown.
-_SIGNED = re.compile(r"(?:\+\+|#)(?![A-Za-z])(?:(?<=\b[A-Za-z]\+\+)|(?<=\b[A-Za-z]#))", re.ASCII)
 _MAX_TERMS = 32
 _SHORTEST_STEM = 3
 _FILTER = re.compile(r"(?i)(class|domain):(\S+)")
@@ -23,27 +18,8 @@ _COMMON = frozenset(
 )
 
 
-@cache
-def _unspaced_script() -> re.Pattern[str]:
-    return re.compile(f"[{CJK}]")
-
-
-def normal(text: str) -> str:
-    """Ligatures and full-width letters become the letters that people type."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode())
-
-
-def tokenised(text: str) -> str:
-    """Make each character of an unspaced script a token, so that a phrase finds any substring."""
-    if "#" in text or "++" in text:
-        text = _SIGNED.sub(lambda sign: _SIGNS[sign[0]] + sign[0], text)
-    return text if text.isascii() else _unspaced_script().sub(f"{_SPACER}\\g<0>{_SPACER}", text)
-
-
 def _phrase(term: str) -> str:
-    return '"' + tokenised(term).replace('"', " ").replace("\0", " ") + '"'
+    return '"' + tokenised(term).replace('"', " ") + '"'
 
 
 class Attempt(NamedTuple):
@@ -59,7 +35,7 @@ class Query(NamedTuple):
         """For a question: pages with more of its telling words rank higher."""
         telling = [t for t in self.terms if t.lower().strip("?.,!") not in _COMMON] or self.terms
         # A question in an unspaced script is one long term, so its parts follow it.
-        mixed = [term for term in telling if _unspaced_script().search(term)]
+        mixed = [term for term in telling if unspaced_script().search(term)]
         runs = [run for term in mixed for run in re.findall(f"[{CJK}]{{2,}}", term)]
         words = [word for term in mixed for word in re.findall(rf"[^\W{CJK}]+[+#]*", term)]
         parts = [*words, *(run[n : n + 2] for run in runs for n in range(len(run) - 1))]
@@ -73,7 +49,7 @@ class Query(NamedTuple):
         """
         *whole, last = self.terms
         start = "".join(f"{_phrase(term)} AND " for term in whole)
-        attempts = [Attempt(start + _phrase(last) + "*" * last[-1].isalnum())]
+        attempts = [Attempt(start + _phrase(last) + ("*" if last[-1].isalnum() else ""))]
         stems = [last[:length] for length in range(_SHORTEST_STEM, min(len(last), 20))]
         if stems and last.isascii() and last.isalpha():
             attempts.append(Attempt(f"{start}({' OR '.join(map(_phrase, stems))})", last))

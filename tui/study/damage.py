@@ -2,22 +2,27 @@
 
 from collections import Counter
 
-from tui.files.damage import Damage, conflict_line, damage_from, file_damage, view_damage
 from tui.files.disk import UNREADABLE
-from tui.study.snapshot import Study
-from tui.study.topics import Vault
+from tui.markdown.damage import Damage, conflict_line, damage_from, file_damage, view_damage
+from tui.study.snapshot import Current, Study
+from tui.study.topics.topic import Vault
 
 
 def study_damage(study: Study) -> list[Damage]:
-    history = study.history
-    found = [Damage(path, UNREADABLE, why) for path, why in history.faults]
+    found = [Damage(path, UNREADABLE, why) for path, why in study.faults]
     found += file_damage(study.marker.file, "marker-invalid", study.marker.problem)
-    for draft in study.drafts:
-        found += file_damage(draft.file, "draft-invalid", draft.problem)
-    found += view_damage(history.index.file)
-    if study.hot.file.fault or not conflict_line(history.latest_body):  # hot.md repeats that.
+    found += view_damage(study.index.file)
+    if study.hot.file.fault or not conflict_line(study.latest_body):  # hot.md repeats that.
         found += view_damage(study.hot.file)
     return [*found, *study.other_damage]
+
+
+def draft_damage(current: Current) -> list[Damage]:
+    return [
+        damage
+        for draft in current.drafts
+        for damage in file_damage(draft.file, "draft-invalid", draft.problem)
+    ]
 
 
 def vault_damage(vault: Vault) -> list[Damage]:

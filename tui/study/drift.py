@@ -1,12 +1,11 @@
 """Where the views disagree with the sessions. Meaning is compared, not bytes."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from tui.study import layout
-from tui.study.history import History
+from tui.study.sessions.history import History
+from tui.study.sessions.views import index_rows, listed_id
 from tui.study.snapshot import Study
-from tui.study.views import index_facts, index_lines, index_rows, listed_id
 
 MISSING_FROM_INDEX = "missing-from-index"
 INDEX_MISSING = "index-missing"
@@ -20,41 +19,38 @@ class Drift(NamedTuple):
 
 
 def find_drift(study: Study) -> list[Drift]:
-    return [*hot_drift(study), *index_drift(study.history)]
+    return [*hot_drift(study), *index_drift(study)]
 
 
-@lru_cache(maxsize=1)
-def index_drift(history: History) -> tuple[Drift, ...]:
-    index = history.index
+def index_drift(study: Study) -> list[Drift]:
+    index, listing = study.index, study.history.listing
     if not index.file.exists:
         missing = Drift(layout.INDEX, INDEX_MISSING, "there is no index of the sessions")
-        return (missing,) if history.sessions else ()
+        return [missing] if listing else []
     if index.note is None:
-        return (Drift(layout.INDEX, "index-invalid", index.problem),)
-    body, lines = index.note.body, index_lines(history.sessions)
-    if body.count("- [[") == len(lines) and body.startswith(
-        "\n" + "".join(lines), body.find("\n- [[")
-    ):
-        return ()  # As a rebuild would write it.
-    rows = index_rows(index.note)
-    found = []
-    for session in history.sessions:
-        listed, actual = rows.pop(listed_id(session), None), index_facts(session)
+        return [Drift(layout.INDEX, "index-invalid", index.problem)]
+    body, lines = index.note.body, "".join([line for _, _, line in listing])
+    if body.count("- [[") == len(listing) and body.startswith("\n" + lines, body.find("\n- [[")):
+        return []  # As a rebuild would write it.
+    rows, found = index_rows(body), []
+    for _, session_id, line in listing:
+        ((stem, actual),) = index_rows(line).items()
+        listed, path = rows.pop(stem, None), layout.session_path(session_id)
         if listed is None:
-            found.append(Drift(session.path, MISSING_FROM_INDEX, "missing from the index"))
+            found.append(Drift(path, MISSING_FROM_INDEX, "missing from the index"))
         elif listed != actual and (listed[0] != actual[0] or not listed[1].startswith(actual[1])):
             what = "day" if listed[0] == actual[0] else "topic"
             detail = f"its {what} changed since the index was built"
-            found.append(Drift(session.path, "changed-since-index", detail))
+            found.append(Drift(path, "changed-since-index", detail))
     detail = "in the index, but not a confirmed session"
     found += [Drift(layout.session_path(stem), "phantom-in-index", detail) for stem in rows]
-    return tuple(found)
+    return found
 
 
 def hot_drift(study: Study) -> list[Drift]:
     hot = study.hot
     if not hot.file.exists:
-        expected = study.history.sessions or study.running
+        expected = study.history.latest or study.running
         return [Drift(layout.HOT, HOT_MISSING, "there is no working memory")] if expected else []
     if hot.note is None:
         return [Drift(layout.HOT, "hot-invalid", hot.problem)]
@@ -68,7 +64,9 @@ def hot_drift(study: Study) -> list[Drift]:
 def hot_shows_running(study: Study) -> bool:
     if study.running is None:
         return not (study.marked and study.in_hot)
-    return study.in_hot is not None and study.in_hot.sitting == study.running.sitting
+    return (
+        study.in_hot is not None and study.in_hot.topic_and_start == study.running.topic_and_start
+    )
 
 
 def _names_last_session(named: str, history: History) -> bool:
@@ -77,7 +75,7 @@ def _names_last_session(named: str, history: History) -> bool:
         return not named
     if named == listed_id(history.latest):
         return True
-    session = history.by_id.get(named)
+    session = history.get(named)
     if session is None or history.last_ended is None:
         return False
     last_end = history.last_ended.end or 0

@@ -1,9 +1,9 @@
 """Where the study store keeps things, and the schema that it speaks."""
 
 from tui.files.disk import Disk, Tree
-from tui.files.frontmatter import Note
 from tui.files.jobs import Store
-from tui.files.yaml_core import is_number
+from tui.markdown.frontmatter import Note
+from tui.markdown.yaml_core import is_number
 
 FOLDER = ".palee"
 SESSIONS = ".palee/sessions"

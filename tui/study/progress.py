@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
-from tui.study.agenda import STATES, agenda
-from tui.study.history import History
-from tui.study.sessions import Session
-from tui.study.topics import Topic, Vault
+from tui.study.sessions.confirmed import Session
+from tui.study.sessions.history import History
+from tui.study.topics.agenda import STATES, agenda
+from tui.study.topics.topic import Topic, Vault
 
 FORECAST_DAYS = 14
 _DAY = timedelta(days=1)
@@ -26,8 +27,7 @@ class Total:
             self.minutes += minutes
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     today: date
     seen: int  # Session files, whether counted or skipped.
     total: Total

@@ -2,41 +2,50 @@
 
 import asyncio
 import contextlib
-import gc
 import signal
-import sys
 from pathlib import Path
 
+from textual.binding import Binding
+
+from tui.api.door import Api
+from tui.api.live import FILES
+from tui.api.session_keeper import TICK_SECONDS
+from tui.api.settings import bad_setting
+from tui.api.unsaved import NOTES, SafetyCopies, Unsaved, rescued
 from tui.text import count
 from tui.ui.blocks import Blocks, words
-from tui.ui.core import Core
+from tui.ui.catalogue import all_bindings
 from tui.ui.dialogs.choose import confirm
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.flows import studying
-from tui.ui.keys import checked_keymap
+from tui.ui.keys import DECLARED, checked_keymap
 from tui.ui.main_screen import MainScreen
-from tui.ui.sitter import TICK_SECONDS
+from tui.ui.shell import BACKGROUND, Shell, ask, flow
 from tui.ui.textual_internals import accept_long_key_reports, outliving_the_terminal
 from tui.ui.themes import DARK, LIGHT, console_for
-from tui.workspace.monitor import SNAPSHOT
-from tui.workspace.rescue import NOTES, SafetyCopies, Unsaved, rescued
-from tui.workspace.settings import bad_setting
-from tui.workspace.submit import STOP_SIGNALS
-from tui.workspace.workspace import Workspace
+
+_FEATURES = Path(__file__).with_name("features")
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 
-class StudydeskApp(Core):
+class StudydeskApp(Shell):
     TITLE = "studydesk"
-    CSS_PATH = ["styles/screens.tcss", "styles/dialogs.tcss"]
+    CSS_PATH = ["styles/screens.tcss", "styles/dialogs.tcss", *_FEATURES.glob("*/styles.tcss")]
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, api: Api) -> None:
+        super().__init__(api)
         self.main = MainScreen()
-        self.listener, self.go_to = self._heard, self.main.go_to
-        self.copies = SafetyCopies(workspace.disk.root)
+        self.copies = SafetyCopies(api.root)
         self._services = contextlib.AsyncExitStack()
-        self._keys = checked_keymap(workspace.settings.keys)
-        self._choose_theme(workspace.settings.theme)
+        self._keys = checked_keymap(api.settings.keys, all_bindings()) if api.settings.keys else {}
+        self._choose_theme(api.settings.theme)
+
+    async def go_to(self, target: str, line: int = 0) -> None:
+        await self.main.go_to(target, line)
+
+    def binding_for(self, binding_id: str) -> Binding:
+        binding = DECLARED.get(binding_id) or all_bindings()[binding_id]
+        return binding.with_key(self._keys.get(binding_id, binding.key))
 
     def _choose_theme(self, name: str) -> None:
         for theme in (DARK, LIGHT):
@@ -56,26 +65,32 @@ class StudydeskApp(Core):
         self.set_keymap(self._keys)
         self._copying: asyncio.Future[None] = asyncio.ensure_future(asyncio.sleep(0))
         self.theme_changed_signal.subscribe(self, lambda theme: self._repaint())
-        self.launch(self._open())
+        self.changed.subscribe(self, self._heard, immediate=True)
+        self._open()
 
+    @flow
     async def _open(self) -> None:
         """Keys wait for this, so that they act on what the learner expects to be there."""
         drawn = asyncio.Event()
         self.call_after_refresh(drawn.set)
         await drawn.wait()  # The first frame does not wait for the data.
+        await self._services.enter_async_context(self.api.running())
         await self.main.action_go(self.main.active)
-        await self._services.enter_async_context(self.monitor.running())
         self.set_interval(TICK_SECONDS, self._tick)
-        self.set_interval(60, self.main.redraw)  # Drafts age, and the day turns.
-        for number in () if self.is_headless else STOP_SIGNALS:
+        self.set_interval(60, self._age)
+        for number in () if self.is_headless else _STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, self._signalled, number)
-        await self.monitor.refresh(())
-        if self.monitor.snapshot:
-            await self._greet()
+        await self.api.monitor.has_rows.wait()
+        self.main.redraw()
+        await self._greet()
+
+    def _age(self) -> None:
+        self.api.take_stock()
+        self.main.redraw()
 
     def _tick(self) -> None:
-        self.sitter.tick()
-        texts = self._unsaved(self.sitter.at_risk)
+        self.keeper.tick()
+        texts = self._unsaved(self.keeper.at_risk)
         if texts != self.copies.held and self._copying.done():
             self._copying = asyncio.ensure_future(asyncio.to_thread(self._copy, texts))
 
@@ -83,93 +98,77 @@ class StudydeskApp(Core):
         with contextlib.suppress(
             OSError
         ):  # The text is still on screen; the next tick tries again.
-            self.copies.keep(texts, self.workspace.clock())
+            self.copies.keep(texts, self.api.now())
 
     def _repaint(self) -> None:
         self.inks = console_for(self.current_theme)
         self.main.redraw()
 
     def _heard(self, event: str) -> None:
-        if not self.main.is_running:
-            return
-        if event == SNAPSHOT:
-            self.sitter.follow()
-        self.main.update(event)
+        if self.main.is_running:
+            if event == FILES:
+                self.keeper.follow()
+            self.main.update(event)
 
     async def _greet(self) -> None:
         if rescued():
             from tui.ui.flows.rescuing import offer_rescued
 
-            await offer_rescued(self)
-        if waiting := len(self.snapshot.study.waiting_drafts):
+            await offer_rescued()
+        if waiting := len(self.api.overview.waiting):
             where = f"Press {self.key_for('app.sessions')} to recover"
             self.tell(f"{count(waiting, 'draft')} waiting. {where}.")
-        if self.snapshot.study.running and not self.workspace.is_being_timed:
-            await studying.take_up(self)
+        if self.api.overview.running and not self.api.is_timed:
+            await studying.take_up()
 
     def _unsaved(self, notes: str) -> list[Unsaved]:
         texts = [dialog.unsaved for dialog in self.open_dialogs if isinstance(dialog, Dialog)]
-        sitting = self.sitter.sitting
+        session = self.keeper.session
         if notes:
-            topic_id = sitting.running.topic_id if sitting else ""
-            texts.append(Unsaved(notes, self.sitter.last_title, NOTES, topic_id))
+            topic_id = session.running.topic_id if session else ""
+            texts.append(Unsaved(notes, self.keeper.title, NOTES, topic_id))
         return [unsaved for unsaved in texts if unsaved]
 
     @property
     def unsaved(self) -> list[Unsaved]:
         """All the typed text that is in no file."""
-        return self._unsaved(self.sitter.unsaved)
-
-    async def _last_save(self) -> str:
-        """Save the notes and a checkpoint. Gives the cause if words remain unsaved."""
-        await self.sitter.settled.wait()
-        sitting = self.sitter.sitting
-        if sitting is None:
-            return "its session did not start" if self.sitter.unsaved else ""
-        error = (await self.sitter.save()).error
-        if sitting.ended and not error:
-            await self.monitor.writer.submit(sitting.ending())  # Failing, it leaves a draft.
-        return str(error) if self.sitter.unsaved and error else ""
+        return self._unsaved(self.keeper.unsaved)
 
     def _signalled(self, number: int) -> None:
         if not (number == signal.SIGINT and self.in_editor):  # That ctrl+c is for the editor.
-            self.launch(self._stop(), background=True)
+            self.launch(self._stop, BACKGROUND)
 
     async def _stop(self) -> None:
         await self.type_ahead.drained()
-        await self._last_save()
+        await self.keeper.save_last()
         self.exit()
 
     async def action_quit(self) -> None:
-        self.launch(self._quit())
+        self.launch(self._quit)
 
     async def _quit(self) -> None:
         editing = any(isinstance(d, Dialog) and d.unsaved for d in self.open_dialogs)
-        problem = await self._last_save() or ("a page is being edited" if editing else "")
-        said: Blocks = [words(self, f"Some text is not saved: {problem}.", "bad")]
-        if not problem or await self.ask(confirm("Quit?", said, "Quit, and keep a copy", "Stay")):
+        problem = await self.keeper.save_last() or ("a page is being edited" if editing else "")
+        said: Blocks = [words(self.safe(f"Some text is not saved: {problem}."), "bad")]
+        if not problem or await ask(confirm("Quit?", said, "Quit, and keep a copy", "Stay")):
             self.exit()
 
     async def on_unmount(self) -> None:
         """However the app ends, the notes are saved and the writer finishes its queue."""
-        self.sitter.settled.set()
-        await self._last_save()
+        await self.keeper.save_last()
         await self._copying
-        self.sitter.release()
+        self.keeper.release()
         await self._services.aclose()
 
 
-def run_app(workspace: Workspace) -> tuple[str, list[Path], str]:
+def run_app(api: Api) -> tuple[str, list[Path], str]:
     """Gives any text that could not be saved, its copies, and why the app stopped unasked."""
-    app = StudydeskApp(workspace)
-    gc.freeze()
-    gc.set_threshold(10_000, 20, 1000)  # A full collection would hold up a key.
-    sys.setswitchinterval(0.0005)  # A key must not wait long for a scan in another thread.
+    app = StudydeskApp(api)
     accept_long_key_reports()
     with outliving_the_terminal():
         app.run()
     try:
-        copies = app.copies.keep(app.unsaved, workspace.clock())
+        copies = app.copies.keep(app.unsaved, api.now())
     except OSError:
         copies = []
     return "\n\n".join(unsaved.text for unsaved in app.unsaved), copies, app.failure

@@ -5,8 +5,9 @@ import os
 import subprocess
 from collections.abc import Sequence
 
+from tui.api import reading
 from tui.errors import IOFailure, cause
-from tui.ui.core import Core
+from tui.ui.shell import read, shell
 
 _LINE_AFTER_PATH = {"hx": (), "subl": (), "zed": (), "code": ("--goto",), "codium": ("--goto",)}
 
@@ -19,23 +20,24 @@ def command_at(editor: Sequence[str], location: str, line: int) -> list[str]:
     return [*editor, *place]
 
 
-async def open_in_editor(core: Core, path: str, line: int = 0) -> None:
+async def open_in_editor(path: str, line: int = 0) -> None:
     """The timer runs on meanwhile, but autosave rests: the editor may have the draft open."""
-    editor, sitter = core.workspace.settings.editor_command(), core.sitter
-    command = command_at(editor, core.workspace.disk.resolve(path), line)
-    if sitter.sitting:
-        await sitter.save()
-    sitter.holding = core.in_editor = True
+    app = shell()
+    editor, keeper = app.api.settings.editor_command(), app.keeper
+    command = command_at(editor, read(reading.location(path)), line)
+    if keeper.session:
+        await keeper.save()
+    keeper.holding = app.in_editor = True
     failure = ""
     try:
-        with core.batch_update(), core.suspend():
+        with app.batch_update(), app.suspend():
             try:
                 await asyncio.to_thread(subprocess.run, command, check=False)
             except OSError as error:  # Raised through `suspend`, it would leave the app suspended.
                 failure = cause(error)
     finally:
-        sitter.holding = core.in_editor = False
-    core.refresh(layout=True)
-    await core.monitor.refresh()
+        keeper.holding = app.in_editor = False
+    app.refresh(layout=True)
+    await app.api.monitor.look_at([path])
     if failure:
         raise IOFailure(f'the editor "{editor[0]}" could not be run: {failure}')

@@ -3,11 +3,11 @@
 from rich.table import Table
 from rich.text import Text
 
+from tui.api.settings import settings_path
 from tui.ui.blocks import GAP, Blocks
-from tui.ui.core import Core
+from tui.ui.catalogue import all_bindings
 from tui.ui.dialogs.choose import Choose
-from tui.ui.keys import all_bindings
-from tui.workspace.settings import settings_path
+from tui.ui.shell import shell
 
 # Each section, with the beginnings of its bindings' ids.
 SECTIONS = {
@@ -23,7 +23,7 @@ SECTIONS = {
 }
 
 
-def _table(core: Core, prefixes: tuple[str, ...]) -> Table:
+def _table(prefixes: tuple[str, ...]) -> Table:
     table = Table.grid(padding=(0, 2), expand=True)
     table.add_column(style="key", width=14)
     table.add_column(ratio=1)
@@ -31,15 +31,17 @@ def _table(core: Core, prefixes: tuple[str, ...]) -> Table:
     for binding_id, binding in all_bindings().items():
         if binding_id.partition(".")[0] in prefixes:
             table.add_row(
-                Text(" ".join(core.keys_for(binding_id))), Text(binding.tooltip), Text(binding_id)
+                Text(" ".join(shell().keys_for(binding_id))),
+                Text(binding.tooltip),
+                Text(binding_id),
             )
     return table
 
 
-def help_dialog(core: Core, pane: str) -> Choose[None]:
-    here = "In a session" if pane == "desk" and core.sitter.sitting else pane.title()
+def help_dialog(pane: str) -> Choose[None]:
+    here = "In a session" if pane == "desk" and shell().keeper.session else pane.title()
     advice = f"To change a key, put the id on its right under [keys] in {settings_path()}"
-    blocks: Blocks = [Text(core.safe_message(advice), "muted")]
+    blocks: Blocks = [Text(shell().safe(advice), "muted")]
     for title in sorted(SECTIONS, key=lambda title: title != here):
-        blocks += [GAP, Text(title, "title"), _table(core, SECTIONS[title])]
+        blocks += [GAP, Text(title, "title"), _table(SECTIONS[title])]
     return Choose("Keys", blocks, size="wide")

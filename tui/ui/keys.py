@@ -1,38 +1,24 @@
 """Key bindings, each with an id. Help, the palette and the user's keymap all work from these."""
 
 from collections.abc import Mapping
-from importlib import import_module
 
 from textual.binding import Binding
 from textual.keys import KEY_ALIASES, Keys, key_to_character
 
-from tui.workspace.settings import bad_setting
+from tui.api.settings import bad_setting
 
 _MODIFIERS = {"ctrl", "alt", "shift", "super", "meta"}
-_KNOWN: dict[str, Binding] = {}
+DECLARED: dict[str, Binding] = {}
 
 
 def bind(binding_id: str, keys: str, label: str, purpose: str = "", show: bool = True) -> Binding:
     """The action is named by the part of the id after its dot."""
     action = binding_id.partition(".")[2]
     binding = Binding(keys, action, label, show, tooltip=purpose or label, id=binding_id)
-    return _KNOWN.setdefault(binding_id, binding)
+    return DECLARED.setdefault(binding_id, binding)
 
 
 END = bind("app.end_session", "ctrl+e", "End", "End the running session")
-
-
-def all_bindings() -> dict[str, Binding]:
-    from tui.ui.panes.catalogue import PANES, pane_class
-
-    for name in PANES:  # Modules declare their bindings on import, and are imported late.
-        pane_class(name)
-    import_module("tui.ui.dialogs.search")
-    return _KNOWN
-
-
-def known_binding(binding_id: str) -> Binding:
-    return _KNOWN.get(binding_id) or all_bindings()[binding_id]
 
 
 def _is_key(key: str) -> bool:
@@ -41,10 +27,10 @@ def _is_key(key: str) -> bool:
     return named and _MODIFIERS.issuperset(modifiers)
 
 
-def checked_keymap(keymap: Mapping[str, str]) -> dict[str, str]:
+def checked_keymap(keymap: Mapping[str, str], known: Mapping[str, Binding]) -> dict[str, str]:
     checked = {}
     for binding_id, keys in keymap.items():
-        if binding_id not in all_bindings():
+        if binding_id not in known:
             raise bad_setting(f"keys.{binding_id}", "is not a binding id; help (?) lists them")
         names = [key.strip() for key in keys.split(",")]
         if not all(map(_is_key, names)):

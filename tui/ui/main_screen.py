@@ -7,28 +7,33 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from tui.memory.pages import Page
-from tui.study.drafts import Draft
-from tui.study.sessions import Session
-from tui.study.topics import Topic
+from tui.api import reading
+from tui.api.live import FILES
+from tui.api.reading import DraftFacts, PageFacts, Session, TopicFacts
+from tui.api.session_keeper import SESSION
 from tui.ui import previews
-from tui.ui.core import InCore
+from tui.ui.catalogue import PANES, pane_class
 from tui.ui.dialogs.choose import Choose
-from tui.ui.flows import studying
+from tui.ui.flows import searching, studying
+from tui.ui.help import help_dialog
 from tui.ui.keys import END, bind
-from tui.ui.panes.catalogue import PANES, pane_class
-from tui.ui.panes.pane import Pane
-from tui.ui.sitter import SITTING
+from tui.ui.palette import open_palette
+from tui.ui.pane import Pane
+from tui.ui.shell import InShell, ask, flow, read
 from tui.ui.top_bar import top_lines
 from tui.ui.widgets.key_bar import KeyBar
 from tui.ui.widgets.line import Lines
 from tui.ui.widgets.reader import Reader
-from tui.workspace.monitor import SNAPSHOT
 
-_HOMES: dict[type, str] = {Page: "memory", Session: "sessions", Draft: "sessions", Topic: "desk"}
+_HOMES: dict[type, str] = {
+    PageFacts: "memory",
+    Session: "sessions",
+    DraftFacts: "sessions",
+    TopicFacts: "desk",
+}
 
 
-class MainScreen(InCore, Screen[None]):
+class MainScreen(InShell, Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "roomy")]
     BINDINGS = [
@@ -53,7 +58,7 @@ class MainScreen(InCore, Screen[None]):
         super().__init__()
         self.active = PANES[0]
         self.panes: dict[str, Pane] = {}
-        self.top = Lines(lambda width: top_lines(self.core, self.active, width), id="top")
+        self.top = Lines(lambda width: top_lines(self.shell, self.active, width), id="top")
         self._body = Container(id="body")
 
     def compose(self) -> ComposeResult:
@@ -64,15 +69,15 @@ class MainScreen(InCore, Screen[None]):
     def update(self, event: str) -> None:
         self.top.update()
         pane = self.panes.get(self.active)
-        if pane and pane.is_mounted and self.core.monitor.snapshot and event in pane.FOLLOWS:
+        if pane and pane.is_mounted and self.api.is_ready and event in pane.FOLLOWS:
             pane.update(event)
-        if event in (SNAPSHOT, SITTING):
+        if event in (FILES, SESSION):
             self.refresh_bindings()
 
     def redraw(self) -> None:
         """Bring the pane in view up to date with all that happened while it was hidden."""
         pane = self.panes.get(self.active)
-        self.update(pane.FOLLOWS[0] if pane else SNAPSHOT)
+        self.update(pane.FOLLOWS[0] if pane else FILES)
 
     async def action_go(self, name: str) -> None:
         if name not in self.panes:
@@ -84,34 +89,31 @@ class MainScreen(InCore, Screen[None]):
         self.redraw()
         self.action_back_to_list()
 
-    async def go_to(self, target: str) -> None:
-        """`target` is a pane's name, or a workspace path."""
+    async def go_to(self, target: str, line: int = 0) -> None:
         if target in PANES:
             await self.action_go(target)
             return
-        home = _HOMES.get(type(previews.thing_at(self.core.snapshot, target)))
-        if home is None or (home == "desk" and self.core.sitter.sitting):
-            await self.core.ask(Choose(target, previews.of_path(self.core, target), size="wide"))
+        file = read(reading.read(target))
+        home = _HOMES.get(type(file.facts))
+        if home is None or (home == "desk" and self.shell.keeper.is_open):
+            await ask(Choose(target, previews.of_reading(file), size="wide"))
         else:
             await self.action_go(home)
-            self.panes[home].reveal(target)
+            self.panes[home].reveal(target, line)
 
     @on(Reader.Followed)
-    def _follow(self, event: Reader.Followed) -> None:
-        from tui.ui.flows.navigating import follow
-
-        self.core.launch(follow(self.core, event.target))
+    @flow
+    async def _follow(self, event: Reader.Followed) -> None:
+        await self.go_to(read(reading.follow(event.target, event.source)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        sitting, snapshot = self.core.sitter.sitting, self.core.monitor.snapshot
+        keeper, state = self.shell.keeper, self.api.overview
+        timer = keeper.session.timer if keeper.session and not keeper.session.ended else None
         applies = {
-            "end_session": sitting
-            or self.core.sitter.starting
-            or (snapshot and (snapshot.study.running or snapshot.study.finished)),
-            "pause": sitting and not sitting.ended and not sitting.timer.is_paused,
-            "unpause": sitting and not sitting.ended and sitting.timer.is_paused,
-            "search": snapshot,
-            "back_to_list": not (sitting and self.active == "desk"),
+            "end_session": keeper.is_open or state.running or state.is_unfinished,
+            "pause": timer and not timer.is_paused,
+            "unpause": timer and timer.is_paused,
+            "back_to_list": not (keeper.is_open and self.active == "desk"),
         }
         return bool(applies.get(action, True))
 
@@ -119,25 +121,23 @@ class MainScreen(InCore, Screen[None]):
         if pane := self.panes.get(self.active):
             self.set_focus(pane.first_focus)
 
-    def action_end_session(self) -> None:
-        self.core.launch(studying.end(self.core))
+    @flow
+    async def action_end_session(self) -> None:
+        await studying.end()
 
     def action_pause(self) -> None:
-        self.core.sitter.toggle_pause()
+        self.shell.keeper.toggle_pause()
 
     action_unpause = action_pause
 
-    def action_search(self) -> None:
-        from tui.ui.flows.navigating import search
+    @flow
+    async def action_search(self) -> None:
+        await searching.search()
 
-        self.core.launch(search(self.core))
+    @flow
+    async def action_palette(self) -> None:
+        await open_palette()
 
-    def action_palette(self) -> None:
-        from tui.ui.palette import open_palette
-
-        self.core.launch(open_palette(self.core))
-
-    def action_help(self) -> None:
-        from tui.ui.help import help_dialog
-
-        self.core.launch(self.core.ask(help_dialog(self.core, self.active)))
+    @flow
+    async def action_help(self) -> None:
+        await ask(help_dialog(self.active))

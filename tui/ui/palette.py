@@ -7,12 +7,12 @@ from functools import partial
 from textual import on, work
 from textual.widgets import Input
 
-from tui.ui import previews
-from tui.ui.core import Core
+from tui.api import asking
 from tui.ui.dialogs.pick import Candidate, Pick
+from tui.ui.dialogs.search import titled
 from tui.ui.flows import recovering, studying, trash
-from tui.ui.searching import matches_for
-from tui.workspace.asking import plain_snippet
+from tui.ui.shell import ask, shell
+from tui.ui.type_ahead import RESULTS
 
 _MATCHES_SHOWN = 8
 _TYPING_SECONDS = 0.06
@@ -23,49 +23,44 @@ Command = tuple[str, str, Callable[[], Awaitable[object]]]
 
 class Palette(Pick):
     @on(Input.Changed)
-    @work(exclusive=True)
+    @work(exclusive=True, group=RESULTS)
     async def _search(self, event: Input.Changed) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
-        if self.core.monitor.snapshot:
-            self.offer_also(
-                Candidate(
-                    match.path,
-                    f"{match.kind.title()}: {previews.title_of(self.core, match.path)}",
-                    plain_snippet(match),
-                )
-                for match in await matches_for(self.core, event.value, _MATCHES_SHOWN)
-            )
+        found = await titled(asking.search(event.value, _MATCHES_SHOWN))
+        self.offer_also(
+            Candidate(match.path, f"{match.kind.title()}: {title}", match.plain_snippet)
+            for match, title in found.items()
+        )
 
 
-async def _choose_theme(core: Core) -> None:
-    themes = [Candidate(name, name) for name in sorted(core.available_themes)]
-    if picked := await core.ask(Pick("Theme", themes)):
-        core.theme = picked.value
+async def _choose_theme() -> None:
+    themes = [Candidate(name, name) for name in sorted(shell().available_themes)]
+    if picked := await ask(Pick("Theme", themes)):
+        shell().theme = picked.value
 
 
-async def _rebuild(core: Core) -> None:
-    core.launch(recovering.rebuild(core), object(), background=True)
+async def _rebuild() -> None:
+    recovering.rebuild()
 
 
-def _commands(core: Core) -> Iterator[Command]:
-    offered: set[str] = set()
-    for node, binding, enabled, purpose in core.screen.active_bindings.values():
+def _commands() -> Iterator[Command]:
+    app, offered = shell(), set[str]()
+    for node, binding, enabled, purpose in app.screen.active_bindings.values():
         if enabled and binding.id and not binding.id.startswith((*offered, *_NOT_COMMANDS)):
             offered.add(binding.id)
-            group = binding.id.partition(".")[0].title()
+            group = binding.id.partition(".")[0].title().replace("Sitting", "Session")
             title = purpose if group == "App" else f"{group}: {purpose}"
-            run = partial(core.run_action, binding.action, node)
-            yield title, f"Key: {core.key_for(binding.id)}", run
-    if core.monitor.snapshot:
-        yield "Start a session", "On any topic, or a new one", partial(studying.start, core)
-        yield "Rebuild", "Bring the derived views up to date", partial(_rebuild, core)
-        yield "Empty the trash", "Delete what it holds for good", partial(trash.empty_trash, core)
-    yield "Theme", "Choose another theme for now", partial(_choose_theme, core)
+            run = partial(app.run_action, binding.action, node)
+            yield title, f"Key: {app.key_for(binding.id)}", run
+    yield "Start a session", "On any topic, or a new one", studying.start
+    yield "Rebuild", "Bring the derived views up to date", _rebuild
+    yield "Empty the trash", "Delete what it holds for good", trash.empty_trash
+    yield "Theme", "Choose another theme for now", _choose_theme
 
 
-async def open_palette(core: Core) -> None:
-    commands = list(_commands(core))
+async def open_palette() -> None:
+    commands = list(_commands())
     rows = [Candidate(title, title, detail) for title, detail, _ in commands]
-    if picked := await core.ask(Palette("Commands and search", rows, size="wide")):
+    if picked := await ask(Palette("Commands and search", rows, size="wide")):
         run = next((run for title, _, run in commands if title == picked.value), None)
-        await (run() if run else core.go_to(picked.value))
+        await (run() if run else shell().go_to(picked.value))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from textual import _xterm_parser
+from textual._context import active_app
 from textual.app import App
 
 from tui.errors import cause
@@ -22,6 +23,11 @@ class QuietCrash(App[None]):
         """Textual would print a traceback with every local variable, secrets included."""
         self.failure = f"the app stopped: {cause(self._exception or RuntimeError())}"
         self.exit()
+
+
+def running_app() -> App[Any]:
+    """The app whose handler or worker is running this code."""
+    return active_app.get()
 
 
 def accept_long_key_reports() -> None:

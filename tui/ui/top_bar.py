@@ -5,46 +5,47 @@ from collections import Counter
 
 from rich.text import Text
 
-from tui.text import count
-from tui.ui.charts import gauge
-from tui.ui.core import Core
-from tui.ui.panes.catalogue import PANES
-from tui.ui.sitter import clock_face
+from tui.api.status import DAMAGED, DRIFTED, SKIPPED, counted_line
+from tui.clock import SECOND
+from tui.drawing.charts import gauge
+from tui.text import clock_face, count, printable
+from tui.ui.catalogue import PANES
+from tui.ui.shell import Shell
 from tui.ui.widgets.line import pressing
-from tui.workspace.health import DAMAGED, DRIFTED, SKIPPED, counted_line
 
 
-def _badges(core: Core) -> dict[str, int]:
-    snapshot, report = core.monitor.snapshot, core.monitor.report
+def _badges(app: Shell) -> dict[str, int]:
+    findings = app.api.findings
     return {
-        "sessions": len(snapshot.study.waiting_drafts) if snapshot else 0,
-        "findings": report.summary["blockers"] + report.summary["warnings"] if report else 0,
-        "health": len(snapshot.concerns) if snapshot else 0,
+        "sessions": len(app.api.overview.waiting),
+        "findings": findings.summary["blockers"] + findings.summary["warnings"] if findings else 0,
+        "health": len(app.api.concerns),
     }
 
 
-def _tabs(core: Core, active: str, roomy: bool) -> Text:
-    tabs, badges = [], _badges(core)
+def _tabs(app: Shell, active: str, roomy: bool) -> Text:
+    tabs, badges, space = [], _badges(app), " " if roomy else ""
     for name in PANES:
-        key, number = core.key_for(f"app.{name}"), badges.get(name, 0)
-        badge = f"{' ' * roomy}({number if number < 100 else '99+'})" * bool(number)
-        tab = Text.assemble(" ", (key, "muted"), f" {name.title()}", (badge, "warn"), " " * roomy)
+        key, number = app.key_for(f"app.{name}"), badges.get(name, 0)
+        badge = f"{space}({number if number < 100 else '99+'})" if number else ""
+        tab = Text.assemble(" ", (key, "muted"), f" {name.title()}", (badge, "warn"), space)
         if name == active:
-            tab = Text.assemble(" " * (not roomy), (f"[{key} {name.title()}{badge}]", "tab"))
-        tab.stylize(pressing(core.binding_for(f"app.{name}").key))
+            tab = Text.assemble("" if roomy else " ", (f"[{key} {name.title()}{badge}]", "tab"))
+        tab.stylize(pressing(app.binding_for(f"app.{name}").key))
         tabs.append(tab)
-    return Text(" " * roomy).join(tabs)
+    return Text(space).join(tabs)
 
 
-def _timer(core: Core, room: int) -> Text:
-    sitting, snapshot = core.sitter.sitting, core.monitor.snapshot
-    if snapshot is None or not (running := sitting.running if sitting else snapshot.study.running):
+def _timer(app: Shell, room: int) -> Text:
+    session = app.keeper.session
+    if not (running := session.running if session else app.api.overview.running):
         return Text()
-    mark, ink, face = "○", "warn", "elsewhere" if core.workspace.is_being_timed else "left"
-    if sitting:
-        mark, ink = ("‖", "warn") if sitting.timer.is_paused else ("●", "good")
-        mark, face = "■" if sitting.ended else mark, clock_face(sitting.timer.studied)
-    title = Text(f"{core.safe(snapshot.vault.title(running.topic_id))} ")
+    if session:
+        mark, ink = ("‖", "warn") if session.timer.is_paused else ("●", "good")
+        mark, face = "■" if session.ended else mark, clock_face(session.timer.studied // SECOND)
+    else:
+        mark, ink, face = "○", "warn", "elsewhere" if app.api.is_timed else "left"
+    title = Text(f"{printable(app.api.title(running.topic_id))} ")
     spare = room - len(face) - 4
     if title.cell_len > spare:
         title.truncate(max(0, spare - 1), overflow="ellipsis")
@@ -52,43 +53,43 @@ def _timer(core: Core, room: int) -> Text:
     return Text.assemble((f"{mark} ", ink), title, (face, ink), " ")
 
 
-def _first_line(core: Core, active: str, width: int) -> Text:
+def _first_line(app: Shell, active: str, width: int) -> Text:
     brand = Text(" studydesk ", "title") if width >= 100 else Text()
-    left = Text.assemble(brand, _tabs(core, active, width >= 100))
-    right = _timer(core, width - left.cell_len)
+    left = Text.assemble(brand, _tabs(app, active, width >= 100))
+    right = _timer(app, width - left.cell_len)
     if not right:
-        home, root = os.path.expanduser("~"), str(core.workspace.disk.root)
+        home, root = os.path.expanduser("~"), str(app.api.root)
         place = f"~{root[len(home) :]}" if f"{root}/".startswith(f"{home}/") else root
         fits = (p for p in (place, os.path.basename(root)) if len(p) + 2 < width - left.cell_len)
-        right = Text(f"{core.safe(next(fits, ''))} ", "muted")
+        right = Text(f"{app.safe(next(fits, ''))} ", "muted")
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
 
 
-def _second_line(core: Core) -> Text:
-    monitor, sitting = core.monitor, core.sitter.sitting
-    if failure := monitor.failure or (
-        sitting and sitting.failure and f"not saved: {sitting.failure}"
-    ):
-        return Text(f" ✖ {core.safe(failure)}", "bad")
-    if monitor.progress:
-        what, done, total = monitor.progress
-        words = f" reading {what}: {done:,} of {total:,}"
+def _second_line(app: Shell) -> Text:
+    api, session = app.api, app.keeper.session
+    unsaved = f"not saved: {session.failure}" if session and session.failure else ""
+    if failure := api.monitor.failure or unsaved:
+        return Text(f" ✖ {app.safe(failure)}", "bad")
+    if api.monitor.progress:
+        _, done, total = api.monitor.progress
+        words = f" reading {done:,} of {total:,} files; totals are partial"
         return Text.assemble(" ", gauge(done / total, 24, "accent"), (words, "muted"))
-    if monitor.snapshot is None:
+    if api.monitor.is_partial:
         return Text(" Reading the workspace…", "muted")
-    study, memory = monitor.snapshot.study, monitor.snapshot.memory
-    states = Counter(row.state for row in monitor.snapshot.concerns if row.path not in memory.drift)
-    waiting = len(study.waiting_drafts)
-    index = ("memory index stale", "warn") if memory.drift else ("memory index current", "muted")
-    counted = counted_line(len(study.history.sessions), study.history.seen)
+    state = api.overview
+    states = Counter(row.state for row in api.concerns if row.reason != "view-stale")
     parts = [
-        (counted if study.history.seen else "No sessions yet", "muted"),
-        *((f"{states[s]:,} {s}", "warn") for s in (SKIPPED, DRIFTED, DAMAGED) if states[s]),
-        *[(f"{count(waiting, 'draft')} waiting", "warn")] * bool(waiting),
-        *[index] * memory.present,
+        (counted_line(state.counted, state.seen) if state.seen else "No sessions yet", "muted")
     ]
+    parts += [(f"{states[s]:,} {s}", "warn") for s in (SKIPPED, DRIFTED, DAMAGED) if states[s]]
+    if state.waiting:
+        parts.append((f"{count(len(state.waiting), 'draft')} waiting", "warn"))
+    if api.memory_is_stale:
+        parts.append(("memory index stale", "warn"))
+    elif api.holdings.memory_store:
+        parts.append(("memory index current", "muted"))
     return Text(" ") + Text(" · ", "muted").join(Text(*part) for part in parts)
 
 
-def top_lines(core: Core, active: str, width: int) -> list[Text]:
-    return [_first_line(core, active, width), _second_line(core)]
+def top_lines(app: Shell, active: str, width: int) -> list[Text]:
+    return [_first_line(app, active, width), _second_line(app)]

@@ -13,6 +13,7 @@ from textual.app import App
 from textual.dom import DOMNode
 from textual.widgets import Input, TextArea
 
+RESULTS = "results"  # The group of the workers that search for what is being typed.
 STRAY_PAUSE_SECONDS = 0.3  # Longer than the gap between a typist's keys.
 _UNRESPONSIVE_SECONDS = 1.0  # A widget that is being removed never answers.
 _POLL_SECONDS = 0.002
@@ -123,5 +124,5 @@ class TypeAhead:
         """Enter must choose among the results for all that was typed."""
         for node in box.ancestors_with_self:
             await _caught_up(node)
-        while box.is_attached and any(worker.node is box.screen for worker in self._app.workers):
+        while box.is_attached and any(worker.group == RESULTS for worker in self._app.workers):
             await asyncio.sleep(_POLL_SECONDS)

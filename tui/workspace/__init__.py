@@ -1,1 +1,1 @@
-"""The one door to a workspace, for the screens and the command line alike."""
+"""One workspace in use: its settings, index, watcher and live session."""

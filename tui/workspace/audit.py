@@ -1,91 +1,100 @@
-"""Lint over a workspace, and the export that it gates."""
+"""Checks over a whole store: lint, and what needs attention. The app runs them in its worker."""
 
-import os
-from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from tui.errors import Refused
-from tui.files.disk import LEDGER_LIMIT
-from tui.files.jobs import Job
-from tui.files.steps import Plan
-from tui.lint.findings import BLOCKER, Finding, Report
+from tui.index import links, stores
+from tui.index.index import FACTS, LINT, NAMES
+from tui.index.parts import MEMORY, NOTES, STUDY
+from tui.lint.findings import INFO, Finding, Report
+from tui.lint.quotation_rules import coverage_severity
 from tui.lint.run import lint_memory
 from tui.lint.secret_rules import degraded
-from tui.memory.layout import FOLDER, link_key
+from tui.memory import layout as memory_layout
+from tui.memory.budget import most_quoted_first
 from tui.memory.snapshot import Memory
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from tui.study.snapshot import Study
-    from tui.study.topics import Vault
+DRAFTS = "drafts"
+AREAS = (MEMORY, STUDY, DRAFTS)  # Each is checked again only when it has changed.
 
 
-def _other_names(workspace: Workspace) -> Callable[[], set[str]]:
-    @cache
-    def names() -> set[str]:
-        sessions = workspace.disk.tree(study_layout.SESSIONS).files
-        return {link_key(name) for name in (*sessions, *workspace.vault().files)}
+class Quoted(NamedTuple):
+    """How much of one source the pages quote."""
 
-    return names
+    title: str
+    share: float | None  # None when the source's length is not known.
+    limit: float
+    severity: str
+
+
+class Linted(NamedTuple):
+    findings: list[Finding]
+    summary: dict[str, int]
+    quoted: list[Quoted]
 
 
 def memory_findings(workspace: Workspace, memory: Memory) -> list[Finding]:
-    return lint_memory(memory, workspace.cache, workspace.audit_scanner, _other_names(workspace))
+    """`memory` must have been read with the layer LINT."""
+    unlisted = [NOTES, STUDY]
+
+    def leads_elsewhere(target: str, source: str) -> bool:
+        if unlisted:  # Most links stay in the store, and then the rest is never listed.
+            workspace.refresh(*unlisted, layers=NAMES)
+            unlisted.clear()
+        return links.destination(workspace.index, target, source) is not None
+
+    return lint_memory(memory, workspace.index, workspace.audit_scanner, leads_elsewhere)
 
 
-def study_findings(
-    workspace: Workspace, study: "Study", vault: "Vault", has_memory: bool
-) -> list[Finding]:
-    from tui.lint.run_study import lint_study
+def _findings(workspace: Workspace, area: str) -> list[Finding]:
+    if area == MEMORY:
+        return memory_findings(workspace, workspace.memory(FACTS | LINT))
+    from tui.lint.run_study import lint_drafts, lint_study
 
-    scanner = workspace.audit_scanner
-    found = lint_study(study, vault, workspace.cache, scanner, workspace.clock())
+    scanner, index = workspace.audit_scanner, workspace.index
+    if area == DRAFTS:
+        return lint_drafts(
+            stores.read_current(index), stores.read_vault(index), index.disk, scanner
+        )
+    study, vault = workspace.study(FACTS | LINT), workspace.vault(FACTS | LINT)
+    found = lint_study(study, vault, index, scanner, workspace.clock())
+    has_memory = workspace.disk.exists(memory_layout.FOLDER)
     return found if has_memory else [*degraded(study_layout.FOLDER, scanner), *found]
 
 
 def lint(workspace: Workspace, memory_only: bool = False) -> Report:
-    memory = workspace.memory()
-    found = memory_findings(workspace, memory)
+    found = _findings(workspace, MEMORY)
     if not memory_only:
-        found += study_findings(workspace, workspace.study(), workspace.vault(), memory.present)
+        found += in_order([*_findings(workspace, STUDY), *_findings(workspace, DRAFTS)])
     return Report(found)
 
 
-def export_job(workspace: Workspace, destination: str, accept_licence_risk: bool = False) -> Job:
-    from tui.memory.export import plan_export
-
-    def plan() -> Plan:
-        folder = _empty_folder(workspace, destination)
-        memory = workspace.memory()
-        blockers = [
-            f"{found.code}: {found.message}"
-            if found.is_store_wide
-            else f"{found.code} in {found.file}"
-            for found in Report(memory_findings(workspace, memory)).active
-            if found.severity == BLOCKER
-        ]
-        return plan_export(
-            memory,
-            lambda path: workspace.disk.read(path, LEDGER_LIMIT),
-            folder,
-            blockers,
-            accept_licence_risk,
-        )
-
-    return Job("export", None, plan)
+def in_order(findings: list[Finding]) -> list[Finding]:
+    """Both runs over the study store report its waivers file when that is damaged."""
+    ordered = sorted(findings, key=lambda found: (found.path, found.line))
+    return [
+        f
+        for f, before in zip(ordered, [None, *ordered], strict=False)
+        if f.code != "SC002" or f != before
+    ]
 
 
-def _empty_folder(workspace: Workspace, destination: str) -> str:
-    folder = os.path.realpath(os.path.expanduser(destination))
-    stores = (workspace.disk.root / name for name in (FOLDER, study_layout.FOLDER))
-    if any(
-        store == workspace.disk.root / folder or folder.startswith(f"{store}/") for store in stores
-    ):
-        raise Refused(f"{destination} is inside a store; export somewhere else")
-    if os.path.lexists(folder) and (not os.path.isdir(folder) or os.listdir(folder)):
-        raise Refused(f"{destination} already holds something; export to a new or empty folder")
-    if folder == os.getcwd():  # The export takes the folder's place, which would strand the shell.
-        raise Refused("export to a folder other than the current one")
-    return folder
+def lint_area(workspace: Workspace, area: str, with_folded: bool) -> Linted:
+    """Advisories can be as many as pages, so they are only counted until they are asked for."""
+    quoted = []
+    if area == MEMORY:
+        memory = workspace.memory(FACTS | LINT)
+        report, budget = Report(memory_findings(workspace, memory)), memory.budget
+        for row in most_quoted_first(memory.coverage):
+            title, share = (
+                memory.registry.title(row.source_hash),
+                None if row.unavailable else row.total,
+            )
+            quoted.append(
+                Quoted(title, share, budget.cumulative_block_pct, coverage_severity(row, budget))
+            )
+    else:
+        report = Report(_findings(workspace, area))
+    shown = report.findings if with_folded else [f for f in report.active if f.severity != INFO]
+    return Linted(shown, report.summary, quoted)

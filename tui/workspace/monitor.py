@@ -1,56 +1,40 @@
-"""A workspace kept live for the screens: its latest snapshot and findings, and its writer."""
+"""A workspace kept live: its writer, its watcher, and the workers that do the long jobs.
+
+A few changed files are taken in here, in a thread. Sweeps and checks over a whole store go to
+one worker process, and planning to another, so that neither holds up a key or each other.
+"""
 
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from typing import NamedTuple, TypeVar
 
 from tui.clock import Instant
-from tui.errors import IOFailure, cause
-from tui.files.disk import Listing
+from tui.errors import cause
 from tui.files.jobs import Job, Result
-from tui.files.steps import Move
+from tui.files.steps import Move, Publish
 from tui.files.writer import Writer
-from tui.lint.findings import Finding, Report
-from tui.memory.layout import link_key
-from tui.memory.snapshot import Memory
-from tui.search.index import Match
-from tui.study.snapshot import Study, with_drafts_reread
-from tui.study.topics import Vault
-from tui.workspace import audit
-from tui.workspace.asking import whole_corpus
-from tui.workspace.health import Concern, all_concerns
-from tui.workspace.watch import EVERYTHING, MEMORY, STUDY, VAULT, Watcher, stale_parts
+from tui.index import stores
+from tui.index.index import EVERY_LAYER, FACTS, TEXT
+from tui.index.parts import DRAFT, MEMORY, PARTS, STUDY, kind_of, part_of
+from tui.index.worker import Worker
+from tui.secrets.custom import CONFIG_PATH
+from tui.study.snapshot import Current
+from tui.study.topics.topic import Vault
+from tui.workspace.audit import AREAS, DRAFTS, Linted, lint_area
+from tui.workspace.health import NOTICE, Concern, concerns_in
+from tui.workspace.watch import ANYTHING, Watcher
 from tui.workspace.workspace import Workspace
 
-SNAPSHOT, REPORT, WRITER, PROGRESS = "snapshot", "report", "writer", "progress"
-NOTICE = "notice"  # A concern about the app itself, and no file.
-QUIET_SECONDS = 0.1
-LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
-TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
+Found = TypeVar("Found")
 
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    study: Study
-    vault: Vault
-    memory: Memory
-    concerns: list[Concern]
-
-    @cached_property
-    def corpus(self) -> dict[str, Listing]:
-        drafts: Listing = {draft.name: () for draft in self.study.drafts}
-        return whole_corpus(self.memory.files, self.study.history.files | drafts, self.vault)
-
-    def linked_path(self, target: str) -> str | None:
-        """A wikilink can name a page, a session or any note of the workspace."""
-        found = self.memory.linked(target) or self.study.history.by_id.get(target)
-        notes = (path for path in self.vault.files if link_key(path) == link_key(target))
-        return found.path if found else next(notes, None)
+FILES, AUDIT, WRITER, PROGRESS = "files", "audit", "writer", "progress"
+RETRY_SECONDS = 1.0
+_FEW_PATHS = 50
+_LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
+_TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
+_SHOW_EVERY_SECONDS = 1.0  # While a sweep goes on.
 
 
 class Outcome(NamedTuple):
@@ -63,67 +47,101 @@ class Outcome(NamedTuple):
     paths: tuple[str, ...]
 
 
+def _sweep(workspace: Workspace, parts: list[str]) -> None:
+    workspace.refresh(*parts, layers=EVERY_LAYER)
+
+
 class Monitor:
     def __init__(self, workspace: Workspace, listener: Callable[[str], None]) -> None:
         self.workspace = workspace
-        self.snapshot: Snapshot | None = None
-        self.report: Report | None = None
+        self.current: Current | None = None
+        self.vault = Vault((), (), ())
+        self.version = 0  # Grows with every change other than to a draft.
+        self.concerns: dict[str, list[Concern]] = {}
+        self.linted: dict[str, Linted] = {}
         self.results: deque[Outcome] = deque(maxlen=200)
         self.progress: tuple[str, int, int] | None = None
-        self.failure = ""  # Why the last scan or lint failed, if it did.
         self.writer = Writer(workspace.disk, self._heard_from_writer)
+        self.indexer, self.planner = Worker(), Worker()
+        self.has_rows = asyncio.Event()  # The newest files, at least, are in the index.
         self.watching = asyncio.Event()
-        # The index answers one search at a time. Queued here, an abandoned one is dropped unrun.
-        self._searches = ThreadPoolExecutor(1, "search")
         self._listener = listener
-        self._stale: set[str] = set(EVERYTHING)
-        self._scanning = asyncio.Lock()
-        self._linting = asyncio.Lock()
-        self._lint_timer: asyncio.TimerHandle | None = None
-        self._linted: Snapshot | None = None
-        self._memory_findings: list[Finding] = []
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._stop = asyncio.Event()
-        self.watcher = Watcher(workspace.disk.root, self._stop)
+        self._failures: dict[str, str] = {}  # By the task that is trying again.
+        self._stop, self._wake = asyncio.Event(), asyncio.Event()
+        self._watcher = Watcher(workspace.disk, self._stop, lambda path: path in self._links)
+        self._links: Collection[str] = ()
+        self._looking = asyncio.Lock()
+        self._to_sweep, self._to_audit = set(PARTS), set(AREAS)
+        self._is_working = self._with_folded = False
+
+    @property
+    def failure(self) -> str:
+        if self.workspace.disk.is_gone:
+            return "the workspace's folder was moved or deleted"
+        return next(iter(self._failures.values()), "")
+
+    @property
+    def is_partial(self) -> bool:
+        return self.progress is not None or not self.has_rows.is_set()
+
+    @property
+    def is_idle(self) -> bool:
+        waiting = self._to_sweep or self._to_audit or self.writer.pending
+        return self.watching.is_set() and not (
+            waiting or self._is_working or self._looking.locked()
+        )
+
+    @property
+    def notices(self) -> list[Concern]:
+        found = [Concern(NOTICE, task, "task-failed", why) for task, why in self._failures.items()]
+        if trouble := self._watcher.trouble:
+            detail = f"{trouble}; it was started again, and every file looked at"
+            found.append(Concern(NOTICE, "the file watcher", "watcher-restarted", detail))
+        if self.indexer.deaths or self.planner.deaths:
+            detail = "it stopped, and was started again"
+            found.append(Concern(NOTICE, "a worker process", "worker-restarted", detail))
+        return found
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        loop = asyncio.get_running_loop()
+        loop, workspace = asyncio.get_running_loop(), self.workspace
+        earlier = workspace.progress, workspace.index_lost
 
-        def on_progress(what: str, done: int, total: int) -> None:
-            if self._stop.is_set():  # Cuts a long scan short, so that quitting is prompt.
-                raise IOFailure("the app is closing")
-            loop.call_soon_threadsafe(
-                self._set_progress, (what, done, total) if done < total else None
-            )
+        def report(what: str, done: int, total: int) -> None:
+            loop.call_soon_threadsafe(self._set_progress, what, done, total)
 
-        earlier, self.workspace.progress = self.workspace.progress, on_progress
+        def index_lost() -> None:
+            loop.call_soon_threadsafe(self._schedule, PARTS, AREAS)
+
+        workspace.progress, workspace.index_lost, workspace.is_watched = report, index_lost, True
+        self.indexer.start()
+        watch = asyncio.create_task(self._keep_up("watching the files", self._watch))
+        work = asyncio.create_task(self._keep_up("reading the workspace", self._work))
         try:
             async with self.writer:
-                self._spawn(self._watch())
-                self._spawn(self.refresh())
                 yield
         finally:
             self._stop.set()
-            if self._lint_timer:
-                self._lint_timer.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
-            await asyncio.to_thread(self._searches.shutdown, cancel_futures=True)
-            self.workspace.progress = earlier
+            work.cancel()
+            for worker in (self.indexer, self.planner):
+                await asyncio.to_thread(worker.close)
+            await asyncio.gather(watch, work, return_exceptions=True)
+            (workspace.progress, workspace.index_lost), workspace.is_watched = earlier, False
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._finished)
+    async def _keep_up(self, name: str, task: Callable[[], Awaitable[None]]) -> None:
+        """No background task dies unseen: its failure is shown until it has worked again."""
+        while not self._stop.is_set():
+            try:
+                await task()
+            except Exception as error:
+                self._failures[name] = f"{name} failed: {cause(error)}"
+                self._schedule(PARTS, AREAS)
+                self.has_rows.set()
+                self._listener(AUDIT)
+                await asyncio.sleep(RETRY_SECONDS)
 
-    def _finished(self, task: "asyncio.Task[None]") -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            self.failure = f"a background task failed: {cause(error)}"
-            self._listener(WRITER)
-
-    def _set_progress(self, progress: tuple[str, int, int] | None) -> None:
-        self.progress = progress
+    def _set_progress(self, what: str, done: int, total: int) -> None:
+        self.progress = (what, done, total) if done < total else None
         self._listener(PROGRESS)
 
     def _heard_from_writer(self, result: Result | None) -> None:
@@ -137,103 +155,119 @@ class Monitor:
         self._listener(WRITER)
 
     async def run(self, job: Job) -> Result:
-        """Carry out a job, and return once the snapshot shows what it did."""
+        """Carry out a job, and return once the index shows what it did."""
         result = await self.writer.submit(job)
-        targets = [step.target for step in result.applied if isinstance(step, Move)]
-        if stale := stale_parts([*(step.path for step in result.applied), *targets]):
-            await self.refresh(stale)
+        paths = {step.path for step in result.applied if not isinstance(step, Publish)}
+        paths.update(step.target for step in result.applied if isinstance(step, Move))
+        if paths:
+            await self.look_at(paths)
         return result
 
-    async def search(self, work: Callable[[], list[Match]]) -> list[Match]:
-        """Quitting cuts a search short, which is no failure."""
-        if not self._stop.is_set():
-            try:
-                return await asyncio.get_running_loop().run_in_executor(self._searches, work)
-            except IOFailure:
-                if not self._stop.is_set():
-                    raise
-        return []
+    def lint_advisories_too(self) -> None:
+        if not self._with_folded:
+            self._with_folded = True
+            self._schedule((), AREAS)
 
     async def _watch(self) -> None:
-        async for stale in self.watcher.changes():
+        async for paths in self._watcher.changes():
+            if ANYTHING in paths or any(f"{CONFIG_PATH}/".startswith(f"{p}/") for p in paths):
+                self._schedule(PARTS, AREAS)
+                self._listener(PROGRESS)  # The workspace may have gone, or come back.
+            elif len(paths) > _FEW_PATHS:
+                self._schedule(filter(None, map(part_of, paths)), AREAS)
+            elif any(map(part_of, paths)) or self._links:
+                await self._let_the_writer_finish()
+                await self.look_at(paths)
             self.watching.set()
-            if stale:
-                self._spawn(self.refresh(stale))
-
-    async def refresh(self, stale: Iterable[str] = EVERYTHING) -> None:
-        self._stale.update(stale)
-        async with self._scanning:
-            await self._let_the_writer_finish()
-            parts, self._stale = self._stale, set()
-            if not parts or self._stop.is_set():
-                return
-            try:
-                self.snapshot = await asyncio.to_thread(self._scan, self.snapshot, parts)
-                self.failure = ""
-            except Exception as error:
-                self._stale |= parts  # The next refresh tries them again.
-                self.failure = f"could not read the workspace: {cause(error)}"
-            self._listener(SNAPSHOT)
-        self._lint_after(TYPING_PAUSE_SECONDS if parts.isdisjoint(EVERYTHING) else 0)
 
     async def _let_the_writer_finish(self) -> None:
-        """A scan in the middle of a job would show drift that is gone a moment later."""
+        """A look in the middle of a job would show drift that is gone a moment later."""
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.writer.resting.wait(), LONGEST_JOB_SECONDS)
+            await asyncio.wait_for(self.writer.resting.wait(), _LONGEST_JOB_SECONDS)
 
-    def _lint_after(self, seconds: float) -> None:
-        if self._lint_timer:
-            self._lint_timer.cancel()
-        if not self._stop.is_set():
-            self._lint_timer = asyncio.get_running_loop().call_later(seconds, self._lint_when_quiet)
+    def _schedule(self, to_sweep: Iterable[str], to_audit: Iterable[str]) -> None:
+        self._to_sweep.update(to_sweep)
+        self._to_audit.update(to_audit)
+        self._wake.set()
 
-    def _lint_when_quiet(self) -> None:
-        """Each busy thread slows the answer to a key, and this lint would soon be out of date."""
-        if not self.writer.resting.is_set() or self._scanning.locked():
-            self._lint_after(QUIET_SECONDS)
-        else:
-            self._spawn(self.lint())
-
-    def _scan(self, old: Snapshot | None, parts: set[str]) -> Snapshot:
-        workspace = self.workspace
-        if workspace.disk.is_gone:
-            raise IOFailure("its folder was moved or deleted")
-        if old is None or STUDY in parts:
-            study = workspace.study()
-        elif drafts := parts.difference(EVERYTHING):
-            study = with_drafts_reread(old.study, workspace.disk, drafts)
-        else:
-            study = old.study
-        vault = workspace.vault() if old is None or VAULT in parts else old.vault
-        memory = workspace.memory() if old is None or MEMORY in parts else old.memory
-        concerns = all_concerns(study, vault, memory)
-        if trouble := self.watcher.trouble:
-            detail = f"{trouble}; it was started again, and every file looked at"
-            concerns.append(Concern(NOTICE, "the file watcher", "watcher-restarted", detail))
-        return Snapshot(study, vault, memory, concerns)
-
-    async def lint(self) -> None:
-        async with self._linting:
-            snapshot = self.snapshot
-            if snapshot is None or snapshot is self._linted or self._stop.is_set():
+    async def look_at(self, paths: Collection[str]) -> None:
+        """Take in some changed paths, and show the result. With none, only show."""
+        only_drafts = bool(paths) and all(kind_of(path) == DRAFT for path in paths)
+        async with self._looking:
+            if self.workspace.disk.is_gone:
                 return
-            try:
-                self.report = await asyncio.to_thread(self._lint, snapshot)
-                self._linted = snapshot
-            except Exception as error:
-                self.failure = f"could not lint the workspace: {cause(error)}"
-            self._listener(REPORT)
+            to_sweep = await asyncio.to_thread(self.workspace.run, self._read, paths, only_drafts)
+            if only_drafts:
+                self._schedule(to_sweep, [DRAFTS])
+            elif paths:
+                in_memory = all(part_of(path) == MEMORY for path in paths)
+                self._schedule(to_sweep, [MEMORY] if in_memory else AREAS)
+            self.version += 0 if only_drafts else 1
+        self._listener(FILES)
 
-    def _lint(self, snapshot: Snapshot) -> Report:
-        study, vault, memory, old = snapshot.study, snapshot.vault, snapshot.memory, self._linted
-        unchanged = old and (old.memory, old.vault, old.study.history) == (
-            memory,
-            vault,
-            study.history,
-        )
-        if not unchanged:
-            self._memory_findings = audit.memory_findings(self.workspace, memory)
-        found = audit.study_findings(self.workspace, study, vault, memory.present)
-        report = Report([*self._memory_findings, *found])
-        report.summary  # noqa: B018 (counted here, off the event loop)
-        return report
+    def _read(self, workspace: Workspace, paths: Collection[str], only_drafts: bool) -> set[str]:
+        index = workspace.index
+        to_sweep = index.update(paths, FACTS | TEXT)
+        if not only_drafts:
+            self.vault = stores.read_vault(index)
+            self._links = set(map(index.real, index.db.column("SELECT path FROM symlinks")))
+        self.current = stores.read_current(index).settled()
+        return to_sweep
+
+    async def _work(self) -> None:
+        """One round of long work. A sweep goes before the checks that would be out of date."""
+        if not (self._to_sweep or self._to_audit):
+            self._wake.clear()
+            await self._wake.wait()
+        self._is_working = True
+        try:
+            if self.workspace.disk.is_gone:
+                await asyncio.sleep(RETRY_SECONDS)
+                return
+            if self._to_sweep:
+                await self._sweep()
+            await self._audit()
+            self._failures.clear()
+        finally:
+            self._is_working = False
+
+    def _in_indexer(
+        self, function: Callable[..., Found], *arguments: object
+    ) -> "asyncio.Task[Found]":
+        run = asyncio.to_thread(self.workspace.run, function, *arguments, worker=self.indexer)
+        return asyncio.create_task(run)
+
+    async def _sweep(self) -> None:
+        parts, self._to_sweep = [part for part in PARTS if part in self._to_sweep], set()
+        sweep = self._in_indexer(_sweep, parts)
+        try:
+            while not sweep.done():
+                shown = self.has_rows.is_set()
+                await asyncio.wait([sweep], timeout=_SHOW_EVERY_SECONDS if shown else 0.02)
+                if self.progress and not sweep.done():
+                    await self.look_at(())
+                    self.has_rows.set()
+            await sweep
+        finally:
+            sweep.cancel()
+            self.progress = None
+        await self.look_at(())
+        self.has_rows.set()
+        self._schedule((), AREAS)
+        self.planner.start()
+
+    async def _audit(self) -> None:
+        if self._to_audit == {DRAFTS}:
+            self._wake.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), _TYPING_PAUSE_SECONDS)
+                return
+        await self._let_the_writer_finish()
+        areas, self._to_audit = [area for area in AREAS if area in self._to_audit], set()
+        for area in (STUDY, MEMORY):
+            if area in areas:
+                self.concerns[area] = await self._in_indexer(concerns_in, area)
+                self._listener(AUDIT)
+        for area in areas:
+            self.linted[area] = await self._in_indexer(lint_area, area, self._with_folded)
+        self._listener(AUDIT)

@@ -40,6 +40,6 @@ def lint_repository(top: Workspace, memory_only: bool) -> Report:
         shown = PurePath(workspace.scanner.redact(str(folder)))
         findings += (
             found._replace(redacted_path=str(shown / found.file))
-            for found in audit.lint(workspace, memory_only).findings
+            for found in workspace.run(audit.lint, memory_only).findings
         )
     return Report(findings)

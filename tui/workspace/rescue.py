@@ -23,7 +23,7 @@ class Unsaved(NamedTuple):
     text: str
     title: str = ""
     kind: str = OTHER
-    target: str = ""  # The topic's id, or the page's path.
+    target: str = ""  # The topic's id, or the page's name.
     base: str = ""  # A digest of the text that the edit began from.
 
 

@@ -12,8 +12,8 @@ import platformdirs
 
 from tui.errors import NothingToDo
 from tui.files.disk import NOTE_LIMIT, read_regular
-from tui.files.frontmatter import BOM, NoteError, decode
-from tui.files.yaml_core import is_number
+from tui.markdown.frontmatter import BOM, NoteError, decode
+from tui.markdown.yaml_core import is_number
 
 
 class Settings(NamedTuple):

@@ -1,44 +1,18 @@
-"""Which parts of a workspace a changed path makes stale. An event only ever causes a rescan."""
+"""Hearing which paths have changed. An event only ever prompts a fresh look at its path."""
 
 import asyncio
-import errno
 import os
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from watchfiles import awatch
 
 from tui.errors import cause
 from tui.files.apply import TEMP_NAME
-from tui.files.placeholders import stands_for
-from tui.memory import layout as memory_layout
-from tui.study import layout
-from tui.study.topics import is_visible
+from tui.files.disk import Disk
 
-STUDY, VAULT, MEMORY = EVERYTHING = ("study", "vault", "memory")
 POLL_SECONDS = 0.8
-
-
-def stale_parts(paths: Iterable[str]) -> set[str]:
-    """Part names, and the names of drafts: an autosave must not rescan the history."""
-    parts: set[str] = set()
-    for path in map(stands_for, paths):
-        folder, _, name = path.rpartition("/")
-        if name in (TEMP_NAME, ".lock"):
-            continue
-        if folder == layout.SESSIONS and layout.is_draft_name(name):
-            parts.add(name)
-        elif folder == layout.SESSIONS and not name.lower().endswith(".md"):
-            continue
-        elif f"{path}/".startswith(f"{layout.FOLDER}/"):
-            parts.add(STUDY)
-        elif f"{path}/".startswith(f"{memory_layout.FOLDER}/"):
-            parts.add(MEMORY)
-        elif f"{path}/".startswith(".abcd/") and "/.work" not in path:
-            parts.update(EVERYTHING)  # The scanner's patterns, perhaps.
-        elif all(map(is_visible, path.split("/"))):
-            parts.add(VAULT)
-    return parts
+ANYTHING = "."  # Stands for all paths, when some changes may have gone unheard.
 
 
 def _relative(path: str, root: Path) -> str:
@@ -52,26 +26,27 @@ def _innermost(error: BaseException) -> BaseException:
 
 
 class Watcher:
-    """Watches while it can. After a failure it looks at everything, and tries again."""
+    """Watches while it can. After a failure it has everything looked at, and tries again."""
 
-    def __init__(self, root: Path, stop: asyncio.Event) -> None:
-        self._root, self._stop = root, stop
+    def __init__(self, disk: Disk, stop: asyncio.Event, was_link: Callable[[str], bool]) -> None:
+        self._disk, self._stop, self._was_link = disk, stop, was_link
         self.trouble = ""
 
     async def changes(self) -> AsyncIterator[set[str]]:
-        """Yield what is stale. Files may have changed before a watch began, so all of it first."""
         while not self._stop.is_set():
             try:
-                async for stale in self._watch():
-                    yield stale
+                async for paths in self._watch():
+                    yield paths
             except Exception as error:
-                self.trouble = f"watching failed ({cause(_innermost(error))})"
-                yield set(EVERYTHING)
+                if not self._disk.is_gone:
+                    self.trouble = f"watching failed ({cause(_innermost(error))})"
+                yield {ANYTHING}
                 await asyncio.sleep(POLL_SECONDS)
 
     async def _watch(self) -> AsyncIterator[set[str]]:
+        root = self._disk.root
         events = awatch(
-            self._root,
+            root,
             watch_filter=None,
             debounce=100,
             step=25,
@@ -80,9 +55,13 @@ class Watcher:
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )
-        stale = set(EVERYTHING)
+        unheard = {ANYTHING}  # Whatever changed before the watch began.
         async for batch in events:
-            if not os.path.isdir(self._root):
-                raise FileNotFoundError(errno.ENOENT, "the workspace folder is gone")
-            yield stale | stale_parts(_relative(path, self._root) for _, path in batch)
-            stale = set()
+            if self._disk.is_gone:
+                raise FileNotFoundError
+            paths = {_relative(p, root) for _, p in batch if not p.endswith((TEMP_NAME, "/.lock"))}
+            if any(map(self._was_link, paths)):
+                return  # Removing a link to a folder can end the watch on the folder itself.
+            if paths or unheard:
+                yield paths | unheard
+            unheard = set()

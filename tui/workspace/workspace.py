@@ -1,43 +1,52 @@
-"""A workspace: its scanner, its cache, and fresh snapshots of its stores."""
+"""A workspace: its scanner, its index, and fresh snapshots of its stores."""
 
 import os
+import sqlite3
 import sys
 import time
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import platformdirs
 
 import tui
-from tui.clock import Clock, steady_clock, system_clock
-from tui.files.cache import Cache, Progress
+from tui.clock import Clock, Instant, steady_clock, system_clock
 from tui.files.claims import is_claimed
 from tui.files.disk import Disk, File, digest
-from tui.files.frontmatter import NoteError, read_json
+from tui.index import stores
+from tui.index.database import Database, is_busy
+from tui.index.index import FACTS, LINT, Index, Progress
+from tui.index.parts import MEMORY, NOTES, STUDY
+from tui.markdown.frontmatter import NoteError, read_json
 from tui.secrets.custom import CONFIG_LIMIT, CONFIG_PATH, Custom, read_custom
 from tui.secrets.patterns import Pattern, home_patterns, secret_patterns
 from tui.secrets.scanner import Scanner
+from tui.study.layout import MARKER
+from tui.study.snapshot import Study
+from tui.study.topics.topic import Vault
 from tui.workspace.settings import Settings
 
-if TYPE_CHECKING:  # Each store's code is imported on use, so a command pays only for its own.
+if TYPE_CHECKING:
+    from tui.index.worker import Worker
     from tui.memory.snapshot import Memory
-    from tui.search.index import SearchIndex
-    from tui.study.snapshot import Study
-    from tui.study.topics import Vault
 
-_CACHED_PACKAGES = ("", "files", "secrets", "study", "memory", "lint", "search")
+Result = TypeVar("Result")
+_NOT_INDEXED_BY = ("ui", "cli", "api", "drawing", "plans", "__pycache__")
 
 
+@cache
 def _code_stamp() -> str:
-    """Changes with anything, other than the files, that cached facts depend on."""
-    top = os.path.dirname(tui.__file__)
-    sources = [
-        (entry.name, entry.stat().st_size, entry.stat().st_mtime_ns)
-        for package in _CACHED_PACKAGES
-        for entry in os.scandir(os.path.join(top, package))
-        if entry.name.endswith((".py", ".toml"))
-    ]
-    return digest(sys.hexversion, time.tzname, time.timezone, sorted(sources))
+    """Changes with the code that fills the index."""
+    sources, folders = [], list(tui.__path__)
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if not entry.is_dir():
+                sources.append((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns))
+            elif entry.name not in _NOT_INDEXED_BY:
+                folders.append(entry.path)
+    return digest(sys.hexversion, sorted(sources))
 
 
 class Workspace:
@@ -49,18 +58,20 @@ class Workspace:
         cached: bool = True,
         stopwatch: Clock = steady_clock,
     ) -> None:
+        """Unless it is `cached`, its index is private and lasts as long as it does."""
         self.disk = Disk(root)
         self.settings = settings
         self.clock = clock
         self.stopwatch = stopwatch
         self.progress: Progress = lambda what, done, total: None
-        name = digest(self.disk.root)[:24]
-        self._cache_base = platformdirs.user_cache_path("studydesk") / name if cached else None
+        self.is_watched = False  # Someone else keeps the index current, so reads do not sweep.
+        self.index_lost: Callable[[], None] = lambda: None
+        self._cached = cached
         self._config: File | None = None
         self.reload_scanner()
 
     def reload_scanner(self) -> None:
-        """Follow `pii.json`. Other patterns mean other secrets, so the cache starts afresh."""
+        """Follow `pii.json`. Other patterns mean other secrets, and so another index."""
         config = self.disk.read(CONFIG_PATH, CONFIG_LIMIT)
         if config == self._config:
             return
@@ -70,14 +81,37 @@ class Workspace:
         self._patterns += custom.patterns
         self._raised = custom.raised
         self._audit_scanner: Scanner | None = None
-        self._search_index: SearchIndex | None = None
         needs_identities = self.settings.secrets_strict or custom.raised
         patterns = self._with_identities() if needs_identities else self._patterns
-        scanner = Scanner((pattern for pattern in patterns if pattern.blocks), custom.fault)
-        stamp = digest(_code_stamp(), scanner.identity)
-        cache = Cache(self.disk, self._cache_path("facts"), stamp, scanner.holds_secret)
-        cache.progress = lambda what, done, total: self.progress(what, done, total)
-        self.scanner, self.cache, self._config = scanner, cache, config
+        self.scanner = Scanner((pattern for pattern in patterns if pattern.blocks), custom.fault)
+        self._config = config
+        self.use_index(self._index_path())
+
+    def _index_path(self) -> Path:
+        rules = digest(_code_stamp(), time.tzname, time.timezone, self.scanner.identity)
+        name = f"{digest(self.disk.root)[:24]}.{rules[:12]}.sqlite"
+        if self._cached and not self.scanner.fault:  # A degraded scanner would let secrets in.
+            return platformdirs.user_cache_path("studydesk") / name
+        return self._private_folder / name
+
+    @cached_property
+    def _private_folder(self) -> Path:
+        import shutil
+        import tempfile
+        import weakref
+
+        folder = tempfile.mkdtemp(prefix="studydesk-index-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder)
+
+    def use_index(self, path: Path) -> None:
+        self.index = Index(Database(path), self.disk, self.scanner, self._inspect)
+        self.index_lost()
+
+    def _inspect(self, kind: str, file: File) -> list[tuple[Any, ...]]:
+        from tui.lint.file_rules import inspect_file
+
+        return inspect_file(self.disk, self.audit_scanner, kind, file)
 
     def _read_custom(self, config: File) -> Custom:
         if self.disk.is_link(CONFIG_PATH):
@@ -94,9 +128,6 @@ class Workspace:
         strict = self.settings.secrets_strict
         return [p._replace(blocks=p.blocks or strict or p.kind in self._raised) for p in patterns]
 
-    def _cache_path(self, kind: str) -> Path | None:
-        return self._cache_base and self._cache_base.with_suffix(f".{kind}.sqlite")
-
     @property
     def audit_scanner(self) -> Scanner:
         """The same scanner, with the kinds that only warn."""
@@ -105,34 +136,70 @@ class Workspace:
         return self._audit_scanner
 
     @property
-    def search_index(self) -> "SearchIndex":
-        from tui.search.index import SearchIndex
-
-        if self._search_index is None:
-            self._search_index = SearchIndex(self.cache, self.scanner, self._cache_path("search"))
-        return self._search_index
-
-    @property
     def is_being_timed(self) -> bool:
         """Whether some open app is timing the running session."""
-        from tui.study.layout import MARKER
-
         return is_claimed(self.disk.root / MARKER)
 
-    def study(self) -> "Study":
-        from tui.study.snapshot import scan_study
+    def run(
+        self, function: Callable[..., Result], *arguments: Any, worker: "Worker | None" = None
+    ) -> Result:
+        """`function(workspace, *arguments)`, here or in a worker.
 
+        A damaged index is made again. One that is locked or cannot be written is done without.
+        """
+
+        def attempt() -> Result:
+            self.reload_scanner()
+            if self.index.db.was_replaced():
+                self.index_lost()
+            if worker is None:
+                return function(self, *arguments)
+            setup = self.disk.root, self.settings._replace(keys={}), self.index.db.path
+            result: Result = worker.call(
+                _serve, (setup, self.clock(), function, arguments), self.progress
+            )
+            return result
+
+        for is_last_try in (False, True):
+            try:
+                return attempt()
+            except sqlite3.Error as error:
+                if is_last_try or is_busy(error):
+                    self._cached = False
+                else:
+                    self.index.db.delete()
+                self.use_index(self._index_path())
+        return attempt()
+
+    def refresh(self, *parts: str, layers: int = FACTS) -> Index:
+        """The index, once it agrees with every file of these parts."""
         self.reload_scanner()
-        return scan_study(self.cache, self.scanner.redact, lambda key: self.vault().title(key))
+        if layers & LINT:
+            self.index.lint_with(digest(self.audit_scanner.identity))
+        if not self.is_watched:
+            self.index.sweep(parts, layers, self.progress)
+        return self.index
 
-    def vault(self) -> "Vault":
-        from tui.study.topics import scan_vault
+    def study(self, layers: int = FACTS) -> Study:
+        return stores.read_study(self.refresh(STUDY, layers=layers))
 
-        self.reload_scanner()
-        return scan_vault(self.cache)
+    def vault(self, layers: int = FACTS) -> Vault:
+        return stores.read_vault(self.refresh(NOTES, layers=layers))
 
-    def memory(self) -> "Memory":
-        from tui.memory.snapshot import scan_memory
+    def memory(self, layers: int = FACTS) -> "Memory":
+        return stores.read_memory(self.refresh(MEMORY, layers=layers))
 
-        self.reload_scanner()
-        return scan_memory(self.cache, self.scanner)
+
+def _serve(
+    setup: tuple[Path, Settings, Path],
+    now: Instant,
+    function: Callable[..., Result],
+    arguments: tuple[Any, ...],
+    report: Progress,
+) -> Result:
+    """The worker's side of `Workspace.run`."""
+    root, settings, index_path = setup
+    workspace = Workspace(root, settings, lambda: now)
+    workspace.progress = report
+    workspace.use_index(index_path)
+    return function(workspace, *arguments)

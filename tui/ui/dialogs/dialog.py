@@ -3,23 +3,22 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from tui.api.unsaved import Unsaved
 from tui.errors import cause
-from tui.ui.core import InCore
 from tui.ui.keys import bind
+from tui.ui.shell import InShell, flow
 from tui.ui.widgets.key_bar import KeyBar
-from tui.workspace.rescue import Unsaved
 
 Answer = TypeVar("Answer")
 
 
-class Dialog(InCore, ModalScreen[Answer]):
+class Dialog(InShell, ModalScreen[Answer]):
     BINDINGS = [bind("dialog.cancel", "escape", "Close")]
 
     def __init__(self, title: str, size: str = "") -> None:
@@ -31,7 +30,7 @@ class Dialog(InCore, ModalScreen[Answer]):
 
     def compose(self) -> ComposeResult:
         with Vertical(id="dialog") as frame:
-            frame.border_title = Content(self.core.safe(self._heading))
+            frame.border_title = Content(self.shell.safe(self._heading))
             yield from self.contents()
             yield self._problem
             yield KeyBar()
@@ -49,30 +48,18 @@ class Dialog(InCore, ModalScreen[Answer]):
             self.dismiss(answer)
 
     def action_cancel(self) -> None:
-        if self.unsaved:
-            self.core.launch(self._leave_if_sure())
-        else:
-            self.close()
+        self.close()
 
-    async def _leave_if_sure(self) -> None:
-        from tui.ui.dialogs.choose import confirm
-
-        warning = Text("Your changes would be lost.")
-        if await self.core.ask(confirm("Not saved", [warning], "Drop them", "Go back")):
-            self.close()
-
-    def attempt(self, work: Callable[[], Awaitable[Answer | None]]) -> None:
+    @flow
+    async def attempt(self, work: Callable[[], Awaitable[Answer | None]]) -> None:
         """Close with the work's answer. If it fails or gives none, stay, with what was typed."""
-        self.core.launch(self._attempt(work), self)
-
-    async def _attempt(self, work: Callable[[], Awaitable[Answer | None]]) -> None:
         self._problem.display = False
         try:
             answer = await work()
         except Exception as error:
             if not self.is_attached:
                 raise
-            self._problem.update(Content(self.core.safe_message(cause(error))))
+            self._problem.update(Content(self.shell.safe(cause(error))))
             self._problem.display = True
         else:
             if answer is not None:

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tui.errors import Refused
+from tui.text import printable
 from tui.ui.dialogs.dialog import Answer, Dialog
 from tui.ui.keys import bind
 from tui.ui.widgets.text_boxes import LineBox
@@ -71,7 +72,7 @@ class Form(Dialog[Answer]):
 
     def contents(self) -> ComposeResult:
         if self._remark:
-            yield Static(Content(self.core.safe(self._remark)), classes="remark")
+            yield Static(Content(printable(self._remark)), classes="remark")
         yield from self._rows
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

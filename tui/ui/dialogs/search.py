@@ -1,6 +1,7 @@
 """Search as you type, and asking the memory a question."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 from rich.text import Text
 from textual import on, work
@@ -8,18 +9,34 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from tui.search.index import Match
+from tui.api import asking, reading
+from tui.api.asking import MARK_END, MARK_START, Match
+from tui.api.requests import Query
 from tui.ui import previews
+from tui.ui.blocks import words
 from tui.ui.dialogs.dialog import Dialog
-from tui.ui.flows.curating import file_back
 from tui.ui.keys import bind
-from tui.ui.searching import highlighted, matches_for
+from tui.ui.shell import shell
+from tui.ui.type_ahead import RESULTS
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import STEPS, Column, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
 
 _MOST_MATCHES = 40
 _TYPING_SECONDS = 0.06
+
+FileBack = Callable[[str, list[str]], Awaitable[str | None]]  # From a question and pages, a path.
+
+
+async def titled(search: Query[list[Match]]) -> dict[Match, str]:
+    api = shell().api
+    matches = await api.fetch(search)
+    return dict(zip(matches, api.read(reading.titles([m.path for m in matches])), strict=True))
+
+
+def _highlighted(snippet: str) -> Text:
+    parts = snippet.replace(MARK_END, MARK_START).split(MARK_START)
+    return Text().join(words(part, "match" if n % 2 else "muted") for n, part in enumerate(parts))
 
 
 class Search(SteersTable, Dialog[str]):
@@ -32,7 +49,10 @@ class Search(SteersTable, Dialog[str]):
         *STEPS,
     ]
 
-    def __init__(self, question: bool) -> None:
+    def __init__(self, file_back: FileBack | None = None) -> None:
+        """With a way to file an answer back, it takes a question and looks only in the pages."""
+        question = file_back is not None
+        self._file_back = file_back
         super().__init__("Ask the memory" if question else "Search", "full")
         self._question = question
         self._ticked: list[str] = []
@@ -52,16 +72,17 @@ class Search(SteersTable, Dialog[str]):
         return ("[x]", "good") if match.path in self._ticked else ("[ ]", "muted")
 
     @on(Input.Changed)
-    @work(exclusive=True)
+    @work(exclusive=True, group=RESULTS)
     async def _search(self) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
-        found = await matches_for(self.core, self._box.value, _MOST_MATCHES, self._question)
+        search = asking.pages_for if self._question else asking.search
+        found = await titled(search(self._box.value, _MOST_MATCHES))
         columns: list[Column[Match]] = [
             Column("", self._mark, 3 if self._question else 7),
-            Column("", lambda match: previews.title_of(self.core, match.path)),
+            Column("", lambda match: found[match]),
         ]
         self.table.empty = "Nothing matches." if self._box.value.strip() else ""
-        self.table.show(columns, found, lambda match: match.path, keep_cursor=False)
+        self.table.show(columns, list(found), lambda match: match.path, keep_cursor=False)
 
     @on(RowTable.Moved)
     def _preview(self) -> None:
@@ -69,8 +90,8 @@ class Search(SteersTable, Dialog[str]):
         if match is None:
             self.reader.show([])
             return
-        lead = [highlighted(self.core, match.snippet), Text()]
-        self.reader.show([*lead, *previews.of_path(self.core, match.path)], match.path)
+        lead = [_highlighted(match.snippet), Text()]
+        self.reader.show([*lead, *previews.of_path(match.path)], match.path)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._question or action not in ("tick", "answer")
@@ -86,4 +107,5 @@ class Search(SteersTable, Dialog[str]):
             self.table.redraw()
 
     def action_answer(self) -> None:
-        self.attempt(lambda: file_back(self.core, self._box.value, self._ticked))
+        if file_back := self._file_back:
+            self.attempt(lambda: file_back(self._box.value, self._ticked))

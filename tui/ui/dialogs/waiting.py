@@ -2,15 +2,15 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.widgets import ProgressBar
 
 from tui.errors import NothingToDo
-from tui.ui.core import Core
 from tui.ui.dialogs.dialog import Dialog
+from tui.ui.shell import ask
 
 Outcome = TypeVar("Outcome")
 _UNNOTICED_SECONDS = 0.2
@@ -21,16 +21,16 @@ class Waiting(Dialog[None]):
         yield ProgressBar(show_percentage=False, show_eta=False)
 
 
-async def slowly(core: Core, title: str, work: Callable[[Callable[[], bool]], Outcome]) -> Outcome:
+async def slowly(title: str, work: Callable[[Callable[[], bool]], Awaitable[Outcome]]) -> Outcome:
     """`work` gets a function that says whether it was given up on."""
     given_up = threading.Event()
-    task = asyncio.ensure_future(asyncio.to_thread(work, given_up.is_set))
+    task = asyncio.ensure_future(work(given_up.is_set))
     try:
         await asyncio.wait([task], timeout=_UNNOTICED_SECONDS)
         if not task.done():
             dialog = Waiting(title)
             task.add_done_callback(lambda _: dialog.call_later(dialog.close))
-            await core.ask(dialog)
+            await ask(dialog)
         if not task.done():
             raise NothingToDo("given up; nothing was written")
         return task.result()

@@ -5,14 +5,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 from textual.widgets.text_area import Selection
 
-from tui.ui.dialogs.dialog import Answer, Dialog
+from tui.api.unsaved import Unsaved
+from tui.ui.dialogs.choose import Guarded
+from tui.ui.dialogs.dialog import Answer
 from tui.ui.dialogs.form import Field, FieldRow
 from tui.ui.keys import bind
 from tui.ui.widgets.text_boxes import TextBox
-from tui.workspace.rescue import Unsaved
 
 
-class Writing(Dialog[Answer]):
+class Writing(Guarded[Answer]):
     BINDINGS = [bind("writing.save", "ctrl+s", "Save")]
     AUTO_FOCUS = "TextBox"
 

@@ -1,1 +1,1 @@
-"""Tasks that take several steps: ask, hand a job to the writer, say what happened."""
+"""Flows that several screens share. A flow asks, applies a change, and says what happened."""

@@ -1,24 +1,18 @@
 """From a source, or a session's notes, to pages in the memory."""
 
-from collections.abc import Callable
+import os
 
+from tui.api import ingesting
+from tui.api.ingesting import Ingested, Proposal, Source
+from tui.api.pages import store_path
 from tui.errors import NothingToDo
-from tui.files.steps import Plan
-from tui.memory import layout
-from tui.memory.host import Host
-from tui.memory.pages import Page
-from tui.memory.promotion import earlier_versions
-from tui.memory.proposals import Proposal
-from tui.memory.sources import Source
 from tui.ui.blocks import words
-from tui.ui.core import Core
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.proposals import Proposals
 from tui.ui.dialogs.waiting import slowly
-from tui.workspace import ingest as ingesting
+from tui.ui.shell import act, ask, shell
 
-_VERDICT_INKS = {"keep": "good", "revise": "warn", "drop": "bad"}
 _FIELDS = (
     Field("File or URL", hint="Text, Markdown, HTML or PDF; or https://…"),
     Field("Domain", hint="inbox"),
@@ -30,72 +24,54 @@ _FIELDS = (
 )
 
 
-def _host(core: Core, given_up: Callable[[], bool]) -> Host | None:
-    host = ingesting.chosen_host(core.workspace)
-    return host and host._replace(cancelled=given_up)
+async def ingest() -> None:
+    api = shell().api
 
-
-async def ingest(core: Core) -> None:
-    async def submit(location: str, domain: str, *details: str) -> Plan | None:
+    async def submit(location: str, domain: str, *details: str) -> Ingested | None:
         if not location:
             raise NothingToDo("name a file or a URL")
         source_class, licence, title, author, keep = details
         location = typed_path(location)
-        if core.workspace.disk.exists(location):
-            location = str(core.workspace.disk.root / location)
+        if os.path.lexists(api.root / location):
+            location = str(api.root / location)
         request = ingesting.Request(
             location, source_class, licence, title, author, "", yes_or_no(keep, "Keep original")
         )
-        source = await slowly(
-            core, "Reading the source", lambda _: ingesting.acquire(core.workspace, request)
-        )
-        return await _propose(core, source, domain)
+        source = await slowly("Reading the source", lambda _: api.fetch(ingesting.acquire(request)))
+        return await _propose(source, domain)
 
-    await _show_result(core, await core.ask(Form("Ingest a source", _FIELDS, submit)))
+    await _show(await ask(Form("Ingest a source", _FIELDS, submit)))
 
 
-async def distil(core: Core, session_id: str) -> None:
-    source, topic = await slowly(
-        core, "Reading the session", lambda _: ingesting.session_source(core.workspace, session_id)
-    )
-    await _show_result(core, await _propose(core, source, topic))
+async def distil(session_id: str) -> None:
+    reading = shell().api.fetch(ingesting.session_source(session_id), whole_store=True)
+    await _show(await _propose(*await slowly("Reading the session", lambda _: reading)))
 
 
-async def _propose(core: Core, source: Source, domain: str) -> Plan | None:
-    proposals = await slowly(
-        core,
+async def _propose(source: Source, domain: str) -> Ingested | None:
+    api = shell().api
+    known = await api.fetch(ingesting.standing(source), whole_store=True)
+    proposed = await slowly(
         "Distilling pages",
-        lambda given_up: ingesting.propose(core.workspace, source, _host(core, given_up), domain),
+        lambda given_up: api.fetch(ingesting.propose(source, known, domain, None, given_up)),
     )
 
-    async def promote(accepted: list[Proposal]) -> Plan | None:
+    async def promote(accepted: list[Proposal]) -> Ingested | None:
         update: bool | None = False
-        if earlier_versions(core.snapshot.memory, source):
-            said = words(core, f"{source.origin} was ingested before, with other text.")
+        if known.has_earlier_version:
+            said = words(api.redact(f"{source.origin} was ingested before, with other text."))
             options = [
                 Option("u", "Update", True, "its earlier pages go to the trash"),
                 Option("k", "Keep both", False, "the versions stand side by side"),
             ]
-            update = await core.ask(Choose("This source has changed", [said], options))
-        if update is None:
-            return None
-        return await core.act(core.memory_jobs.ingest(source, accepted, update))
+            update = await ask(Choose("This source has changed", [said], options))
+        return None if update is None else await act(ingesting.ingest(source, accepted, update))
 
-    return await core.ask(Proposals(source, proposals, promote))
-
-
-async def _show_result(core: Core, plan: Plan | None) -> None:
-    if plan and plan.report["pages"]:
-        await core.go_to(layout.store_path(plan.report["pages"][0]))
+    if not proposed.pages:
+        return await promote([])
+    return await ask(Proposals(source, known, proposed.pages, promote))
 
 
-async def review(core: Core, page: Page) -> None:
-    (advice,) = await slowly(
-        core,
-        "Asking for a review",
-        lambda given_up: ingesting.review(core.workspace, [page.name], _host(core, given_up)),
-    )
-    verdict = words(core, advice.verdict.title(), _VERDICT_INKS[advice.verdict])
-    reasons = [words(core, f"• {reason}") for reason in advice.reasons]
-    caveat = words(core, "This is a model's advice. Nothing was changed.", "muted")
-    await core.ask(Choose(f"Review of {page.name}", [verdict, *reasons, caveat]))
+async def _show(ingested: Ingested | None) -> None:
+    if ingested and ingested.pages:
+        await shell().go_to(store_path(ingested.pages[0]))

@@ -1,18 +1,18 @@
 """Choosing, adopting, grading and scoring topics."""
 
 from datetime import date
+from pathlib import PurePath
 
+from tui.api import topics
+from tui.api.topics import GRADES, MASTERED, SCORES, Scored, Topic, schedule
 from tui.clock import local_day
 from tui.errors import NothingToDo, Refused
-from tui.files.steps import Plan
-from tui.study.scheduling import GRADES, schedule
-from tui.study.topics import MASTERED, SCORES, Topic, note_stem
 from tui.text import count
 from tui.ui.blocks import words
-from tui.ui.core import Core
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.pick import Candidate, Pick
+from tui.ui.shell import act, ask, read, shell
 
 _SCORE_HINTS = (
     "You can say why it is true",
@@ -22,27 +22,26 @@ _SCORE_HINTS = (
 )
 
 
-async def pick_topic(core: Core, title: str) -> Candidate | None:
-    topics = sorted(core.snapshot.vault.by_id.values(), key=lambda topic: topic.title.lower())
-    candidates = [Candidate(topic.id, topic.title, topic.difficulty) for topic in topics]
-    return await core.ask(Pick(title, candidates, "a new topic"))
+async def pick_topic(title: str) -> Candidate | None:
+    known = sorted(shell().api.topics.values(), key=lambda topic: topic.title.lower())
+    candidates = [Candidate(topic.id, topic.title, topic.difficulty) for topic in known]
+    return await ask(Pick(title, candidates, "a new topic"))
 
 
-async def topic_id_of(core: Core, picked: Candidate) -> str:
+async def topic_id_of(picked: Candidate) -> str:
     """A topic that was only typed is added first."""
     if picked.value:
         return picked.value
-    added = await core.act(core.study_jobs.add_topic(picked.label), None)
-    return str(added.report["topic_id"])
+    return (await act(topics.add(picked.label), None)).topic_id
 
 
-async def adopt(core: Core) -> None:
-    notes = [Candidate(n.path, note_stem(n.path), n.path) for n in core.snapshot.vault.others]
+async def adopt() -> None:
+    notes = [Candidate(path, PurePath(path).stem, path) for path in read(topics.adoptable())]
     if not notes:
         raise NothingToDo("every Markdown note in this folder is a topic already")
-    if picked := await core.ask(Pick("Make a note a topic", notes)):
-        await core.act(core.study_jobs.adopt(picked.value))
-        await core.go_to(picked.value)
+    if picked := await ask(Pick("Make a note a topic", notes)):
+        await act(topics.adopt(picked.value))
+        await shell().go_to(picked.value)
 
 
 def _next_review(topic: Topic, mark: int, today: date) -> str:
@@ -50,20 +49,20 @@ def _next_review(topic: Topic, mark: int, today: date) -> str:
     return f"in {count(planned.interval_days, 'day')}, {date.fromisoformat(planned.due_at):%d %b}"
 
 
-async def grade(core: Core, topic: Topic, lead: str = "", hint: str = "") -> bool:
+async def grade(topic: Topic, lead: str = "", hint: str = "") -> bool:
     """Whether a grade was given."""
-    today = local_day(core.workspace.clock())
+    today = local_day(shell().api.now())
     grades = [
         Option(str(mark), meaning, mark, _next_review(topic, mark, today))
         for mark, meaning in enumerate(GRADES)
     ]
-    question = words(core, f"How well do you recall {topic.title}?")
-    blocks = [words(core, lead, "good"), question] if lead else [question]
+    question = words(f"How well do you recall {topic.title}?")
+    blocks = [words(lead, "good"), question] if lead else [question]
     options: list[Option[int]] = [Option("s", "Skip", -1, "the schedule stays"), *grades]
-    mark = await core.ask(Choose("Grade your recall", [*blocks], options))
+    mark = await ask(Choose("Grade your recall", [*blocks], options))
     if mark is None or mark < 0:
         return False
-    await core.act(core.study_jobs.review(topic.id, mark), hint)
+    await act(topics.review(topic.id, mark), hint)
     return True
 
 
@@ -77,14 +76,14 @@ def _share(text: str, name: str) -> float:
     return percent / 100
 
 
-async def score(core: Core, topic: Topic) -> None:
-    async def submit(*typed: str) -> Plan:
+async def score(topic: Topic) -> None:
+    async def submit(*typed: str) -> Scored:
         scores = {name: _share(text, name) for name, text in zip(SCORES, typed, strict=True)}
-        return await core.act(core.study_jobs.score(topic.id, scores))
+        return await act(topics.score(topic.id, scores))
 
     fields = [
         Field(f"{name.title()} %", f"{100 * value:g}" if value else "", hint)
         for name, value, hint in zip(SCORES, topic.scores, _SCORE_HINTS, strict=True)
     ]
     remark = f"From {MASTERED:.0%} overall, the topics that need this one are unblocked."
-    await core.ask(Form(f"Mastery of {topic.title}", fields, submit, remark))
+    await ask(Form(f"Mastery of {topic.title}", fields, submit, remark))

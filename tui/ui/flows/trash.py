@@ -4,32 +4,32 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from tui.api import trash
 from tui.errors import NothingToDo
 from tui.text import count
-from tui.ui.core import Core
 from tui.ui.dialogs.choose import confirm
 from tui.ui.dialogs.pick import Candidate, Pick
-from tui.workspace.trash import empty_trash_jobs
+from tui.ui.shell import ask, read, shell
 
 
-async def from_trash(core: Core, kind: str, trashed: Sequence[Candidate]) -> str:
+async def from_trash(kind: str, trashed: Sequence[Candidate]) -> str:
     """The name last put there from this window or, with none to undo, the one that is picked."""
     if not trashed:
         raise NothingToDo(f"there is no {kind} in the trash")
     names = {candidate.value for candidate in trashed}
-    for name in reversed(core.discarded):
+    for name in reversed(shell().discarded):
         if name in names:
-            core.discarded.remove(name)
+            shell().discarded.remove(name)
             return name
-    picked = await core.ask(Pick(f"Restore a {kind}", trashed))
+    picked = await ask(Pick(f"Restore a {kind}", trashed))
     return picked.value if picked else ""
 
 
-async def empty_trash(core: Core) -> None:
-    total = len(core.snapshot.study.trash) + len(core.snapshot.memory.trash)
+async def empty_trash() -> None:
+    total = len(read(trash.contents()))
     if not total:
         raise NothingToDo("the trash is empty")
     warning = Text(f"{count(total, 'file')} would be deleted. This cannot be undone.")
-    if await core.ask(confirm("Empty the trash", [warning], "Delete them", "Keep them")):
-        for job in empty_trash_jobs(core.workspace.disk):
-            await core.act(job)
+    if await ask(confirm("Empty the trash", [warning], "Delete them", "Keep them")):
+        deleted = sum(len(done.result) for done in await shell().api.apply_all(trash.empty()))
+        shell().tell(f"{count(deleted, 'file')} deleted")

@@ -9,7 +9,7 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tui.ui.core import InCore
+from tui.ui.shell import InShell
 
 
 def draw(inks: Console, text: Text, width: int, base: Style) -> Strip:
@@ -23,7 +23,7 @@ def pressing(key: str) -> Style:
     return Style.from_meta({"press": key})
 
 
-class Lines(InCore, Widget):
+class Lines(InShell, Widget):
     DEFAULT_CSS = "Lines { height: 1; }"
     ALLOW_SELECT = False
 
@@ -44,7 +44,7 @@ class Lines(InCore, Widget):
 
     def render_line(self, y: int) -> Strip:
         text = self.lines[y] if y < len(self.lines) else Text()
-        return draw(self.core.inks, text, self.size.width, self.rich_style)
+        return draw(self.shell.inks, text, self.size.width, self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("press"):

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Generic, NamedTuple
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input
 
-from tui.text import folded
-from tui.ui.core import InCore
+from tui.api.lists import Selection
+from tui.text import count, folded
 from tui.ui.keys import bind
+from tui.ui.shell import InShell
+from tui.ui.widgets.indexed_rows import IndexedRows, Source
 from tui.ui.widgets.table import STEPS, Column, Heading, Row, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
 
@@ -35,9 +37,14 @@ class Sheet(Generic[Row]):
     words: Callable[[Row], str]  # What the filter looks in.
     empty: str = ""
     orders: Sequence[Order] = (Order(""),)
+    source: Source | None = None  # Further rows, below those that are given to `show`.
 
 
-class Listing(InCore, SteersTable, Vertical, Generic[Row]):
+def _headed(name: str, group: list[Row]) -> list[Row | Heading]:
+    return [Heading(f"{name} ({len(group):,})" if name else ""), *group]
+
+
+class Listing(InShell, SteersTable, Vertical, Generic[Row]):
     BINDINGS = [
         bind("list.filter", "slash", "Filter", "Show only the rows that hold some words"),
         bind("list.order", "o", "Order", "Sort or group the rows another way"),
@@ -78,10 +85,19 @@ class Listing(InCore, SteersTable, Vertical, Generic[Row]):
             self._drop_filter()
         self._rows, self._remark = rows, remark
         self._sort()
-        self._fill(keep_cursor=same_sheet)
+        if self.sheet.source and same_sheet and self.table.rows:
+            self._select_again(self.sheet.source)
+        else:
+            self._fill(keep_cursor=same_sheet)
+
+    @work(exclusive=True, group="select")
+    async def _select_again(self, source: Source) -> None:
+        """Off the event loop, since files can change while the learner is moving through them."""
+        order = self.sheet.orders[self._order].name
+        self._fill(True, await self.api.fetch(source.select(self.box.value, order)))
 
     def select(self, key: Hashable) -> bool:
-        if self.table.find(key) is None and self.box.value:
+        if self.table.find(key) is None:  # It is filtered out, or newer than the rows.
             self.action_clear_filter()
         index = self.table.find(key)
         if index is not None:
@@ -102,15 +118,22 @@ class Listing(InCore, SteersTable, Vertical, Generic[Row]):
             kept = [index for index in kept if word in self._words[index]]
         return [self._ordered[index] for index in kept]
 
-    def _fill(self, keep_cursor: bool) -> None:
+    def _fill(self, keep_cursor: bool, selection: Selection | None = None) -> None:
         sheet, rows, order = self.sheet, self._matching(), self.sheet.orders[self._order]
-        shown: list[Row | Heading] = []
-        for name, members in groupby(rows, order.group) if order.group else ():
-            group = list(members)
-            shown += [Heading(f"{name} ({len(group):,})" if name else ""), *group]
-        self.table.empty = "No row matches the filter." if self._rows else sheet.empty
-        self.table.show(sheet.columns, shown or rows, sheet.key, keep_cursor)
-        tally = f"{len(rows):,} of {len(self._rows):,} match" * bool(self.box.value)
+        shown: Sequence[Row | Heading] = rows
+        tally = f"{len(rows):,} of {len(self._rows):,} match"
+        if selection is None:
+            self.workers.cancel_group(self, "select")
+        if sheet.source:
+            selection = selection or self.api.read(sheet.source.select(self.box.value, order.name))
+            shown = indexed = IndexedRows(self.api, sheet.source, selection, rows, sheet.key)
+            tally = count(indexed.total, "match", "matches")
+        elif order.group:
+            groups = [(name, list(members)) for name, members in groupby(rows, order.group)]
+            shown = [row for name, group in groups for row in _headed(name, group)]
+        self.table.empty = "No row matches the filter." if self.box.value else sheet.empty
+        self.table.show(sheet.columns, shown, sheet.key, keep_cursor)
+        tally = tally if self.box.value else ""
         self.border_title = Content(sheet.title)
         self.border_subtitle = Content(" · ".join(filter(None, (tally, self._remark, order.name))))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from tui.files.markdown import fenced_lines
+from tui.api.markdown import fenced_lines
 
 _MOST_LINES = 30
 _MOST_CHARACTERS = 2500

@@ -14,7 +14,7 @@ from rich.style import Style
 from rich.syntax import Syntax
 from rich.text import Text
 
-from tui.files.markdown import WIKILINK, link_target
+from tui.api.markdown import WIKILINK, wikilink
 from tui.text import printable
 
 
@@ -24,7 +24,7 @@ def _wikilink(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         token = state.push("wikilink", "", 0)
-        token.content, token.info = match[0], link_target(match)
+        token.content, token.info = match[0], wikilink(match, 0).target
     state.pos = match.end()
     return True
 

@@ -13,20 +13,21 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.ui.core import InCore
+from tui.text import printable
+from tui.ui.shell import InShell
 from tui.ui.widgets.table import MOVES
 
 
-class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
+class Reader(InShell, ScrollView, can_focus=True, inherit_bindings=False):
     """A block may have `lines`, its likely height. One that has not is taken for a single line."""
 
     BINDINGS = [*MOVES]
     ALLOW_SELECT = False
 
     class Followed(Message):
-        def __init__(self, target: str) -> None:
+        def __init__(self, target: str, source: str) -> None:
             super().__init__()
-            self.target = target
+            self.target, self.source = target, source
 
     def __init__(self, title: str = "", id: str | None = None) -> None:
         super().__init__(id=id, classes="frame" if title else "")
@@ -47,7 +48,7 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         self._blocks, self._rendered = list(blocks), {}
         self._heights = [getattr(block, "lines", 1) for block in self._blocks]
         if title:
-            self.border_title = Content(self.core.safe(title))
+            self.border_title = Content(printable(title))
         if subject != self._subject:
             self._subject = subject
             self.scroll_to(y=0, animate=False, immediate=True, force=True)
@@ -55,7 +56,7 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         self.redraw()
 
     def _render_block(self, index: int, width: int) -> None:
-        inks = self.core.inks
+        inks = self.shell.inks
         lines = inks.render_lines(self._blocks[index], inks.options.update_width(width), pad=False)
         self._rendered[index] = [Strip(line) for line in lines]
         self._heights[index] = len(lines)
@@ -64,8 +65,8 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
         width = self.scrollable_content_region.width
         if width <= 0:
             return
-        if self._drawn_for != (width, self.core.inks):
-            self._drawn_for, self._rendered = (width, self.core.inks), {}
+        if self._drawn_for != (width, self.shell.inks):
+            self._drawn_for, self._rendered = (width, self.shell.inks), {}
         index = max(0, bisect_right(self._tops, int(self.scroll_y)) - 1)
         to_cover = int(self.scroll_y) - self._tops[index] + max(self.size.height, self.grows_to)
         while to_cover > 0 and index < len(self._blocks):
@@ -100,7 +101,7 @@ class Reader(InCore, ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         if target := event.style.meta.get("wikilink"):
-            self.post_message(self.Followed(target))
+            self.post_message(self.Followed(target, str(self._subject or "")))
 
     def _scroll(self, lines: float) -> None:
         self.scroll_to(y=self.scroll_y + lines, animate=False, immediate=True)

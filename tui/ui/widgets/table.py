@@ -1,5 +1,6 @@
 """A table that draws only its visible rows, so its cost does not grow with their number."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -14,9 +15,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tui.text import one_line
-from tui.ui.core import InCore
+from tui.text import one_line, printable
 from tui.ui.keys import bind
+from tui.ui.shell import InShell
 from tui.ui.widgets.line import draw
 
 Row = TypeVar("Row")
@@ -59,7 +60,14 @@ class Heading(NamedTuple):
     text: str
 
 
-class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
+class Located(ABC):
+    """Rows that can say where a key is, without each one being looked at."""
+
+    @abstractmethod
+    def position(self, key: Hashable) -> int | None: ...
+
+
+class RowTable(InShell, ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
     BINDINGS = [*MOVES]
     COMPONENT_CLASSES = {"row-table--cursor"}
     ALLOW_SELECT = False
@@ -110,6 +118,8 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         self.move_to(stays if found is None else found, reveal=found != self.cursor)
 
     def find(self, key: Hashable) -> int | None:
+        if isinstance(self.rows, Located):
+            return self.rows.position(key)
         everywhere = range(len(self.rows))
         for index in chain(everywhere[self.cursor : self.cursor + 1], everywhere):
             row = self.rows[index]
@@ -136,7 +146,7 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
 
     def _reveal(self) -> None:
         visible = self.size.height - self._header
-        above = self.cursor > 0 and isinstance(self.rows[self.cursor - 1], Heading)
+        above = 1 if self.cursor > 0 and isinstance(self.rows[self.cursor - 1], Heading) else 0
         top = max(min(int(self.scroll_y), self.cursor - above), self.cursor - visible + 1)
         if visible > 0:
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
@@ -182,7 +192,7 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
         if isinstance(cell, Text):
             return cell.copy()
         words, ink = (cell, "") if isinstance(cell, str) else cell
-        return Text(one_line(self.core.safe(words)[:_LONGEST_CELL]), ink)
+        return Text(one_line(printable(words)[:_LONGEST_CELL]), ink)
 
     def _line(self, cell_of: Callable[[Column[Row]], Any], width: int) -> Text:
         cells = []
@@ -199,7 +209,7 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
             self.scrollable_content_region.width,
             self.rich_style,
             self.get_component_rich_style("row-table--cursor"),
-            self.core.inks,
+            self.shell.inks,
         )
         if look != self._look or len(self._drawn) > _MOST_LINES_KEPT:
             self._look, self._drawn = look, {}
@@ -219,7 +229,7 @@ class RowTable(InCore, ScrollView, Generic[Row], can_focus=True, inherit_binding
 
     def _words(self, index: int, width: int) -> Text:
         if not self.rows:
-            lines = Text(self.empty, "muted").wrap(self.core.inks, max(1, width - 2))
+            lines = Text(self.empty, "muted").wrap(self.shell.inks, max(1, width - 2))
             return lines[index] if index < len(lines) else Text()
         if index == _HEADER:
             return self._line(lambda column: (column.title, "muted"), width)

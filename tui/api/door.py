@@ -1,0 +1,127 @@
+"""`Api`, which carries out requests."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from tui.api.redaction import Value, redacted
+from tui.api.requests import Change, Query
+from tui.clock import Clock, Instant, system_clock
+from tui.files import jobs
+from tui.files.steps import Move, Plan
+from tui.workspace.discovery import find_workspace
+from tui.workspace.settings import Settings, load_settings
+from tui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tui.index.worker import Worker
+
+Result = TypeVar("Result", covariant=True)
+
+
+class Action(NamedTuple):
+    action: str
+    path: str
+    to: str = ""
+
+
+class Done(NamedTuple, Generic[Result]):
+    """What a change did or, in a preview, would do."""
+
+    result: Result
+    summary: str
+    steps: list[Action]
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return getattr(self.result, "warnings", ())
+
+
+def _answer(workspace: Workspace, query: Query[Result]) -> Result:
+    return redacted(workspace.scanner, query.answer(workspace))
+
+
+def _plan(workspace: Workspace, change: Change[Result]) -> Plan[Result]:
+    return change.plan(workspace)
+
+
+class Api:
+    """asyncio is imported on use, since most commands only read."""
+
+    _planner: "Worker | None" = None
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @staticmethod
+    def open(folder: str | None, clock: Clock = system_clock) -> "Api":
+        return Api(Workspace(find_workspace(folder), load_settings(), clock))
+
+    @property
+    def root(self) -> Path:
+        return self._workspace.disk.root
+
+    @property
+    def settings(self) -> Settings:
+        return self._workspace.settings
+
+    def now(self) -> Instant:
+        return self._workspace.clock()
+
+    def report_progress(self, report: Callable[[str, int, int], None]) -> None:
+        self._workspace.progress = report
+
+    def redact(self, value: Value) -> Value:
+        """For what did not come through the door, such as an error or the user's own input."""
+        return redacted(self._workspace.scanner, value)
+
+    def read(self, query: Query[Result]) -> Result:
+        result: Result = self._workspace.run(_answer, query)
+        return result
+
+    async def fetch(self, query: Query[Result], whole_store: bool = False) -> Result:
+        """As `read`, off the event loop. In the app, a `whole_store` query leaves the process."""
+        import asyncio
+
+        worker = self._planner if whole_store else None
+        result: Result = await asyncio.to_thread(self._workspace.run, _answer, query, worker=worker)
+        return result
+
+    def job(self, change: Change[Any]) -> jobs.Job:
+        return jobs.Job(
+            change.label,
+            change.store,
+            lambda: self._workspace.run(_plan, change, worker=self._planner),
+        )
+
+    def preview(self, change: Change[Result]) -> Done[Result]:
+        from tui.files.writer import preview
+
+        return self._done(preview(self._workspace.disk, self.job(change)))
+
+    async def apply(self, change: Change[Result]) -> Done[Result]:
+        (done,) = await self.apply_all([change])
+        return done
+
+    async def apply_all(self, changes: Sequence[Change[Result]]) -> list[Done[Result]]:
+        """Each is tried, even if another fails. Then the first failure is raised."""
+        results = await self._write([self.job(change) for change in changes])
+        return [self._done(result.done()) for result in results]
+
+    async def _write(self, queue: list[jobs.Job]) -> list[jobs.Result]:
+        from tui.files.writer import Writer
+
+        async with Writer(self._workspace.disk) as writer:
+            submitted = [writer.submit(job) for job in queue]
+        return [result.result() for result in submitted]
+
+    def _done(self, plan: Plan[Result]) -> Done[Result]:
+        steps = [
+            Action(
+                type(step).__name__.lower(),
+                step.path,
+                step.target if isinstance(step, Move) else "",
+            )
+            for step in plan.steps
+        ]
+        return self.redact(Done(plan.result, plan.summary, steps))

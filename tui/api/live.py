@@ -1,0 +1,172 @@
+"""The door of an open app: the workspace kept live, and what its screens show at a glance."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import NamedTuple
+
+from tui.api.door import Api
+from tui.api.status import DraftStatus, RunningStatus, draft_status, running_status
+from tui.clock import MINUTE, local_day
+from tui.files import jobs
+from tui.lint.findings import Finding
+from tui.memory import layout as memory_layout
+from tui.study import layout
+from tui.study.plans.session_notes import last_checkpoint, session_time
+from tui.study.sessions.confirmed import Session
+from tui.study.topics.agenda import Item, agenda
+from tui.study.topics.topic import Topic
+from tui.workspace.audit import AREAS, Quoted, in_order
+from tui.workspace.health import DRIFTED, SKIPPED, Concern, draft_concerns
+from tui.workspace.monitor import (
+    AUDIT as AUDIT,
+    FILES,
+    PROGRESS as PROGRESS,
+    WRITER as WRITER,
+    Monitor,
+    Outcome,
+)
+from tui.workspace.workspace import Workspace
+
+
+class Overview(NamedTuple):
+    seen: int = 0
+    counted: int = 0
+    running: RunningStatus | None = None
+    is_unfinished: bool = False  # An End was cut short.
+    idle_minutes: int = 0  # Since the running session's last checkpoint.
+    was_paused: bool = False
+    waiting: Sequence[DraftStatus] = ()
+    own_drafts: Sequence[DraftStatus] = ()
+    latest: Session | None = None
+    last_ended: Session | None = None
+
+
+class Holdings(NamedTuple):
+    """Whether there is any of each thing, for the keys that need one."""
+
+    pages: bool = False
+    other_notes: bool = False
+    memory_store: bool = False
+    trashed_drafts: bool = False
+    trashed_pages: bool = False
+
+
+class Findings(NamedTuple):
+    shown: list[Finding]
+    summary: Counter[str]
+    quoted: list[Quoted]
+
+
+def _holdings(workspace: Workspace) -> Holdings:
+    db, below = (
+        workspace.index.db,
+        "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1",
+    )
+    outside_stores = "(path < '.' OR path > '/') AND kind = 'note'"
+    topics = "SELECT file FROM topics WHERE id IS NOT NULL"
+    return Holdings(
+        pages=bool(db.value("SELECT 1 FROM pages LIMIT 1")),
+        other_notes=bool(
+            db.value(f"SELECT 1 FROM files WHERE {outside_stores} AND id NOT IN ({topics}) LIMIT 1")
+        ),
+        memory_store=workspace.disk.exists(memory_layout.FOLDER),
+        trashed_drafts=bool(db.value(below, layout.TRASH)),
+        trashed_pages=bool(db.value(below, memory_layout.TRASH)),
+    )
+
+
+class LiveApi(Api):
+    def __init__(self, api: Api, listener: Callable[[str], None]) -> None:
+        super().__init__(api._workspace)
+        self.monitor = Monitor(self._workspace, self._heard)
+        self._planner = self.monitor.planner
+        self._listener = listener
+        self._shown: object = None
+        self._gathered: list[Concern] = []
+        self.overview, self.holdings = Overview(), Holdings()
+        self.queue: list[Item] = []
+        self.topics: dict[str, Topic] = {}
+        self.concerns: list[Concern] = []
+        self.findings: Findings | None = None
+
+    def running(self) -> AbstractAsyncContextManager[None]:
+        return self.monitor.running()
+
+    @property
+    def is_ready(self) -> bool:
+        return self.monitor.current is not None
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether some window, this one or another, is timing the running session."""
+        return self._workspace.is_being_timed
+
+    @property
+    def memory_is_stale(self) -> bool:
+        return any(
+            c.state == DRIFTED and c.path.startswith(memory_layout.FOLDER) for c in self.concerns
+        )
+
+    @property
+    def writes(self) -> list[Outcome]:
+        """Queued jobs, which have no time yet, and then finished ones. Newest first."""
+        queued = [Outcome(0, label, False, "", ()) for label in self.monitor.writer.pending]
+        return self.redact([*reversed(queued), *reversed(self.monitor.results)])
+
+    def title(self, topic_id: str) -> str:
+        topic = self.topics.get(topic_id)
+        return topic.title if topic else self.redact(topic_id) or "(no topic)"
+
+    async def _write(self, queue: list[jobs.Job]) -> list[jobs.Result]:
+        return list(await asyncio.gather(*map(self.monitor.run, queue)))
+
+    def _heard(self, event: str) -> None:
+        if event == FILES:
+            self.take_stock()
+        if event in (FILES, AUDIT):
+            self._gather_concerns()
+        if event == AUDIT and len(self.monitor.linted) == len(AREAS):
+            linted = self.monitor.linted.values()
+            self.findings = Findings(
+                in_order([found for area in linted for found in area.findings]),
+                sum((Counter(area.summary) for area in linted), Counter()),
+                self.redact([row for area in linted for row in area.quoted]),
+            )
+        self._listener(event)
+
+    def take_stock(self) -> None:
+        """Also as time passes: drafts age, and the day turns."""
+        current, vault, now = self.monitor.current, self.monitor.vault, self.now()
+        if current is None:
+            return
+        history, checkpoint = current.history, last_checkpoint(current.own_drafts)
+        since = checkpoint.at if checkpoint else current.running and current.running.start
+        overview = Overview(
+            seen=history.seen,
+            counted=history.counted,
+            running=running_status(current, vault),
+            is_unfinished=current.finished is not None,
+            idle_minutes=max(0, session_time(current.own_drafts, now) - (since or now)) // MINUTE,
+            was_paused=bool(checkpoint and checkpoint.is_paused),
+            waiting=[draft_status(current, vault, draft) for draft in current.waiting_drafts],
+            own_drafts=[draft_status(current, vault, draft) for draft in current.own_drafts],
+            latest=history.latest,
+            last_ended=history.last_ended,
+        )
+        self.overview = self.redact(overview)
+        if self._shown != (self.monitor.version, local_day(now)):
+            self._shown = self.monitor.version, local_day(now)
+            self.queue = self.redact(agenda(vault, local_day(now)))
+            self.topics = {item.topic.id: item.topic for item in self.queue}
+            self.holdings = self._workspace.run(_holdings)
+
+    def _gather_concerns(self) -> None:
+        current, found = self.monitor.current, self.monitor.notices
+        if current:
+            skipped = [Concern(SKIPPED, *item) for item in current.history.skipped]
+            audited = [concern for area in self.monitor.concerns.values() for concern in area]
+            found = [*skipped, *audited, *draft_concerns(current), *found]
+        if found != self._gathered:
+            self._gathered, self.concerns = found, self.redact(found)

@@ -1,0 +1,116 @@
+"""Writing, renaming, removing and exporting the memory's pages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tui.api.requests import Planning, change, query
+from tui.errors import Refused
+from tui.files.disk import LEDGER_LIMIT, NOTE_LIMIT, File, digest
+from tui.files.steps import Move, Plan
+from tui.memory import layout
+from tui.memory.distilling.outline import DEFAULT_DOMAIN as DEFAULT_DOMAIN, written_page
+from tui.memory.distilling.proposals import Proposal
+from tui.memory.layout import store_path as store_path
+from tui.memory.pages.document import Document, read_document
+from tui.memory.plans import curation, promotion
+from tui.memory.plans.changes import Changes
+from tui.memory.plans.results import Removed, Renamed, Resolved, Restored, Saved, Written
+from tui.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
+
+
+def read_stored(workspace: Workspace, path: str) -> File:
+    is_page = layout.is_page(path.removeprefix(f"{layout.FOLDER}/"))
+    return workspace.disk.read(path, NOTE_LIMIT if is_page else LEDGER_LIMIT)
+
+
+def plan_with(workspace: Workspace, planner: Callable[[Changes], Plan[Result]]) -> Plan[Result]:
+    """Plan a change to the memory store. A write through a link would change a file outside it."""
+    plan = planner(Changes(workspace.memory(), lambda path: read_stored(workspace, path)))
+    moved_to = (step.target for step in plan.steps if isinstance(step, Move))
+    for path in dict.fromkeys([*(step.path for step in plan.steps), *moved_to]):
+        if workspace.disk.resolve(path) != str(workspace.disk.root / path):
+            raise Refused(f"{path} is reached through a link, so nothing was written")
+    return plan
+
+
+def _named(workspace: Workspace, page: str) -> str:
+    """A front end knows a name that holds a secret only in its redacted form."""
+    return layout.page_name(workspace.index.real(layout.store_path(layout.page_name(page))))
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A page as the learner wrote it. It is named after its first line."""
+
+    kind: str
+    domain: str
+    body: str
+
+
+def _proposal(workspace: Workspace, page: Proposal | Typed) -> Proposal:
+    if isinstance(page, Proposal):
+        return page
+    return written_page(page.kind, page.domain, page.body, workspace.scanner)
+
+
+@change("file back", layout.STORE)
+def file_back(at: Planning, page: Proposal | Typed, cited: Sequence[str]) -> Plan[Written]:
+    answer = _proposal(at.workspace, page)
+    return plan_with(at.workspace, lambda c: promotion.plan_file_back(c, at.now, answer, cited))
+
+
+@change("new page", layout.STORE)
+def new_page(at: Planning, page: Proposal | Typed) -> Plan[Written]:
+    new, own = _proposal(at.workspace, page), promotion.OWN_WORDS
+    return plan_with(at.workspace, lambda c: promotion.plan_page(c, at.now, new, own))
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A page that is being edited."""
+
+    text: str
+    base: str  # A digest of the body that the edit begins from.
+    document: Document
+
+
+@query
+def open_page(workspace: Workspace, page: str, base: str = "") -> Opened:
+    """`base` resumes an earlier edit. If the page has changed since, saving keeps both versions."""
+    name = _named(workspace, page)
+    document = read_document(workspace.disk.read(layout.store_path(name)).required())
+    if document.problem:
+        raise Refused(f"{name}: {document.problem}; mend it in your own editor")
+    text, now = workspace.scanner.redact(document.body).lstrip("\n"), digest(document.body)
+    return Opened(text, base or now, document if base in ("", now) else document._replace(body=""))
+
+
+@change("edit page", layout.STORE)
+def edit(at: Planning, page: str, opened: Document, body: str) -> Plan[Saved]:
+    name = _named(at.workspace, page)
+    return plan_with(at.workspace, lambda c: curation.plan_edit(c, at.now, name, opened, body))
+
+
+@change("rename page", layout.STORE)
+def rename(at: Planning, old: str, new: str) -> Plan[Renamed]:
+    return plan_with(
+        at.workspace, lambda c: curation.plan_rename(c, _named(at.workspace, old), new)
+    )
+
+
+@change("remove page", layout.STORE)
+def remove(at: Planning, page: str) -> Plan[Removed]:
+    return plan_with(at.workspace, lambda c: curation.plan_remove(c, _named(at.workspace, page)))
+
+
+@change("restore page", layout.STORE)
+def restore(at: Planning, page: str) -> Plan[Restored]:
+    return plan_with(at.workspace, lambda c: curation.plan_restore(c, page))
+
+
+@change("resolve contradiction", layout.STORE)
+def resolve(at: Planning, first: str, second: str, keep: str = "") -> Plan[Resolved]:
+    return plan_with(at.workspace, lambda c: curation.plan_resolve(c, first, second, keep))

@@ -1,0 +1,216 @@
+"""One file, as a screen shows it. Its text is masked, so lines keep their numbers."""
+
+from typing import NamedTuple
+
+from tui.api.redaction import Checked
+from tui.api.requests import query
+from tui.clock import Instant
+from tui.errors import NothingToDo
+from tui.files.disk import LEDGER_LIMIT, File
+from tui.index import links, parts, stores
+from tui.index.index import Index
+from tui.markdown.frontmatter import body_of
+from tui.markdown.yaml_core import as_text
+from tui.memory import layout
+from tui.memory.pages import schema
+from tui.memory.pages.document import read_document
+from tui.study import layout as study_layout
+from tui.study.sessions.confirmed import Session, own_words, read_session
+from tui.study.sessions.drafts import read_draft
+from tui.study.sessions.views import read_view
+from tui.study.topics import prerequisites
+from tui.study.topics.prerequisites import Branch
+from tui.study.topics.topic import Topic, note_stem, read_topic
+from tui.workspace.workspace import Workspace
+
+
+class Citation(NamedTuple):
+    text: str
+    source_class: str
+    licence: str
+    needs_licence: bool
+
+
+class Contradiction(NamedTuple):
+    holder: str  # The name of the page that records it.
+    target: str  # As that page wrote it.
+    other: str  # The id of whichever of the two is not the page being read.
+
+
+class PageFacts(NamedTuple):
+    name: str
+    domain: str
+    citations: list[Citation]
+    weighting: str
+    contradictions: list[Contradiction]
+
+
+class DraftFacts(NamedTuple):
+    start: Instant | None
+    last_touched: Instant | None
+    problem: str
+
+
+class TopicFacts(NamedTuple):
+    topic: Topic
+    minutes: int
+    last_start: Instant | None
+    needs: list[Branch]
+
+
+class Reading(NamedTuple):
+    path: str
+    title: str
+    text: str
+    problem: str = ""  # Why the text is not shown as Markdown, or at all.
+    topic: str = ""  # For a session or a draft, its topic's title.
+    facts: PageFacts | Session | DraftFacts | TopicFacts | None = None
+    linked_from: tuple[str, ...] = ()
+
+
+def topic_title(index: Index, topic_id: str) -> str:
+    sql = (
+        "SELECT title FROM topics JOIN files ON files.id = file WHERE topics.id = ? ORDER BY "
+        "length(path)"
+    )
+    return index.db.value(sql, parts.storable(topic_id, index.scanner)) or topic_id or "(no topic)"
+
+
+def _title(index: Index, path: str) -> str:
+    kind = parts.kind_of(path)
+    if kind == parts.DRAFT:
+        return f"{topic_title(index, read_draft(index.disk.read(path)).topic_id)}, draft"
+    if kind == parts.SESSION:
+        for session in stores.SessionTable(index).named(note_stem(path)):
+            return f"{topic_title(index, session.topic_id)}, {session.day or 'undated'}"
+    table = "pages" if kind == parts.PAGE else "topics"
+    sql = f"SELECT title FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
+    return index.db.value(sql, index.stored(path)) or path
+
+
+@query
+def titles(workspace: Workspace, paths: list[str]) -> list[str]:
+    return [_title(workspace.index, workspace.index.real(path)) for path in paths]
+
+
+@query
+def read(workspace: Workspace, path: str) -> Reading:
+    index = workspace.index
+    path = index.real(path)
+    file, kind = workspace.disk.read(path), parts.kind_of(path)
+    if kind == parts.PAGE:
+        reading = _page(index, file)
+    elif kind == parts.DRAFT:
+        draft = read_draft(file)
+        facts = DraftFacts(draft.start, draft.last_touched, draft.problem)
+        problem, topic = "" if draft.note else draft.problem, topic_title(index, draft.topic_id)
+        reading = Reading(path, "", draft.notes, problem, topic, facts)
+    else:
+        reading = Reading(path, "", own_words(body_of(file)), file.detail)
+        if kind == parts.SESSION and isinstance(
+            found := read_session(path.rpartition("/")[2], file), Session
+        ):
+            reading = reading._replace(topic=topic_title(index, found.topic_id), facts=found)
+        elif kind == parts.NOTE and isinstance(note := read_topic(path, file), Topic):
+            reading = reading._replace(facts=_topic_facts(index, note))
+    return reading._replace(
+        title=_title(index, path),
+        text=Checked(workspace.scanner.mask(reading.text)),
+        linked_from=tuple(dict.fromkeys(mention.file for mention in links.backlinks(index, path))),
+    )
+
+
+def _topic_facts(index: Index, topic: Topic) -> TopicFacts:
+    sql = "SELECT total(real_minutes), max(start) FROM sessions WHERE topic_id = ? AND NOT is_copy"
+    ((minutes, last_start),) = index.db.rows(sql, parts.storable(topic.id, index.scanner))
+    needs = prerequisites.tree(stores.read_vault(index), topic) if topic.depends_on else ()
+    return TopicFacts(topic, int(minutes), last_start, list(needs))
+
+
+def _page(index: Index, file: File) -> Reading:
+    document, name = read_document(file), layout.page_name(file.path)
+    source = schema.source_of(document.fields)
+    citations = [
+        Citation(
+            schema.citation_text(entry),
+            kind,
+            as_text(entry.get("licence")),
+            layout.is_external(kind),
+        )
+        for entry in schema.entries(source)
+        for kind in [as_text(entry.get("class"))]
+    ]
+    sql = (
+        "SELECT pages.name, target FROM contradictions JOIN pages USING (file) WHERE "
+        "contradictions.name = ?"
+    )
+    held = [
+        Contradiction(name, target, target)
+        for target in schema.texts(document.fields.get("contradicts"))
+    ]
+    against = [
+        Contradiction(holder, target, holder.removesuffix(".md"))
+        for holder, target in index.db.rows(sql, parts.storable(name, index.scanner))
+    ]
+    domain = (layout.name_parts(name) or ("", "", ""))[1]
+    weighting = as_text(source.get("weighting_note"))
+    facts = PageFacts(name, domain, citations if source else [], weighting, held + against)
+    return Reading(file.path, "", document.body, document.problem, "", facts)
+
+
+@query
+def working_memory(workspace: Workspace) -> Reading:
+    hot = read_view(workspace.disk.read(study_layout.HOT))
+    text = workspace.scanner.mask(own_words(hot.note.body)) if hot.note else ""
+    return Reading(hot.file.path, "Working memory", text, hot.problem)
+
+
+@query
+def last_notes(workspace: Workspace, topic_id: str) -> Reading | None:
+    """The latest session on a topic that has any notes."""
+    sessions = stores.SessionTable(workspace.index).of_topic(topic_id)
+    last = next((session for session in sessions if session.gist), None)
+    return last and read(last.path).answer(workspace)
+
+
+@query
+def excerpt(workspace: Workspace, path: str, first: int, last: int) -> list[str]:
+    """Some lines of a file, counted from 1."""
+    file = workspace.disk.read(workspace.index.real(path), LEDGER_LIMIT)
+    return (
+        workspace.scanner.mask(file.text).split("\n", last)[first - 1 : last] if file.data else []
+    )
+
+
+@query
+def location(workspace: Workspace, path: str) -> str:
+    """Where a file really is, for a program that is to open it."""
+    return Checked(workspace.disk.resolve(workspace.index.real(path)))
+
+
+@query
+def follow(workspace: Workspace, target: str, source: str, markdown: bool = False) -> str:
+    path = links.destination(workspace.index, target, workspace.index.real(source), markdown)
+    if path is None:
+        raise NothingToDo(f"nothing is called {target}")
+    return path
+
+
+class Link(NamedTuple):
+    target: str
+    file: str | None  # None when it leads nowhere.
+    line: int
+
+
+@query
+def links_from(workspace: Workspace, path: str) -> list[Link]:
+    index = workspace.index
+    source = index.real(path)
+    sql = (
+        "SELECT target, line, is_markdown FROM links "
+        "WHERE file = (SELECT id FROM files WHERE path = ?) ORDER BY rowid"
+    )
+    return [
+        Link(target, links.destination(index, target, source, markdown), line)
+        for target, line, markdown in index.db.rows(sql, index.stored(source))
+    ]

@@ -1,0 +1,86 @@
+"""Requests: a use case and its arguments, as a value that can be sent to a worker process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from tui.clock import Instant
+from tui.errors import Conflict
+from tui.files.disk import digest, nonce
+from tui.files.jobs import Store
+from tui.files.steps import Plan, Step
+from tui.workspace.workspace import Workspace
+
+Given = ParamSpec("Given")
+Result = TypeVar("Result", covariant=True)
+
+
+class Planning(NamedTuple):
+    workspace: Workspace
+    now: Instant
+    nonce: str  # The same each time that one change is planned, so a new id is made once.
+
+
+@dataclass(frozen=True)
+class Query(Generic[Result]):
+    use_case: Any  # The decorated function, which is pickled by its name.
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+
+    def answer(self, workspace: Workspace) -> Result:
+        result: Result = self.use_case.__wrapped__(workspace, *self.arguments, **self.options)
+        return result
+
+
+@dataclass(frozen=True)
+class Change(Generic[Result]):
+    label: str
+    store: Store | None  # None for one that writes nothing inside the workspace.
+    use_case: Any
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+    nonce: str = field(default_factory=nonce)
+    previewed: str = ""  # If set, the digest of the only steps that it may take.
+
+    def plan(self, workspace: Workspace) -> Plan[Result]:
+        planning = Planning(workspace, workspace.clock(), self.nonce)
+        plan: Plan[Result] = self.use_case.__wrapped__(planning, *self.arguments, **self.options)
+        if self.previewed and self.previewed != digest_of(plan.steps):
+            raise Conflict("the files changed after the preview; pick the repair again")
+        return plan
+
+
+def digest_of(steps: list[Step]) -> str:
+    return digest(*steps)
+
+
+def query(
+    read: Callable[Concatenate[Workspace, Given], Result],
+) -> Callable[Given, Query[Result]]:
+    """Calling the decorated function, without its workspace, makes the request."""
+
+    @wraps(read)
+    def request(*arguments: Given.args, **options: Given.kwargs) -> Query[Result]:
+        return Query(request, arguments, options)
+
+    return request
+
+
+def change(
+    label: str, store: Store | None
+) -> Callable[
+    [Callable[Concatenate[Planning, Given], Plan[Result]]], Callable[Given, Change[Result]]
+]:
+    """As `query`. The function reads what it needs and plans, under the store's lock."""
+
+    def decorate(
+        plan: Callable[Concatenate[Planning, Given], Plan[Result]],
+    ) -> Callable[Given, Change[Result]]:
+        @wraps(plan)
+        def request(*arguments: Given.args, **options: Given.kwargs) -> Change[Result]:
+            return Change(label, store, request, arguments, options)
+
+        return request
+
+    return decorate

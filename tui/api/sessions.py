@@ -1,0 +1,178 @@
+"""Starting, ending, recovering and correcting sessions."""
+
+from typing import NamedTuple
+
+from tui.api.requests import Planning, change, query
+from tui.clock import Instant, local
+from tui.errors import Conflict, NothingToDo
+from tui.files.steps import Plan, latest_trashed
+from tui.index import stores
+from tui.study import layout
+from tui.study.plans import correct as correcting, drafts
+from tui.study.plans.end import AS_IT_STANDS, plan_end, plan_finish, plan_save
+from tui.study.plans.results import (
+    Corrected,
+    Discarded,
+    Drafted,
+    DraftRestored,
+    Ended,
+    Recorded,
+    Started,
+)
+from tui.study.plans.session_notes import DRAFT_LIMIT as DRAFT_LIMIT, Ending, last_checkpoint
+from tui.study.plans.start import plan_resume, plan_start
+from tui.study.sessions.confirmed import Session
+from tui.study.sessions.drafts import Draft
+from tui.study.sessions.running import RunningSession
+from tui.study.sessions.timing import checked_minutes as checked_minutes
+from tui.study.snapshot import Study
+from tui.text import duration
+from tui.workspace.workspace import Workspace
+
+
+def _topic_id(workspace: Workspace, named: str, study: Study | None = None) -> str:
+    """With `study`, an id that only the running session or a draft has is accepted too."""
+    named = named.strip()
+    in_use = [study.running, study.finished, *study.drafts] if study else []
+    if named.lower() in ("", "(none)"):
+        return ""
+    if any(item and item.topic_id == named for item in in_use):
+        return named
+    return workspace.vault().find(named).id
+
+
+@change("start session", layout.STORE)
+def start(at: Planning, topic: str, notes: str = "") -> Plan[Started]:
+    if topic.strip().lower() in ("", "(none)"):
+        raise NothingToDo("name a topic with --topic; `studydesk next` suggests some")
+    vault = at.workspace.vault()
+    return plan_start(at.workspace.study(), vault, at.now, vault.find(topic).id, at.nonce, notes)
+
+
+@change("save draft", layout.STORE)
+def draft(at: Planning, topic: str = "", notes: str = "") -> Plan[Drafted]:
+    study = at.workspace.study()
+    return drafts.plan_draft(study, at.now, _topic_id(at.workspace, topic, study), notes, at.nonce)
+
+
+@change("end session", layout.STORE)
+def end(at: Planning, topic: str = "", ending: Ending = AS_IT_STANDS) -> Plan[Ended]:
+    study = at.workspace.study()
+    topic_id = _topic_id(at.workspace, topic, study)
+    if study.running and topic_id not in ("", study.running.topic_id):
+        actual, asked = map(at.workspace.vault().title, (study.running.topic_id, topic_id))
+        raise NothingToDo(f'the running session is on "{actual}", not "{asked}"')
+    return plan_end(study, at.now, topic_id, ending)
+
+
+@change("end session", layout.STORE)
+def finish(at: Planning, running: RunningSession, draft_path: str) -> Plan[Ended]:
+    """Record the app's own session or, if another program has, the words that its note lacks."""
+    study = at.workspace.study()
+    if study.running and study.running.id == running.id:
+        return plan_end(study, at.now)
+    if at.workspace.disk.exists(draft_path):
+        return plan_save(study, at.now, draft_path)
+    return plan_finish(study, at.now, running)
+
+
+@change("save draft as session", layout.STORE)
+def save(at: Planning, draft: str, topic: str = "", ending: Ending = AS_IT_STANDS) -> Plan[Ended]:
+    study = at.workspace.study()
+    return plan_save(study, at.now, draft, _topic_id(at.workspace, topic, study), ending)
+
+
+@change("resume", layout.STORE)
+def resume(at: Planning, draft: str = "", keep_gap: bool = False) -> Plan[Started | Ended]:
+    plan = plan_resume(at.workspace.study(), at.workspace.vault(), at.now, draft, keep_gap)
+    if isinstance(plan.result, Started) and at.workspace.is_being_timed:
+        raise Conflict("the session is being timed in another window; go on there")
+    return plan
+
+
+@change("discard draft", layout.STORE)
+def discard(at: Planning, draft: str) -> Plan[Discarded]:
+    return drafts.plan_discard(at.workspace.study(), draft)
+
+
+@change("restore draft", layout.STORE)
+def restore(at: Planning, draft: str) -> Plan[DraftRestored]:
+    study, name = at.workspace.study(), draft.removesuffix(".md") + ".md"
+    trashed = latest_trashed(stores.trash(at.workspace.index, layout.TRASH, name), name)
+    if trashed is None or not layout.is_draft_name(name):
+        raise NothingToDo(f"there is no draft {draft} in the trash")
+    return drafts.plan_restore(study, name, at.workspace.disk.read(trashed.path))
+
+
+@change("correct session", layout.STORE)
+def correct(
+    at: Planning, session: str, topic: str = "", minutes: int | None = None
+) -> Plan[Corrected]:
+    study = at.workspace.study()
+    file = at.workspace.disk.read(study.session(session).path)
+    return correcting.plan_correction(study, at.now, file, _topic_id(at.workspace, topic), minutes)
+
+
+class Choice(NamedTuple):
+    at_checkpoint: bool
+    minutes: int
+    when: str
+    outcome: str
+    is_recorded: bool = False  # Its minutes are in a note already.
+
+
+class Recovery(NamedTuple):
+    topic: str
+    notes: str
+    choices: list[Choice]  # The more modest first.
+
+
+@query
+def recovery(workspace: Workspace, draft_name: str | None = None) -> Recovery:
+    """The ways to end a draft or, with no name, the running session."""
+    study = workspace.study()
+    draft = None if draft_name is None else study.draft(draft_name)
+    shown = draft or study.open_draft
+    topic = workspace.vault().title(shown.topic_id) if shown else ""
+    choices = [] if draft and draft.file.fault else _choices(study, draft, workspace.clock())
+    return Recovery(topic, shown.notes if shown else "", choices)
+
+
+def _choices(study: Study, draft: Draft | None, now: Instant) -> list[Choice]:
+    """Each comes from the plan that would be carried out, so it cannot disagree with the result."""
+    own = draft is None or draft in study.own_drafts
+    checkpoint = last_checkpoint(study.own_drafts if own or not draft else [draft])
+    choices = []
+    for at_checkpoint in (True, False) if checkpoint else (False,):
+        ending = Ending(at_checkpoint=at_checkpoint)
+        if draft is None:
+            ended = plan_end(study, now, ending=ending).result
+        else:
+            ended = plan_save(study, now, draft.name, draft.topic_id or "unknown", ending).result
+        if not isinstance(ended, Recorded) or ended.continues:
+            return [Choice(False, 0, "Finish", "its minutes are already recorded", True)]
+        when = "End now"
+        if at_checkpoint and checkpoint:
+            when = f"End at the last checkpoint ({local(checkpoint.at):%a %H:%M})"
+        outcome = duration(ended.duration_minutes) + (", clamped" if ended.clamped else "")
+        choices.append(Choice(at_checkpoint, ended.duration_minutes, when, outcome))
+    return choices
+
+
+class SessionList(NamedTuple):
+    sessions: list[Session]
+    drafts: list[tuple[str, str]]  # The file's name, and its topic's id.
+    titles: dict[str, str]
+    skipped: int
+
+
+@query
+def listed(workspace: Workspace, topic: str = "") -> SessionList:
+    """Sessions and drafts, newest first."""
+    study, vault = workspace.study(), workspace.vault()
+    wanted = vault.find(topic).id if topic else None
+    sessions = study.history.of_topic(wanted) if wanted else study.history.sessions
+    waiting = [(d.name, d.topic_id) for d in reversed(study.drafts) if wanted in (None, d.topic_id)]
+    topic_ids = {*(session.topic_id for session in sessions), *(key for _, key in waiting)}
+    titles = {key: vault.title(key) for key in topic_ids}
+    return SessionList(list(sessions), waiting, titles, len(study.history.skipped))

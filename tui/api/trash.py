@@ -1,0 +1,46 @@
+"""Both stores' trash. Emptying it is the only action that deletes anyone's words."""
+
+from dataclasses import replace
+
+from tui.api.requests import Change, Planning, change, query
+from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.steps import Plan, Remove, Step, Trashed, trashed_files
+from tui.memory import layout as memory
+from tui.study import layout as study
+from tui.text import count
+from tui.workspace.workspace import Workspace
+
+
+def _contents(disk: Disk, folder: str) -> tuple[Trashed, ...]:
+    return trashed_files(folder, disk.tree(folder).files)
+
+
+@query
+def contents(workspace: Workspace) -> list[Trashed]:
+    return [*_contents(workspace.disk, study.TRASH), *_contents(workspace.disk, memory.TRASH)]
+
+
+@query
+def drafts(workspace: Workspace) -> dict[str, bool]:
+    """Each draft's name, and whether a session recorded it."""
+    names = {item.original for item in _contents(workspace.disk, study.TRASH)}
+    recorded = set(workspace.index.db.column("SELECT draft FROM taken"))
+    return {name: name in recorded for name in sorted(names) if study.is_draft_name(name)}
+
+
+@query
+def pages(workspace: Workspace) -> list[str]:
+    return sorted({item.original for item in _contents(workspace.disk, memory.TRASH)})
+
+
+@change("empty trash", study.STORE)
+def _empty(at: Planning, folder: str) -> Plan[list[str]]:
+    disk = at.workspace.disk
+    files = [disk.read(item.path, LEDGER_LIMIT) for item in _contents(disk, folder)]
+    steps: list[Step] = [Remove(file.path, file.required().fingerprint) for file in files]
+    summary = f"{count(len(steps), 'file')} deleted from {folder}"
+    return Plan(steps, summary, [file.path for file in files])
+
+
+def empty() -> list[Change[list[str]]]:
+    return [_empty(study.TRASH), replace(_empty(memory.TRASH), store=memory.STORE)]

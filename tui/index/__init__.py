@@ -1,0 +1,1 @@
+"""The disposable SQLite index. The files are the truth: losing the index only costs time."""

@@ -1,0 +1,286 @@
+"""Keeping the index in step with the files, at the cost of those that changed."""
+
+import json
+import sqlite3
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from tui.files.disk import LEDGER_LIMIT, NOTE_LIMIT, TOO_LARGE, UNREADABLE, Disk, File, Signature
+from tui.files.placeholders import awaits_download, stands_for
+from tui.index import parts
+from tui.index.database import Database
+from tui.index.facts import Redactor, Row, fact_rows, has_facts
+from tui.notes.links import name_key
+from tui.notes.paths import follow_link
+from tui.secrets.scanner import Scanner
+from tui.study.layout import NEW_TOPICS, session_path
+
+# What can be extracted from a file. A command asks only for the layers that it needs.
+NAMES, FACTS, TEXT, LINT = 0, 1, 2, 4
+EVERY_LAYER = FACTS | TEXT | LINT
+
+Progress = Callable[[str, int, int], None]  # What is being read, how many are done, of how many.
+Inspector = Callable[[str, File], Iterable[tuple[Any, ...]]]  # From a kind and a file, findings.
+
+BATCH = 200
+_NANOSECONDS = 1_000_000_000
+
+
+def settled(signature: Signature, scanned_ns: int) -> bool:
+    """Whether a later edit would have to change this signature.
+
+    An edit within the same tick of the file system's clock would not. Some tick in seconds.
+    """
+    if not signature:
+        return False
+    tick = _NANOSECONDS // 20 if signature[0] % _NANOSECONDS else 2 * _NANOSECONDS
+    return signature[0] + tick < scanned_ns
+
+
+class _Seen(NamedTuple):
+    path: str
+    stored_path: str
+    part: str
+    signature: Signature
+    is_settled: bool
+
+
+class _Known(NamedTuple):
+    id: int
+    signature: int | None
+    layers: int
+
+    def layers_for(self, seen: _Seen) -> int | None:
+        """The layers that still hold, or None if the file has changed."""
+        return self.layers if self.signature == hash(seen.signature) else None
+
+
+class _Extracted(NamedTuple):
+    seen: _Seen
+    kind: str
+    is_trusted: bool
+    layers: dict[int, list[Row]]
+
+
+class Index:
+    def __init__(
+        self, database: Database, disk: Disk, scanner: Scanner, inspect: Inspector
+    ) -> None:
+        self.db, self.disk, self.scanner = database, disk, scanner
+        self._inspect = inspect
+
+    def real(self, path: str) -> str:
+        return parts.real_path(path, self.disk, self.scanner)
+
+    def stored(self, path: str) -> str:
+        return parts.stored_paths([path], self.scanner)[0]
+
+    def lint_with(self, stamp: str) -> None:
+        """Findings depend on the user's names and addresses too, so a change there drops them."""
+        if self.db.value("SELECT stamp FROM lint_rules") != stamp:
+            with self.db.transaction() as db:
+                db.execute("UPDATE files SET layers = layers - ?1 WHERE layers & ?1", (LINT,))
+                db.execute("DELETE FROM findings")
+                db.execute("DELETE FROM lint_rules")
+                db.execute("INSERT INTO lint_rules VALUES (?)", (stamp,))
+
+    def sweep(self, chosen: Sequence[str], layers: int, progress: Progress) -> None:
+        """Look at every file of some parts. The newest of each come first, to give early rows."""
+        backlog: list[_Seen] = []
+        done = 0
+        for part in chosen:
+            stale = self._stale(part, layers)
+            self._take_in(stale[:BATCH], layers)
+            backlog += stale[BATCH:]
+            done += len(stale[:BATCH])
+        total = done + len(backlog)
+        for start in range(0, len(backlog), BATCH):
+            progress(backlog[start].part, done + start, total)
+            self._take_in(backlog[start : start + BATCH], layers)
+        if backlog:
+            progress("", total, total)
+
+    def update(self, paths: Iterable[str], layers: int) -> set[str]:
+        """Look at some changed paths. Gives the parts that need a sweep, as for a moved folder."""
+        now, seen, gone, to_sweep = time.time_ns(), [], [], set()
+        links = self.db.rows("SELECT path, target FROM symlinks")
+        for path in dict.fromkeys(map(stands_for, paths)):
+            part, stored = parts.part_of(path), self.stored(path)
+            if any(f"{stored}/".startswith(f"{end}/") for link in links for end in link if end):
+                to_sweep.add(parts.NOTES)
+            elif part and self._is_or_was_more_than_a_file(path, stored):
+                to_sweep.add(part)
+            elif part and parts.kind_of(path):
+                signature = self.disk.signature(path)
+                if signature or awaits_download(str(self.disk.root / path)):
+                    seen.append(_Seen(path, stored, part, signature, settled(signature, now)))
+                else:
+                    gone.append(stored)
+        self._forget(gone)
+        self._take_in(seen, layers)
+        return to_sweep
+
+    def _is_or_was_more_than_a_file(self, path: str, stored: str) -> bool:
+        below = "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1"
+        return bool(
+            self.disk.is_folder(path)
+            or self.disk.is_link(path)
+            or self.db.value(below, stored)
+            or self.db.value("SELECT 1 FROM faults WHERE path = ?", stored)
+        )
+
+    def _stale(self, part: str, layers: int) -> list[_Seen]:
+        now, folder = time.time_ns(), parts.FOLDERS[part]
+        files, faults, links = parts.list_part(self.disk, part)
+        self._note_faults(part, faults, links)
+        sql = (
+            "SELECT substr(path, ?), iif(layers & ?2 = ?2, signature, NULL) FROM files WHERE "
+            "part = ?"
+        )
+        known = dict(self.db.rows(sql, len(folder) + 1, layers, part))
+        names = [name for name, found in files.items() if known.pop(name, None) != hash(found)]
+        names.sort(key=lambda name: (name.startswith(NEW_TOPICS), files[name][1:2]), reverse=True)
+        paths = [folder + name for name in names]
+        stored = parts.stored_paths(paths, self.scanner)
+        self._forget({folder + name for name in known}.difference(stored))
+        return [
+            _Seen(path, stored_path, part, files[name], settled(files[name], now))
+            for name, path, stored_path in zip(names, paths, stored, strict=True)
+        ]
+
+    def _note_faults(
+        self, part: str, faults: Iterable[tuple[str, str]], links: Iterable[str]
+    ) -> None:
+        found = [(part, self.stored(path), why) for path, why in faults]
+        if found != self.db.rows("SELECT * FROM faults WHERE part = ?", part):
+            with self.db.transaction() as db:
+                db.execute("DELETE FROM faults WHERE part = ?", (part,))
+                db.executemany("INSERT INTO faults VALUES (?, ?, ?)", found)
+        ends = [(self.stored(p), self.stored(follow_link(self.disk, p).target)) for p in links]
+        if part == parts.NOTES and ends != self.db.rows("SELECT * FROM symlinks"):
+            with self.db.transaction() as db:
+                db.execute("DELETE FROM symlinks")
+                db.executemany("INSERT INTO symlinks VALUES (?, ?)", ends)
+
+    def _known(self, stored_paths: Iterable[str]) -> dict[str, _Known]:
+        sql = (
+            "SELECT path, id, signature, layers FROM files WHERE path IN (SELECT value FROM "
+            "json_each(?))"
+        )
+        rows = self.db.rows(sql, json.dumps(list(stored_paths), ensure_ascii=False))
+        return {row[0]: _Known._make(row[1:]) for row in rows}
+
+    def _forget(self, stored_paths: Iterable[str]) -> None:
+        ids = [(known.id,) for known in self._known(stored_paths).values()]
+        for start in range(0, len(ids), 10 * BATCH):
+            with self.db.transaction() as db:
+                self._clear(db, ids[start : start + 10 * BATCH])
+                db.executemany("DELETE FROM files WHERE id = ?", ids[start : start + 10 * BATCH])
+                _mark_copies(db)
+
+    def _take_in(self, batch: Sequence[_Seen], layers: int) -> None:
+        """Files are read outside the transaction, and another process may get to them first."""
+        known = self._known(seen.stored_path for seen in batch)
+        extracted = []
+        for seen in batch:
+            before = known.get(seen.stored_path, _Known(0, None, NAMES))
+            have = before.layers_for(seen)
+            if have is None:  # An open app searches without sweeping, so text stays indexed.
+                extracted.append(self._extract(seen, layers | before.layers & TEXT))
+            elif layers & ~have:
+                extracted.append(self._extract(seen, layers & ~have))
+        if extracted:
+            with self.db.transaction() as db:
+                self._store(db, extracted)
+                _mark_copies(db)
+
+    def _extract(self, seen: _Seen, layers: int) -> _Extracted:
+        """One read of the file serves every layer."""
+        path, kind = seen.path, parts.kind_of(seen.path) or parts.OTHER
+        rows: dict[int, list[Row]] = {layer: [] for layer in (FACTS, TEXT, LINT) if layer & layers}
+        wants_facts = FACTS in rows and has_facts(kind, path, bool(seen.signature))
+        wants_text = TEXT in rows and kind != parts.OTHER
+        wants_lint = LINT in rows and kind != parts.DRAFT
+        if not (wants_facts or wants_text or wants_lint):
+            return _Extracted(seen, kind, seen.is_settled, rows)
+        limit = LEDGER_LIMIT if kind == parts.OTHER else NOTE_LIMIT
+        file = self.disk.read(path, limit, listed=bool(seen.signature))
+        is_trusted = seen.is_settled and file.fault in ("", TOO_LARGE)
+        if wants_lint and file.exists:
+            whole = self.disk.read(path, LEDGER_LIMIT) if file.fault == TOO_LARGE else file
+            rows[LINT] = [("findings", found) for found in self._inspect(kind, whole)]
+        if wants_text and file.exists:
+            from tui.index.texts import text_rows
+
+            rows[TEXT] = list(text_rows(kind, file, seen.stored_path, self.scanner))
+        if wants_facts and file.exists:
+            if kind == parts.PAGE and not seen.signature and self.disk.is_link(path):
+                file = File(path, b"", UNREADABLE, "a link, which abcd ignores")
+            clean = Redactor(self.scanner, file, seen.stored_path)
+            rows[FACTS] = list(fact_rows(kind, file, clean))
+        return _Extracted(seen, kind, is_trusted, rows)
+
+    def _store(self, db: sqlite3.Connection, extracted: list[_Extracted]) -> None:
+        known = self._known(item.seen.stored_path for item in extracted)
+        last_id = self.db.value("SELECT max(id) FROM files") or 0
+        files, changed = [], []
+        tables: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        for seen, kind, is_trusted, layers in extracted:
+            have, before = None, known.get(seen.stored_path)
+            if before is None:
+                file_id = last_id = last_id + 1
+            else:
+                file_id, have = before.id, before.layers_for(seen)
+                if have is None:
+                    changed.append((file_id,))
+            for layer, rows in layers.items():
+                for table, values in () if layer & (have or 0) else rows:
+                    tables[table].append((file_id, *values))
+            signature = hash(seen.signature) if is_trusted else None
+            about = seen.stored_path, seen.part, kind, name_key(seen.stored_path)
+            files.append((file_id, *about, signature, sum(layers) | (have or 0)))
+        self._clear(db, changed)
+        db.executemany("REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", files)
+        for table, values_of_rows in tables.items():
+            columns, places = (
+                ", ".join(self._columns[table]),
+                ", ".join("?" * len(values_of_rows[0])),
+            )
+            db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({places})", values_of_rows)
+
+    @cached_property
+    def _columns(self) -> dict[str, list[str]]:
+        """The tables whose rows belong to a file. The file's id is the first of their columns."""
+        found = {}
+        for table, sql in self.db.rows("SELECT name, sql FROM sqlite_schema WHERE type = 'table'"):
+            names = self.db.column("SELECT name FROM pragma_table_info(?)", table)
+            if "USING fts5(" in sql or names[0] == "file":
+                quoted = [f'"{name}"' for name in names]
+                found[table] = quoted if names[0] == "file" else ["rowid", *quoted]
+        return found
+
+    def _clear(self, db: sqlite3.Connection, ids: list[tuple[int]]) -> None:
+        for table, columns in self._columns.items() if ids else ():
+            db.executemany(f"DELETE FROM {table} WHERE {columns[0]} = ?", ids)
+
+
+def _mark_copies(db: sqlite3.Connection) -> None:
+    """A session whose `session_id` is the name of a counted one is a sync client's copy."""
+    renamed = (
+        "SELECT file, declared_id, is_copy FROM sessions INDEXED BY sessions_renamed "
+        "WHERE declared_id != '' ORDER BY length(id), id"
+    )
+    original = (
+        "SELECT declared_id = '', file FROM files JOIN sessions ON file = files.id WHERE path = ?"
+    )
+    counted = set()
+    for file, declared_id, was_copy in db.execute(renamed).fetchall():
+        named = db.execute(original, (session_path(declared_id),)).fetchone()
+        is_copy = named is not None and (named[0] or named[1] in counted)
+        if not is_copy:
+            counted.add(file)
+        if is_copy != was_copy:
+            db.execute("UPDATE sessions SET is_copy = ? WHERE file = ?", (is_copy, file))

@@ -1,0 +1,39 @@
+"""Where links lead, and which files link to a file. The resolver decides; this finds candidates."""
+
+from typing import NamedTuple
+
+from tui.index import parts
+from tui.index.index import Index
+from tui.index.stores import SessionTable
+from tui.notes.links import name_key, resolve
+
+
+class Mention(NamedTuple):
+    file: str
+    line: int
+
+
+def candidates(index: Index, key: str) -> list[str]:
+    sql = "SELECT path FROM files WHERE key = ? AND NOT (part = ? AND kind = ?)"
+    stored = index.db.column(sql, parts.storable(key, index.scanner), parts.STUDY, parts.OTHER)
+    return list(map(index.real, stored))
+
+
+def destination(index: Index, target: str, source: str, markdown: bool = False) -> str | None:
+    found = resolve(target, source, candidates(index, name_key(target)), markdown=markdown)
+    renamed = [] if found else SessionTable(index).named(target)  # By its `session_id`.
+    return renamed[0].path if renamed else found
+
+
+def backlinks(index: Index, path: str) -> list[Mention]:
+    key = name_key(path)
+    alike = candidates(index, key)
+    sql = (
+        "SELECT path, target, line, is_markdown FROM links JOIN files ON id = file "
+        "WHERE links.key = ? ORDER BY path, line"
+    )
+    return [
+        Mention(index.real(source), line)
+        for source, target, line, markdown in index.db.rows(sql, parts.storable(key, index.scanner))
+        if resolve(target, source, alike, markdown=markdown) == path
+    ]

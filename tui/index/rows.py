@@ -1,0 +1,44 @@
+"""Long lists for the screens. Only ids are held, and a row is fetched when it comes into view."""
+
+import json
+from array import array
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from tui.index.index import Index
+from tui.index.parts import storable
+from tui.text import folded
+
+
+class Selection(NamedTuple):
+    """File ids in order, and the size of each named run of them."""
+
+    ids: "array[int]"
+    groups: list[tuple[str, int]]
+
+
+def select(
+    index: Index, source: str, words: str, wanted: str, order: str, group: str = ""
+) -> Selection:
+    """`source` is a FROM clause with a WHERE. `words` is a condition on each word wanted."""
+    terms = folded(storable(wanted, index.scanner)).split()
+    source += f" AND {words}" * len(terms)
+    values = [term for term in terms for _ in range(words.count("?"))]
+    ordered = f"SELECT json_group_array(file) FROM (SELECT file FROM {source} ORDER BY {order})"
+    ids = array("q", json.loads(index.db.value(ordered, *values)))
+    counted = f"SELECT {group}, count(*) FROM {source} GROUP BY 1 ORDER BY 1"
+    return Selection(ids, index.db.rows(counted, *values) if group else [])
+
+
+def fetch(
+    index: Index, table: str, columns: str, ids: Sequence[int], make: Callable[..., Any]
+) -> dict[int, Any]:
+    sql = f"SELECT file, {columns} FROM {table} WHERE file IN (SELECT value FROM json_each(?))"
+    return {row[0]: make(*row[1:]) for row in index.db.rows(sql, json.dumps(list(ids)))}
+
+
+def file_id(index: Index, path: str) -> int | None:
+    found: int | None = index.db.value(
+        "SELECT id FROM files WHERE path = ?", index.stored(index.real(path))
+    )
+    return found

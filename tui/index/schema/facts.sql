@@ -1,0 +1,20 @@
+-- The layer FACTS.
+CREATE TABLE sessions (
+    file INTEGER PRIMARY KEY, id, declared_id, topic_id, start, "end", facts, index_line, minutes,
+    real_minutes, words, is_copy
+);
+CREATE INDEX sessions_by_start ON sessions (start, id, is_copy);
+CREATE INDEX sessions_by_end ON sessions ("end");
+CREATE INDEX sessions_by_topic ON sessions (topic_id);
+CREATE INDEX sessions_renamed ON sessions (declared_id) WHERE declared_id != '';
+CREATE TABLE taken (file, draft, PRIMARY KEY (file, draft)) WITHOUT ROWID;
+CREATE INDEX taken_by_draft ON taken (draft);
+CREATE TABLE damage (file INTEGER PRIMARY KEY, is_skipped, reason, detail, line);
+CREATE TABLE topics (file INTEGER PRIMARY KEY, id, title, words, facts);  -- With no id, it is damaged.
+CREATE INDEX topics_by_id ON topics (id);
+CREATE TABLE pages (
+    file INTEGER PRIMARY KEY, name, title, domain, classes, is_damaged, contradicts, words,
+    facts  -- NULL for a page that holds a secret.
+);
+CREATE TABLE contradictions (file, target, name, PRIMARY KEY (file, target)) WITHOUT ROWID;
+CREATE INDEX contradictions_by_name ON contradictions (name);

@@ -1,0 +1,10 @@
+-- Every string here is redacted. A table's first column, `file`, is the id of a row in `files`,
+-- and so is the rowid of a full-text table. Such rows go when their file changes.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, part TEXT, kind TEXT, key TEXT,
+    signature INTEGER,  -- NULL when the file must be read again.
+    layers INTEGER
+);
+CREATE INDEX files_by_key ON files (key);
+CREATE TABLE faults (part, path, why);  -- Folders that could not be listed, and bad links.
+CREATE TABLE symlinks (path, target);

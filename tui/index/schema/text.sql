@@ -1,0 +1,14 @@
+-- The layer TEXT. Each kind has its own table, so that indexing one changes no other's ranking.
+CREATE TABLE links (file, key, target, line, is_markdown);
+CREATE INDEX links_by_file ON links (file);
+CREATE INDEX links_by_key ON links (key);
+CREATE VIRTUAL TABLE page_text USING fts5(
+    title, recall, body, classes UNINDEXED, domain UNINDEXED,
+    tokenize = 'porter unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE session_text USING fts5(
+    title, recall, body, tokenize = 'porter unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE note_text USING fts5(
+    title, recall, body, tokenize = 'porter unicode61 remove_diacritics 2'
+);

@@ -1,0 +1,195 @@
+"""The stores as the index has them. Drafts, the marker and the views are read from the disk."""
+
+from typing import TYPE_CHECKING
+
+from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.steps import Trashed, trashed_files
+from tui.index import parts
+from tui.index.database import unpacked
+from tui.index.index import Index
+from tui.markdown.damage import Damage
+from tui.markdown.frontmatter import body_of
+from tui.memory import layout as memory_layout
+from tui.study import layout
+from tui.study.sessions.confirmed import CONFLICT_COPY, Session, Skipped
+from tui.study.sessions.drafts import Draft, read_draft
+from tui.study.sessions.history import History, Listed
+from tui.study.sessions.running import read_marker
+from tui.study.sessions.views import read_view
+from tui.study.snapshot import Current, Study
+from tui.study.topics.topic import OtherNote, Topic, Vault
+
+if TYPE_CHECKING:
+    from tui.memory.snapshot import Memory
+
+_NEWEST_FIRST = "start DESC, sessions.id DESC"
+
+
+def paths_from(index: Index, prefix: str) -> list[str]:
+    sql = "SELECT path FROM files WHERE path >= ?1 AND path < ?1 || char(1114111) ORDER BY path"
+    return list(map(index.real, index.db.column(sql, index.stored(prefix))))
+
+
+def trash(index: Index, folder: str, name: str = "") -> tuple[Trashed, ...]:
+    paths = paths_from(index, f"{folder}/{name}")
+    return trashed_files(folder, (path.removeprefix(f"{folder}/") for path in paths))
+
+
+def _faults(index: Index, part: str) -> tuple[tuple[str, str], ...]:
+    rows = index.db.rows("SELECT path, why FROM faults WHERE part = ?", part)
+    return tuple((index.real(path), why) for path, why in rows)
+
+
+def _damage(index: Index, part: str, is_skipped: bool = False) -> tuple[Damage, ...]:
+    sql = (
+        "SELECT path, reason, detail, line FROM damage CROSS JOIN files ON id = file "
+        "WHERE part = ? AND is_skipped = ?"
+    )
+    rows = index.db.rows(sql, part, is_skipped)
+    return tuple(sorted(Damage(index.real(path), *rest) for path, *rest in rows))
+
+
+def revived_session(index: Index, facts: bytes) -> Session:
+    session: Session = tuple.__new__(Session, unpacked(facts))  # Twice as fast as `_make`.
+    if "[redacted-" not in session.id and "?" not in session.id:
+        return session
+    sql = "SELECT path FROM sessions JOIN files ON files.id = file WHERE facts = ?"
+    path = index.real(index.db.value(sql, facts) or session.path)
+    return session._replace(id=path.rpartition("/")[2].removesuffix(".md"))
+
+
+class SessionTable:
+    """The `Records` of a `History`. Each question is one query, so no list is held in memory."""
+
+    def __init__(self, index: Index) -> None:
+        self._index, self._db = index, index.db
+
+    def _where(self, condition: str, *values: object, order: str = _NEWEST_FIRST) -> list[Session]:
+        sql = f"SELECT facts FROM sessions WHERE NOT is_copy AND {condition} ORDER BY {order}"
+        return [revived_session(self._index, facts) for facts in self._db.column(sql, *values)]
+
+    def _clean(self, text: str) -> str:
+        return parts.storable(text, self._index.scanner)
+
+    def named(self, stem: str) -> list[Session]:
+        path = self._index.stored(layout.session_path(stem))
+        by_name = self._where("file = (SELECT id FROM files WHERE path = ?)", path)
+        renamed = "declared_id != '' AND declared_id = ?"
+        return by_name or self._where(renamed, self._clean(stem), order="+start, id")
+
+    def of_topic(self, topic_id: str) -> list[Session]:
+        return self._where("topic_id = ?", self._clean(topic_id), order=f"+{_NEWEST_FIRST}")
+
+    def taking(self, draft_name: str) -> list[Session]:
+        condition = "file IN (SELECT file FROM taken WHERE draft = ?)"
+        return self._where(condition, self._clean(draft_name), order=f"+{_NEWEST_FIRST}")
+
+    def newest(self, limit: int = -1) -> list[Session]:
+        return self._where("true", order=f"{_NEWEST_FIRST} LIMIT {limit}")
+
+    def last_ended(self) -> list[Session]:
+        return self._where("true", order=f'"end" DESC, {_NEWEST_FIRST} LIMIT 1')
+
+    def listing(self) -> list[Listed]:
+        sql = (
+            f"SELECT start, id, index_line FROM sessions WHERE NOT is_copy ORDER BY {_NEWEST_FIRST}"
+        )
+        return self._db.rows(sql)
+
+    def has_file(self, stem: str) -> bool:
+        names = (
+            path.rpartition("/")[2]
+            for path in paths_from(self._index, layout.session_path(stem)[:-2])
+        )
+        return any(name[:-3] == stem for name in names)
+
+    def count(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM sessions")) - len(self._copies())
+
+    def _copies(self) -> list[Skipped]:
+        sql = (
+            "SELECT path, declared_id FROM sessions CROSS JOIN files ON files.id = file "
+            "WHERE declared_id != '' AND is_copy"
+        )
+        return [
+            Skipped(self._index.real(path), CONFLICT_COPY, f"a copy of {stem}.md, which is counted")
+            for path, stem in self._db.rows(sql)
+        ]
+
+    def skipped(self) -> tuple[Skipped, ...]:
+        unread = map(Skipped._make, _damage(self._index, parts.STUDY, is_skipped=True))
+        return tuple(sorted([*unread, *self._copies()]))
+
+
+def _drafts(disk: Disk, paths: list[str]) -> tuple[Draft, ...]:
+    return tuple(read_draft(file) for file in map(disk.read, paths) if file.exists)
+
+
+def read_current(index: Index) -> Current:
+    disk = index.disk
+    paths = [
+        path for path in paths_from(index, f"{layout.SESSIONS}/DRAFT-S-") if path.endswith(".md")
+    ]
+    return Current(
+        history=History(SessionTable(index)),
+        drafts=_drafts(disk, paths),
+        marker=read_marker(disk.read(layout.MARKER)),
+        hot=read_view(disk.read(layout.HOT)),
+    )
+
+
+def read_study(index: Index) -> Study:
+    current, disk = read_current(index), index.disk
+    latest = current.history.latest
+    names = [current.marker.file.path.rpartition("/")[2], *(d.name for d in current.drafts)]
+    return Study(
+        current.history,
+        current.drafts,
+        current.marker,
+        current.hot,
+        present=disk.exists(layout.FOLDER),
+        index=read_view(disk.read(layout.INDEX, LEDGER_LIMIT)),
+        latest_body=body_of(disk.read(latest.path)) if latest else "",
+        trash=tuple(item for name in names for item in trash(index, layout.TRASH, name)),
+        redact=index.scanner.redact,
+        faults=_faults(index, parts.STUDY),
+        other_damage=_damage(index, parts.STUDY),
+    )
+
+
+def read_vault(index: Index) -> Vault:
+    topics, others = [], []
+    sql = "SELECT path, topics.id, facts FROM topics CROSS JOIN files ON files.id = file"
+    for path, topic_id, facts in index.db.rows(sql):
+        if topic_id is None:
+            others.append(OtherNote(index.real(path), *unpacked(facts)))
+        else:
+            topics.append(Topic(index.real(path), *unpacked(facts)))
+    return Vault(tuple(sorted(topics)), tuple(sorted(others)), _faults(index, parts.NOTES))
+
+
+def read_memory(index: Index) -> "Memory":
+    from tui.memory.pages.page import Page, read_page
+    from tui.memory.snapshot import VIEWS, Memory
+
+    disk, folder = index.disk, parts.FOLDERS[parts.MEMORY]
+    stored = index.db.column("SELECT facts FROM pages WHERE facts IS NOT NULL")
+    pages: list[Page] = [tuple.__new__(Page, unpacked(facts)) for facts in stored]
+    withheld = "SELECT path FROM pages CROSS JOIN files ON id = file WHERE facts IS NULL"
+    for path in map(index.real, index.db.column(withheld)):
+        pages.append(read_page(path.removeprefix(folder), disk.read(path)))
+    others = index.db.column(
+        "SELECT path FROM files WHERE part = ? AND kind != ?", parts.MEMORY, parts.PAGE
+    )
+    by_name = {page.name: page for page in sorted(pages)}
+    return Memory(
+        present=disk.exists(memory_layout.FOLDER),
+        pages=by_name,
+        files=frozenset([*by_name, *(index.real(path).removeprefix(folder) for path in others)]),
+        faults=_faults(index, parts.MEMORY),
+        registry_file=disk.read(memory_layout.REGISTRY, LEDGER_LIMIT),
+        config_file=disk.read(memory_layout.CONFIG),
+        views={path: disk.read(path, LEDGER_LIMIT) for path in VIEWS},
+        scanner=index.scanner,
+        other_damage=_damage(index, parts.MEMORY),
+    )

@@ -1,0 +1,109 @@
+"""Pages JSON: pages that are proposed, and not yet in the store."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from tui.errors import Refused
+from tui.files.disk import MIB
+from tui.markdown.frontmatter import BOM
+from tui.memory import layout
+from tui.memory.pages import schema
+from tui.text import unix_newlines
+
+PAGES_JSON_LIMIT = 8 * MIB
+_KEYS = ("type", "domain", "slug", "body", "recall", "contradicts", "source")
+_FENCED = re.compile(r"(?ms)^```\w*[ \t]*$(.*?)^```")
+
+
+class Proposal(NamedTuple):
+    type: str
+    domain: str
+    slug: str
+    body: str
+    recall: tuple[str, ...] = ()
+    contradicts: tuple[str, ...] = ()
+    source: schema.Entry | None = None
+    is_claim: bool = True  # An outline, or notes cut at a heading, contradicts nothing.
+
+    def name(self, copy: int = 1) -> str:
+        return f"{self.type}_{self.domain}_{self.slug}{f'-{copy}' * (copy > 1)}.md"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in self._asdict().items()
+            if value and key in _KEYS
+        }
+
+
+def load_json(data: bytes | str, label: str) -> Any:
+    """A model's reply, piped in or saved to a file, often has its JSON in a code fence."""
+    try:
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
+        text = unix_newlines(text.removeprefix(BOM))
+        if not text.lstrip().startswith(("[", "{")) and (fenced := _FENCED.search(text)):
+            text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]  # Lines keep numbers.
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Refused(f"{label}: line {error.lineno}: not valid JSON ({error.msg})") from None
+    except UnicodeDecodeError:
+        raise Refused(f"{label}: not UTF-8; save it as UTF-8") from None
+    except (ValueError, RecursionError):
+        raise Refused(f"{label}: JSON nested too deeply, or a number too long") from None
+
+
+def read_proposals(value: Any, label: str) -> list[Proposal]:
+    """One bad page refuses them all."""
+    pages = [value] if isinstance(value, dict) else value
+    if not isinstance(pages, list) or not pages:
+        raise Refused(f"{label}: expected a JSON array of one or more pages")
+    proposals = []
+    for position, page in enumerate(pages, 1):
+        try:
+            proposals.append(read_proposal(page))
+        except Refused as error:
+            raise Refused(f"{label}: page {position}: {error}") from None
+    return proposals
+
+
+def read_proposal(page: Any) -> Proposal:
+    if not isinstance(page, dict):
+        raise Refused("a page must be a JSON object")
+    if page.get("schema_version", 1) != 1:
+        raise Refused("schema_version must be 1")
+    for key in sorted(page.keys() - {*_KEYS, "schema_version"}):
+        named = (
+            f'"{key}"' if re.fullmatch(r"[\w ]{1,15}", key) else "it has a key that"
+        )  # No secret.
+        raise Refused(f"{named} is not a key of a page; use {', '.join(_KEYS)}")
+    for key, shape, marks in (
+        ("type", layout.WORD, "-"),
+        ("domain", layout.WORD, "-"),
+        ("slug", layout.SLUG, "- or _"),
+    ):
+        if not isinstance(page.get(key), str) or not re.fullmatch(shape, page[key]):
+            raise Refused(f"{key} must be ASCII letters and digits, joined by {marks}")
+    if not schema.is_text(page.get("body")):
+        raise Refused("body must be text that is not blank")
+    if "\0" in page["body"]:
+        raise Refused("body holds a NUL character")
+    if page.get("source") is not None:
+        for _, fault in schema.source_faults(page["source"]):
+            raise Refused(fault)
+    proposal = Proposal(
+        *(page["type"], page["domain"], page["slug"], unix_newlines(page["body"])),
+        recall=_text_list(page, "recall"),
+        contradicts=tuple(n.strip().removesuffix(".md") for n in _text_list(page, "contradicts")),
+        source=page.get("source"),
+    )
+    if len(proposal.name()) > layout.MAX_NAME:
+        raise Refused(f"its name is longer than {layout.MAX_NAME} characters")
+    return proposal
+
+
+def _text_list(page: dict[str, Any], key: str) -> tuple[str, ...]:
+    items = [] if page.get(key) is None else page[key]
+    if not isinstance(items, list) or not all(map(schema.is_text, items)):
+        raise Refused(f"{key} must be a list of texts that are not blank")
+    return tuple(items)

@@ -1,0 +1,1 @@
+"""One page: its text, frontmatter, quotations and facts."""

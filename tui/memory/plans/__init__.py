@@ -1,0 +1,1 @@
+"""Planners for the memory store. Each is a pure function that gives steps."""

@@ -1,0 +1,93 @@
+"""Export: the gate before publishing."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tui.errors import Blocked, Refused
+from tui.files.disk import File
+from tui.files.steps import Plan, Publish
+from tui.markdown.frontmatter import read_json
+from tui.markdown.yaml_core import as_text
+from tui.memory import layout
+from tui.memory.pages import schema
+from tui.memory.pages.document import read_document
+from tui.memory.plans.changes import Reader
+from tui.memory.plans.results import Exported
+from tui.memory.snapshot import Memory
+from tui.memory.sources.licences import UNKNOWN, is_restrictive, normal_licence
+from tui.memory.views import clean_field
+from tui.text import count
+
+ALLOWLIST = ".abcd/launch-allowlist.json"
+ATTRIBUTION = "ATTRIBUTION.md"
+
+Credits = dict[tuple[str, str, bool], list[str]]  # Citation, licence, is external: the files.
+
+
+def plan_export(
+    memory: Memory, read: Reader, folder: str, blockers: Sequence[str], accept_risk: bool
+) -> Plan[Exported]:
+    """`blockers` describes each blocking lint finding that is not waived."""
+    if blockers:
+        more = "; see `studydesk memory lint`"
+        raise Blocked(
+            f"{count(len(blockers), 'blocker')} to mend first, such as {blockers[0]}{more}"
+        )
+    if not memory.pages:
+        raise Refused("the memory has no pages to export")
+    files: dict[str, bytes] = {}
+    credits: Credits = {}
+    for page in memory.pages.values():
+        document = read_document(read(page.path).required())
+        files[page.name] = document.file.data
+        source = schema.source_of(document.fields)
+        for entry in (source, *schema.listed_entries(source)):
+            registered = memory.registry.entry(as_text(entry.get("source_hash")))
+            _credit(credits, entry, registered, page.name)
+    allowed = set(_allowed(read(ALLOWLIST))) - {""}
+    originals = []
+    for key, name in memory.originals.items():
+        if allowed & {key, name, layout.store_path(name), name.rpartition("/")[2]}:
+            files[name] = read(layout.store_path(name)).required().data
+            originals.append(name)
+            entry = {"class": "external_article"} | memory.registry.consumer(key)
+            _credit(credits, entry, memory.registry.entry(key), name)
+    risky = [f"{cited} ({licence})" for cited, licence, _ in credits if is_restrictive(licence)]
+    if risky and not accept_risk:
+        listed = "; ".join(risky[:5])
+        raise Refused(f"restrictive licences: {listed}. --accept-licence-risk exports them anyway")
+    if ATTRIBUTION in files:
+        raise Refused(f"rename the page {ATTRIBUTION}: the export needs that name")
+    files[ATTRIBUTION] = memory.scanner.redact(_attribution(credits)).encode("utf-8", "replace")
+    unknown = [cited for cited, licence, external in credits if external and licence == UNKNOWN]
+    warnings = [f"licence unknown: {cited}" for cited in unknown]
+    warnings += [f"restrictive licence accepted: {cited}" for cited in risky]
+    report = Exported(list(memory.pages), originals, warnings)
+    return Plan([Publish(folder, files)], f"{count(len(memory.pages), 'page')} exported", report)
+
+
+def _credit(credits: Credits, entry: schema.Entry, registered: schema.Entry, name: str) -> None:
+    """The registry can have learned a licence after the page was written."""
+    external = layout.is_external(as_text(entry.get("class")))
+    stated = (normal_licence(as_text(place.get("licence"))) for place in (entry, registered))
+    licence = next((text for text in stated if text not in ("", UNKNOWN)), UNKNOWN)
+    cited = schema.citation_text(entry)
+    if cited or external or licence != UNKNOWN:
+        credits.setdefault((cited or "Uncited source", licence, external), []).append(name)
+
+
+def _allowed(file: File) -> Iterator[str]:
+    """The names in the allowlist: a JSON array, or an object that holds such arrays."""
+    listed: Any = read_json(file) if file.exists else []
+    groups = listed.values() if isinstance(listed, dict) else [listed]
+    for group in groups:
+        for item in group if isinstance(group, list) else ():
+            yield as_text(item.get("path") if isinstance(item, dict) else item)
+
+
+def _attribution(credits: Credits) -> str:
+    lines = ["# Attribution", "", "The sources that these pages draw on.", ""]
+    for (cited, licence, _), names in sorted(credits.items()):
+        lines.append(f"- {clean_field(cited)}. Licence: {clean_field(licence)}.")
+        lines += [f"  - `{clean_field(name)}`" for name in dict.fromkeys(names)]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,200 @@
+"""Promotion: ingest, file-back and new pages.
+
+The order is registry, original, pages, views, log. The registry lists a page before it exists,
+because abcd deletes a page that its source does not list.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tui.clock import Instant, utc
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import LEDGER_LIMIT
+from tui.files.steps import Plan
+from tui.markdown.editing import encode
+from tui.markdown.yaml_core import as_text
+from tui.memory import layout
+from tui.memory.distilling.outline import with_session_link
+from tui.memory.distilling.proposals import Proposal
+from tui.memory.pages import schema
+from tui.memory.pages.document import with_keys
+from tui.memory.pages.hashing import TOKEN_COUNT_VERSION, count_foreign_words, count_tokens
+from tui.memory.pages.page import Page
+from tui.memory.plans.changes import Changes
+from tui.memory.plans.placement import Placed, place, with_pages, write_pages
+from tui.memory.plans.results import Ingested, Written
+from tui.memory.snapshot import Memory
+from tui.memory.sources.licences import UNKNOWN
+from tui.memory.sources.source import Source
+from tui.text import count
+
+OWN_WORDS: schema.Entry = {"class": "work_notes"}
+
+
+def is_intact(memory: Memory, source_hash: str) -> bool:
+    """Whether the source has pages, and each one that it lists is there and cites it."""
+    pages = [memory.pages.get(name) for name in memory.registry.pages_of(source_hash)]
+    return bool(pages) and all(page and source_hash in page.hashes for page in pages)
+
+
+def _superseded(memory: Memory, source: Source) -> dict[str, list[str]]:
+    """Sources from the same place, when it held other text, and the pages that rest only on them.
+
+    A page that is listed but gone counts too, so that an update cut short can be finished.
+    """
+    origin, registry = memory.scanner.redact(source.origin), memory.registry
+    earlier = [key for key in registry.entries if registry.entry(key).get("origin") == origin]
+
+    def rests_on_them(page: Page | None) -> bool:
+        return page is None or (bool(page.hashes) and {*page.hashes} <= {*earlier} - {source.hash})
+
+    listed = {
+        key: [name for name in registry.pages_of(key) if rests_on_them(memory.pages.get(name))]
+        for key in earlier
+        if key != source.hash
+    }
+    return {key: names for key, names in listed.items() if names}
+
+
+def earlier_versions(memory: Memory, source: Source) -> list[str]:
+    """The hashes of the sources whose pages an update would retire."""
+    return list(_superseded(memory, source))
+
+
+def plan_ingest(
+    changes: Changes, now: Instant, source: Source, proposals: Sequence[Proposal], update: bool
+) -> Plan[Ingested]:
+    memory, day = changes.checked().memory, utc(now).date().isoformat()
+    for position, proposal in enumerate(proposals, 1):
+        if proposal.source and source.hash not in schema.hashes(proposal.source):
+            raise Refused(f"page {position}: its source does not cite the ingested {source.hash}")
+    cited = source.entry(day)
+    if cited["licence"] == UNKNOWN:
+        cited["licence"] = as_text(memory.registry.entry(source.hash).get("licence")) or UNKNOWN
+    cited = memory.scanner.redact_value(cited)
+    earlier = _superseded(memory, source)
+    retired = _retire(changes, source, earlier) if update else []
+
+    placed = place(changes, [with_session_link(p, source.session) for p in proposals], cited)
+    valid = _pages_of(changes, source, placed)
+    if not valid:
+        raise NothingToDo(f"{cited['citation']['title']}: there are no pages to store")
+    consumer = {"class": cited["class"], "citation": cited["citation"]}
+    registry = changes.registry.with_ingest(
+        source.hash, day, _registry_facts(source, cited), consumer
+    )
+    changes.save_registry(with_pages(registry.with_pages(source.hash, valid), placed))
+    original = _keep_original(changes, source)
+    written = write_pages(changes, placed, valid, now)
+
+    wrote = written.write_report.wrote_pages
+    if is_intact(memory, source.hash):
+        status = "ingested" if wrote else "registry_only"
+    else:
+        status = "repaired" if memory.registry.pages_of(source.hash) else "ingested"
+    report = Ingested(
+        *written._replace(status=status, pages=written.pages or valid),
+        content_hash=source.hash,
+        licence=cited["licence"],
+        source_token_count=count_tokens(source.text),
+        citation=cited["citation"],
+        kept_original=original,
+        earlier_versions=[] if update else list(earlier),
+        retired=retired,
+        guessed_encoding=source.guessed_encoding,
+    )
+    outcome = f"{count(len(wrote), 'page')} written" if wrote else "already in the memory"
+    if retired:
+        outcome += f", {len(retired):,} moved to the trash"
+    if source.guessed_encoding:
+        outcome += f" (read as {source.guessed_encoding})"
+    return Plan(changes.steps, f"{cited['citation']['title']}: {outcome}", report)
+
+
+def _registry_facts(source: Source, cited: schema.Entry) -> dict[str, Any]:
+    tokens, foreign = count_tokens(source.text), count_foreign_words(source.text)
+    return {
+        "origin": cited["citation"]["origin"],
+        "licence": cited["licence"],
+        "source_token_count": tokens or None,
+        "token_count_version": TOKEN_COUNT_VERSION,
+        **({"source_word_count": tokens + foreign} if foreign else {}),
+    }
+
+
+def _pages_of(changes: Changes, source: Source, placed: list[Placed]) -> list[str]:
+    """The pages that the source will list once the new ones are written.
+
+    A page that cites it unlisted joins them, because abcd would now delete that page. One whose
+    citation cannot be read stays, so that it is safe once it is mended.
+    """
+    planned = [item.page.name for item in placed]
+    citing = [page.name for page in changes.pages.values() if source.hash in page.hashes]
+    listed = changes.registry.pages_of(source.hash)
+    uncited = [name for name in listed if name in changes.pages and not changes.pages[name].hashes]
+    valid = {*planned, *citing, *uncited}
+    return [name for name in dict.fromkeys([*listed, *citing, *planned]) if name in valid]
+
+
+def _retire(changes: Changes, source: Source, earlier: dict[str, list[str]]) -> list[str]:
+    """Trash the pages of earlier versions, which frees their names."""
+    retired = list(dict.fromkeys(name for names in earlier.values() for name in names))
+    # A page ingested beside its earlier version no longer contradicts it once that is gone.
+    for page in [page for page in changes.pages.values() if source.hash in page.hashes]:
+        drop_contradictions(changes, page, retired)
+    registry = changes.registry
+    for name in retired:
+        if name in changes.pages:
+            changes.trash(name)
+        registry = registry.not_listing(name)
+    changes.save_registry(registry)
+    return retired
+
+
+def drop_contradictions(changes: Changes, page: Page, names: Sequence[str]) -> None:
+    kept = [target for target in page.contradicts if layout.page_name(target) not in names]
+    if len(kept) < len(page.contradicts):
+        edited = with_keys(changes.document(page.name), {"contradicts": kept or None})
+        changes.write(page.path, edited)
+
+
+def _keep_original(changes: Changes, source: Source) -> str:
+    if not source.keep_original:
+        return ""
+    if kept := changes.memory.originals.get(source.hash):
+        return layout.store_path(kept)
+    path = f"{layout.ORIGINALS}/{source.hash}{source.extension}"
+    changes.write_clean(
+        path, encode(path, changes.memory.scanner.redact(source.text), LEDGER_LIMIT)
+    )
+    return path
+
+
+def plan_page(
+    changes: Changes, now: Instant, proposal: Proposal, source: schema.Entry
+) -> Plan[Written]:
+    """Write one page that cites what is already known, or nothing. No ingest is counted."""
+    placed = place(changes.checked(), [proposal], source)
+    changes.save_registry(with_pages(changes.registry, placed))
+    written = write_pages(changes, placed, (), now)
+    name, is_new = placed[0].page.name, placed[0].data is not None
+    return Plan(changes.steps, f"{name} {'written' if is_new else 'already says this'}", written)
+
+
+def plan_file_back(
+    changes: Changes, now: Instant, proposal: Proposal, cited: Sequence[str]
+) -> Plan[Written]:
+    """Store an answer that cites the sources of the pages named in `cited`."""
+    if not cited:
+        raise NothingToDo("nothing matched, so an answer would have nothing to cite")
+    entries: dict[str, schema.Entry] = {}
+    for name in cited:
+        document = changes.document(changes.memory.page(name).name)
+        for entry in schema.entries(schema.source_of(document.fields)):
+            cloned = {key: entry.get(key) for key in schema.ENTRY_KEYS}
+            if None not in cloned.values() and not any(schema.source_faults(cloned)):
+                entries.setdefault(as_text(cloned["source_hash"]), cloned)
+    if not entries and proposal.source is None:
+        raise Refused("none of those pages has a complete citation to carry over")
+    note = f"filed back by studydesk on {utc(now).date()}; sources are in order of relevance"
+    return plan_page(changes, now, proposal, schema.combine(list(entries.values()), note))

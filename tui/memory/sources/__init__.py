@@ -1,0 +1,1 @@
+"""Getting a source's text, and what it says about itself."""

@@ -1,0 +1,115 @@
+"""Saving notes into drafts, and moving drafts in and out of the trash."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from tui.clock import HOUR, Instant, timestamp
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File
+from tui.files.steps import Create, Move, Plan, Replace, to_trash
+from tui.markdown.editing import encode
+from tui.study import layout
+from tui.study.plans.results import Discarded, Drafted, DraftRestored
+from tui.study.plans.session_notes import DRAFT_LIMIT, last_checkpoint
+from tui.study.sessions.drafts import (
+    Checkpoint,
+    Draft,
+    as_stored,
+    draft_path,
+    new_draft,
+    read_draft,
+    updated_draft,
+)
+from tui.study.sessions.running import RunningSession
+from tui.study.snapshot import Study
+from tui.study.topics.topic import note_stem
+
+
+class Autosave(NamedTuple):
+    running: RunningSession
+    notes: str
+    checkpoint: Checkpoint
+
+
+def plan_autosave(request: Autosave, file: File, ours: Collection[str], nonce: str) -> Plan[bool]:
+    """Write the editor's text to its draft. `ours` are the texts that it may replace.
+
+    If another program changed the text, its version stays and ours goes into a new draft of
+    the same session. The result says whether that happened.
+    """
+    running = request.running
+    stamp = {"for_session": running.id, **request.checkpoint.fields()}
+    draft = read_draft(file)
+    if request.notes != draft.notes:  # Another editor may have filled it past our limit.
+        encode(file.path, request.notes, DRAFT_LIMIT)
+    step: Create | Replace
+    if draft.note and draft.notes in ours:
+        step = Replace(file.path, updated_draft(draft.note, stamp, request.notes), file.fingerprint)
+    else:
+        path = draft_path(running.id, nonce) if file.exists else file.path
+        data = new_draft(path, running.topic_id, running.started_at, stamp, request.notes)
+        step = Create(path, data)
+    forked = step.path != file.path
+    summary = f"{draft.name} was changed by another program; both versions are kept"
+    return Plan([step], summary if forked else "notes saved", forked)
+
+
+def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str) -> Plan[Drafted]:
+    """Add to the running session's draft, or begin a draft on another topic."""
+    running = study.writable().running
+    step: Create | Replace
+    if running and topic_id in ("", running.topic_id):
+        topic_id, started_at = running.topic_id, running.started_at
+        last = last_checkpoint(study.own_drafts) or Checkpoint(now)
+        at = last.on_its_clock(now)
+        checkpoint = last._replace(at=at, paused=last.paused_by(at))
+        stamp, draft = {"for_session": running.id, **checkpoint.fields()}, study.open_draft
+    elif topic_id:
+        draft = _just_begun(study, topic_id, notes, now)
+        started_at, stamp = draft.started_at if draft else timestamp(now), Checkpoint(now).fields()
+    else:
+        raise NothingToDo("no session is running; name a topic with --topic")
+    is_repeat = draft is not None and _ends_with(draft, notes)
+    if draft and draft.note:
+        notes = "" if is_repeat else notes
+        parts = (draft.notes.rstrip("\n") if notes else draft.notes, notes)
+        notes = "\n\n".join(filter(None, parts))
+        data = updated_draft(draft.note, stamp, notes)
+        step = Replace(draft.file.path, data, draft.file.fingerprint)
+    else:
+        path = draft_path(nonce)
+        step = Create(path, new_draft(path, topic_id, started_at, stamp, notes))
+    encode(step.path, notes, DRAFT_LIMIT)
+    report = Drafted(note_stem(step.path), topic_id, started_at, step.path)
+    verb = "are already the last in" if is_repeat else "saved in"
+    return Plan([step], f"notes {verb} {step.path}", report)
+
+
+def _ends_with(draft: Draft, notes: str) -> bool:
+    """A command that was killed after its write is run again, and must add nothing."""
+    words = as_stored(notes).strip()
+    return bool(words) and f"\n\n{draft.notes.strip()}".endswith(f"\n\n{words}")
+
+
+def _just_begun(study: Study, topic_id: str, notes: str, now: Instant) -> Draft | None:
+    for draft in study.waiting_drafts:
+        is_recent = draft.start is not None and abs(now - draft.start) <= HOUR
+        if is_recent and draft.topic_id == topic_id and _ends_with(draft, notes):
+            return None if study.history.origin_of(draft) else draft
+    return None
+
+
+def plan_discard(study: Study, name: str) -> Plan[Discarded]:
+    draft = study.draft(name)
+    step = to_trash(draft.file, layout.TRASH, study.trash)
+    report = Discarded(draft.id, step.target)
+    return Plan([step], f"{draft.id} moved to the trash", report)
+
+
+def plan_restore(study: Study, name: str, trashed: File) -> Plan[DraftRestored]:
+    stem = name.removesuffix(".md")
+    if any(draft.name == name for draft in study.drafts):
+        raise Refused(f"a draft named {stem} exists; save or discard it first")
+    step = Move(trashed.path, layout.session_path(stem), trashed.required().fingerprint)
+    report = DraftRestored(stem, step.target)
+    return Plan([step], f"{stem} restored", report)

@@ -1,0 +1,144 @@
+"""Planning changes to topic notes. An edit changes the named values and no other byte."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from tui.clock import Instant, local_day, parse_day, round_half_up, utc
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File, digest
+from tui.files.placeholders import IN_ICLOUD
+from tui.files.steps import Create, Plan, Step, put
+from tui.markdown.body import headings
+from tui.markdown.damage import UNMERGED, conflict_in
+from tui.markdown.editing import encode, render_note, with_fields, with_frontmatter
+from tui.markdown.frontmatter import Note, decode, read_note
+from tui.notes.paths import is_note_path
+from tui.study import layout
+from tui.study.plans.results import Reviewed, Scored, TopicNote
+from tui.study.topics.scheduling import mastery, schedule
+from tui.study.topics.topic import DIFFICULTIES, SCORES, Vault, note_stem, same_title, topic_from
+from tui.text import folded, numbered, one_line
+
+MAX_TITLE = 200
+_NAME_BYTES = 120
+
+
+def _adoption(title: str, now: Instant, nonce: str) -> dict[str, Any]:
+    return {
+        "palee_id": f"T-{utc(now):%Y%m%d-%H%M%S}-{digest(nonce)[:8]}",
+        **layout.SCHEMA,
+        "title": title,
+        "difficulty": "intermediate",
+        "depends_on": [],
+        "topic_mastery": 0,
+        "assessed_at": None,
+        **dict.fromkeys(SCORES, 0),
+        "ease_factor": 2.5,
+        "interval_days": 1,
+        "repetition": 0,
+        "lapses": 0,
+        **dict.fromkeys(("last_quality", "last_reviewed_at", "due_at")),
+    }
+
+
+def _topic_plan(
+    steps: list[Step], status: str, topic_id: str, title: str, path: str
+) -> Plan[TopicNote]:
+    report = TopicNote(status, topic_id, title, path)
+    verb = f"{status} in" if steps else "is already a topic, in"
+    return Plan(steps, f'"{title}" {verb} {path}', report)
+
+
+def plan_add(
+    vault: Vault,
+    neighbours: Iterable[str],
+    now: Instant,
+    nonce: str,
+    title: str,
+    difficulty: str,
+    depends_on: Sequence[str],
+) -> Plan[TopicNote]:
+    """`neighbours` are the paths in the folder for new topics."""
+    title = one_line(title)
+    if not title or len(title) > MAX_TITLE:
+        raise Refused(f"a topic needs a title of 1 to {MAX_TITLE} characters")
+    if difficulty not in DIFFICULTIES:
+        raise Refused(f"the difficulty is one of {', '.join(DIFFICULTIES)}")
+    for topic in vault.topics:
+        if same_title(topic.title, title):
+            return _topic_plan([], "exists", topic.id, topic.title, topic.path)
+    safe = one_line(re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]', " ", title))
+    stem = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+    for note in vault.others:
+        may_be_it = note.conflict or note.problem == IN_ICLOUD
+        if may_be_it and same_title(note_stem(note.path), stem):
+            raise Refused(f"{note.path} may be this topic already: {note.problem}")
+    paths = (f"{layout.NEW_TOPICS}/{name}.md" for name in numbered(stem or "Topic", " "))
+    taken = {folded(path) for path in neighbours}
+    path = next(path for path in paths if folded(path) not in taken)
+    fields = _adoption(title, now, nonce)
+    fields.update(difficulty=difficulty, depends_on=depends_on)
+    step = Create(path, encode(path, render_note(fields, f"# {title}\n")))
+    return _topic_plan([step], "added", fields["palee_id"], title, path)
+
+
+def plan_adopt(file: File, now: Instant, nonce: str) -> Plan[TopicNote]:
+    if not is_note_path(file.path):
+        raise Refused(f"{file.path} is hidden, or another program's backup; adopt the note itself")
+    if conflict := conflict_in(file):
+        raise Refused(f"{file.path}: line {conflict}: {UNMERGED}")
+    note = with_frontmatter(file.path, decode(file))
+    if note.text("palee_id"):
+        topic = topic_from(note)
+        return _topic_plan([], "exists", topic.id, topic.title, topic.path)
+    title = _title_of(note)
+    fields = _adoption(title, now, nonce)
+    added = {k: v for k, v in fields.items() if k not in note.fields or k.startswith("palee_")}
+    if not note.text("title") and not isinstance(note.fields.get("title"), list | dict):
+        added["title"] = title
+    return _topic_plan(_edit(file, note, added), "adopted", fields["palee_id"], title, file.path)
+
+
+def _title_of(note: Note) -> str:
+    """As in PALEE: the frontmatter's, else the first `#` heading, else the file's name."""
+    headed = (heading.title for heading in headings(note.body) if heading.level == 1)
+    return one_line(note.text("title") or next(headed, "")) or note_stem(note.path)
+
+
+def plan_review(file: File, now: Instant, grade: int) -> Plan[Reviewed]:
+    note, today = read_note(file), local_day(now)
+    topic = topic_from(note)
+    planned = schedule(topic, grade, today)
+    changes: dict[str, Any] = planned._asdict()
+    if any(topic.scores):
+        changes["topic_mastery"] = mastery(topic.scores)
+    due = parse_day(topic.due_at)
+    warnings = [f"reviewed early: it was due on {due}"] if due and due > today else []
+    mastered = changes.get("topic_mastery", topic.mastery)
+    report = Reviewed(topic.id, topic.title, mastered, warnings, *planned)
+    summary = f'"{topic.title}" graded {grade}; next review on {planned.due_at}'
+    return Plan(_edit(file, note, changes), summary, report)
+
+
+def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan[Scored]:
+    if not scores or not scores.keys() <= set(SCORES):
+        raise NothingToDo(f"give one or more of {', '.join(SCORES)}")
+    if not all(0 <= score <= 1 for score in scores.values()):
+        raise Refused("a score is a number from 0 to 1")
+    note = read_note(file)
+    topic = topic_from(note)
+    changes: dict[str, Any] = {key: round_half_up(score, 4) for key, score in scores.items()}
+    merged = dict(zip(SCORES, topic.scores, strict=True)) | changes
+    merged_scores = [merged[key] for key in SCORES]
+    changes["topic_mastery"] = mastery(merged_scores)
+    changes["assessed_at"] = local_day(now).isoformat()
+    report = Scored._make(
+        [topic.id, *merged_scores, changes["topic_mastery"], changes["assessed_at"], "scored"]
+    )
+    summary = f'mastery of "{topic.title}" is now {changes["topic_mastery"]:.0%}'
+    return Plan(_edit(file, note, changes), summary, report)
+
+
+def _edit(file: File, note: Note, changes: Mapping[str, Any]) -> list[Step]:
+    return put(file, encode(file.path, with_fields(note, changes).source))

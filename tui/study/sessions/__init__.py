@@ -1,0 +1,1 @@
+"""Sessions, drafts and their derived views: what each file says."""

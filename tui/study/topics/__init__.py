@@ -1,0 +1,1 @@
+"""Topics: their notes, prerequisites, schedule and queue."""

@@ -1,0 +1,64 @@
+"""The graph of prerequisites. No walk here recurses or revisits, so a cycle cannot hang it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tui.study.topics.topic import Topic, Vault
+
+
+class Branch(NamedTuple):
+    guide: str  # The tree's lines to the left of the name.
+    topic_id: str
+    topic: Topic | None  # None when no note has the id.
+    seen_before: bool
+
+
+def _peel(edges: dict[str, set[str]]) -> set[str]:
+    """The nodes that remain once all that lead to no cycle are taken away."""
+    dependants: dict[str, list[str]] = {node: [] for node in edges}
+    for node, targets in edges.items():
+        for target in targets:
+            dependants[target].append(node)
+    waiting = {node: len(targets) for node, targets in edges.items()}
+    free = [node for node, left in waiting.items() if not left]
+    while free:
+        for node in dependants[free.pop()]:
+            waiting[node] -= 1
+            if not waiting[node]:
+                free.append(node)
+    return {node for node, left in waiting.items() if left}
+
+
+def _edges(vault: Vault) -> dict[str, set[str]]:
+    return {key: set(topic.depends_on) & vault.by_id.keys() for key, topic in vault.by_id.items()}
+
+
+def quarantined(vault: Vault) -> set[str]:
+    """Topics on a cycle, or depending on one."""
+    return _peel(_edges(vault))
+
+
+def on_cycles(vault: Vault) -> set[str]:
+    """Topics on a cycle, or on the way from one cycle to another."""
+    edges, stuck = _edges(vault), quarantined(vault)
+    backwards: dict[str, set[str]] = {node: set() for node in stuck}
+    for node in stuck:
+        for target in edges[node] & stuck:
+            backwards[target].add(node)
+    return _peel(backwards)
+
+
+def tree(vault: Vault, root: Topic) -> Iterator[Branch]:
+    def children(topic: Topic, stem: str) -> list[tuple[str, str, bool]]:
+        last = len(topic.depends_on) - 1
+        return [(key, stem, n == last) for n, key in enumerate(topic.depends_on)][::-1]
+
+    seen = {root.id}
+    pending = children(root, "")
+    while pending:
+        topic_id, stem, is_last = pending.pop()
+        topic = vault.by_id.get(topic_id)
+        yield Branch(stem + ("└─ " if is_last else "├─ "), topic_id, topic, topic_id in seen)
+        if topic and topic_id not in seen:
+            pending += children(topic, stem + ("   " if is_last else "│  "))
+        seen.add(topic_id)

@@ -1,0 +1,49 @@
+"""SM-2 and mastery, with the same floating-point steps as PALEE."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from tui.clock import round_half_up
+from tui.errors import Refused
+from tui.study.topics.topic import MIN_EASE, Topic
+
+MAX_INTERVAL_DAYS = 36500
+GRADES = (
+    "Blank: nothing came back",
+    "Wrong, but the answer looked familiar",
+    "Wrong, though it seemed easy once seen",
+    "Right, with real effort",
+    "Right, after a moment's thought",
+    "Right at once",
+)
+
+
+class Schedule(NamedTuple):
+    ease_factor: float
+    interval_days: int
+    repetition: int
+    lapses: int
+    last_quality: int
+    last_reviewed_at: str
+    due_at: str
+
+
+def schedule(topic: Topic, grade: int, today: date) -> Schedule:
+    if grade not in range(len(GRADES)):
+        raise Refused("a grade is a whole number from 0 to 5")
+    if grade < 3:
+        repetition, interval, lapses = 0, 1, topic.lapses + (topic.repetition > 0)
+    else:
+        repetition, lapses = topic.repetition + 1, topic.lapses
+        grown = int(round_half_up(min(topic.interval, MAX_INTERVAL_DAYS) * topic.ease))
+        interval = min({1: 1, 2: 6}.get(repetition, grown), MAX_INTERVAL_DAYS)
+    miss = 5 - grade
+    ease = round_half_up(max(MIN_EASE, topic.ease + (0.1 - miss * (0.08 + miss * 0.02))), 4)
+    due = today + timedelta(days=interval)
+    return Schedule(ease, interval, repetition, lapses, grade, today.isoformat(), due.isoformat())
+
+
+def mastery(scores: Sequence[float]) -> float:
+    conceptual, practical, debug, feynman = scores
+    return round_half_up((conceptual + practical + debug + 2 * feynman) / 5, 4)

@@ -1,0 +1,1 @@
+"""One folder for each screen: its pane, its flows and its styles. None imports another."""

@@ -1,0 +1,1 @@
+"""The Desk: the queue, and the running session."""

@@ -1,0 +1,212 @@
+"""The Desk between sessions: what to study next, and where you left off."""
+
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+
+from tui.api.status import DraftStatus
+from tui.api.topics import BLOCKED, DUE, LATER, MASTERED, READY, Topic
+from tui.ui import blocks, previews
+from tui.ui.dialogs.pick import Candidate
+from tui.ui.flows import recovering, studying, topics
+from tui.ui.keys import bind
+from tui.ui.shell import InShell, flow
+from tui.ui.widgets.listing import Listing, Sheet
+from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import Column, RowTable
+
+RUNNING, DRAFT = "running", "draft"
+_INKS = {RUNNING: "good", DRAFT: "warn", DUE: "warn", READY: "good", BLOCKED: "bad", LATER: "muted"}
+_DRAFTS_SHOWN = 3
+
+WELCOME = """# Welcome to studydesk
+
+Press **{key}**, type what you want to study, and the timer starts.
+
+- Your notes are saved every second, as Markdown in this folder.
+- When you end a session, a grade decides when the topic comes up again.
+- What is worth keeping can be distilled into a memory of cited pages.
+
+Nothing is written here until you begin.
+"""
+
+
+class Entry(NamedTuple):
+    state: str
+    title: str
+    why: str
+    topic: Topic | None = None
+    draft: DraftStatus | None = None
+
+    @property
+    def path(self) -> str:
+        return self.draft.file if self.draft else self.topic.path if self.topic else ""
+
+
+_SHEET: Sheet[Entry] = Sheet(
+    "Today",
+    [
+        Column("", lambda row: (row.state, _INKS[row.state]), 7),
+        Column("Topic", lambda row: row.title),
+        Column("Why", lambda row: (row.why, "muted"), 17),
+        Column(
+            "Mastery",
+            lambda row: (f"{row.topic.mastery:.0%}" if row.topic else "", "muted"),
+            7,
+            right=True,
+            from_width=60,
+        ),
+    ],
+    key=lambda row: row.path,
+    words=lambda row: f"{row.state} {row.title} {row.why}",
+)
+
+
+class Queue(InShell, Horizontal):
+    BINDINGS = [
+        bind("desk.open", "enter", "Study", "Start a session on this topic"),
+        bind("desk.recover", "enter", "Recover", "Resume or end what was left unfinished"),
+        bind("desk.everything", "b", "Blocked", "Show or hide the blocked and later topics"),
+        bind("desk.distil", "d", "Distil", "Distil the last session's notes into memory"),
+        bind("desk.review", "r", "Review", "Grade your recall of this topic"),
+        bind("desk.scores", "s", "Scores", "Set this topic's four mastery scores"),
+        bind("desk.adopt", "a", "Adopt", "Make a note in this folder a topic"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(classes="sides")
+        self.listing = Listing(_SHEET)
+        self.memory = Reader("Working memory", id="working-memory")
+        self.detail = Reader("Topic")
+        self._everything = False
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.listing, self.memory, classes="major")
+        yield self.detail
+
+    @property
+    def first_focus(self) -> Widget:
+        return self.listing.table if self.listing.visible else self.detail
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        row = self.listing.current
+        return (row.path, 0) if row and row.path else None
+
+    def _unfinished(self) -> list[Entry]:
+        state = self.api.overview
+        rows = [
+            Entry(DRAFT, draft.topic, previews.ago(draft.last_touched), draft=draft)
+            for draft in state.waiting[:_DRAFTS_SHOWN]
+        ]
+        if state.running:
+            why = "in another window" if self.api.is_timed else "resume or end"
+            draft = state.own_drafts[-1] if state.own_drafts else None
+            rows.insert(0, Entry(RUNNING, state.running.topic, why, None, draft))
+        return rows
+
+    def update(self, event: str = "") -> None:
+        items = self.api.queue
+        today = [item for item in items if item.state in (DUE, READY)]
+        shown = items if self._everything or self.listing.box.value or not today else today
+        rows = [Entry(state, topic.title, why, topic) for state, topic, why, _ in shown]
+        hidden = len(items) - len(shown)
+        self.listing.show(
+            [*self._unfinished(), *rows], f"{hidden} blocked or later" if hidden else ""
+        )
+        is_new = not items and not self.listing.table.rows and not self.listing.box.value
+        if is_new != self.has_class("welcome"):
+            self.set_class(is_new, "welcome")
+            self.screen.set_focus(self.detail if is_new else self.listing.table)
+        self.memory.show(*previews.working_memory())
+
+    @on(Listing.Filtered)
+    def _filter_all_topics(self) -> None:
+        if self.api.is_ready:
+            self.update()
+
+    @on(RowTable.Moved)
+    def _preview(self) -> None:
+        row = self.listing.current
+        if self.has_class("welcome"):
+            text = WELCOME.format(key=self.shell.key_for("desk.open"))
+            self.detail.show(blocks.markdown(text), "welcome", "studydesk")
+        elif row:
+            text_of = previews.of_path(row.path) if row.path else []
+            self.detail.show([*self._lead(row), *text_of], row.path, row.title)
+        else:
+            self.detail.show([], title="Topic")
+        self.refresh_bindings()
+
+    def _lead(self, row: Entry) -> blocks.Blocks:
+        if row.state == BLOCKED:
+            advice = f"Scores of {MASTERED:.0%} on those unblock it. You can study it anyway."
+            return [blocks.words(f"Blocked: {row.why}", "bad"), Text(advice, "muted"), blocks.GAP]
+        if row.state == RUNNING:
+            said = "Another window is timing it." if self.api.is_timed else "It was left running."
+            return [Text(said, "warn"), blocks.GAP]
+        return [Text("A draft is waiting.", "warn"), blocks.GAP] if row.state == DRAFT else []
+
+    def reveal(self, path: str) -> None:
+        if not self.listing.select(path):
+            self._everything = True
+            self.update()
+            self.listing.select(path)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if not self.api.is_ready:
+            return False
+        row, last = self.listing.current, self.api.overview.last_ended
+        unfinished = row and row.state in (RUNNING, DRAFT)
+        applies = {
+            "open": not unfinished,
+            "recover": unfinished,
+            "everything": self.api.topics,
+            "distil": last and last.gist,
+            "review": row and row.topic,
+            "scores": row and row.topic,
+            "adopt": self.api.holdings.other_notes,
+        }
+        return bool(applies.get(action, True))
+
+    @on(RowTable.Chosen)
+    @flow
+    async def action_open(self) -> None:
+        row = self.listing.current
+        if row and row.state == RUNNING:
+            await studying.take_up()
+        elif row and row.draft:
+            await recovering.recover(row.draft)
+        else:
+            await studying.start(Candidate(row.topic.id, row.title) if row and row.topic else None)
+
+    action_recover = action_open
+
+    def action_everything(self) -> None:
+        self._everything = not self._everything
+        self.update()
+
+    @flow
+    async def action_distil(self) -> None:
+        from tui.ui.flows.ingesting import distil
+
+        if last := self.api.overview.last_ended:
+            await distil(last.id)
+
+    @flow
+    async def action_review(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await topics.grade(row.topic)
+
+    @flow
+    async def action_scores(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await topics.score(row.topic)
+
+    @flow
+    async def action_adopt(self) -> None:
+        await topics.adopt()

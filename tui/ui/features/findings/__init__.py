@@ -1,0 +1,1 @@
+"""Findings: lint's results, repairs and waivers."""

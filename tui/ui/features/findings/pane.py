@@ -1,0 +1,173 @@
+"""Findings: what lint found, why it matters, and the way to mend it."""
+
+from collections.abc import Hashable
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from tui.api.linting import BLOCKER, INFO, SEVERITIES, WARN, Finding, rules
+from tui.api.live import AUDIT, Quoted
+from tui.api.repairs import repair_for
+from tui.drawing.charts import gauge
+from tui.text import count
+from tui.ui import blocks
+from tui.ui.blocks import Blocks
+from tui.ui.features.findings import flows
+from tui.ui.keys import bind
+from tui.ui.pane import ListPane
+from tui.ui.shell import flow
+from tui.ui.widgets.listing import Order, Sheet
+from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import Column, RowTable
+
+_MARKS = {BLOCKER: ("✖", "bad"), WARN: ("▲", "warn"), INFO: ("·", "muted")}
+_GROUPS = {BLOCKER: "Blockers", WARN: "Warnings", INFO: "Advisories"}
+
+
+def _mark(found: Finding) -> tuple[str, str]:
+    return ("✓", "good") if found.waiver else _MARKS[found.severity]
+
+
+def _rank(found: Finding) -> int:
+    return len(SEVERITIES) if found.waiver else SEVERITIES.index(found.severity)
+
+
+def _where(found: Finding) -> str:
+    if found.is_store_wide:
+        return found.message
+    return found.file.rpartition("/")[2] + (f":{found.line}" if found.line else "")
+
+
+_SHEET: Sheet[Finding] = Sheet(
+    "Findings",
+    [
+        Column("", _mark, 1),
+        Column(
+            "Rule", lambda found: found.code if found.code.isupper() else "PALEE", 5, from_width=60
+        ),
+        Column("What", lambda found: rules()[found.code].title),
+        Column("Where", lambda found: (_where(found), "muted")),
+    ],
+    key=lambda found: (found.id, found.line),
+    words=lambda f: f"{f.code} {f.severity} {f.file} {f.message} {rules()[f.code].title}",
+    empty="Nothing needs mending.",
+    orders=[
+        Order("by severity", _rank, lambda f: "Waived" if f.waiver else _GROUPS[f.severity]),
+        Order("by rule", lambda f: f.code, lambda f: f"{f.code} {rules()[f.code].title}"),
+        Order("by file", lambda f: f.file, lambda f: f.file),
+    ],
+)
+
+
+class _Headroom:
+    """One source's bar, which is full at the blocking limit."""
+
+    def __init__(self, row: Quoted) -> None:
+        self._row = row
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        (name, share, limit, severity), width = self._row, options.max_width
+        title = blocks.words(name)
+        title.truncate(width * 2 // 5, overflow="ellipsis", pad=True)
+        if share is None:
+            yield Text.assemble(title, " ", ("length unknown", "muted"))
+            return
+        mark, ink = _MARKS[severity]
+        bar = gauge(
+            share / limit, max(3, width - title.cell_len - 15), ink.replace("muted", "good")
+        )
+        yield Text.assemble(
+            title, " ", bar, f" {share:4.0%} of {limit:.0%} ", (mark.strip("·"), ink)
+        )
+
+
+class FindingsPane(ListPane[Finding]):
+    BINDINGS = [
+        bind("findings.repair", "enter,r", "Repair", "See the repair as a diff, then apply it"),
+        bind("findings.waive", "w", "Waive", "Accept this finding, with a reason"),
+        bind("findings.unwaive", "w", "Unwaive", "Take the waiver back"),
+        bind("findings.unfold", "a", "Advisories", "Show or fold advisories and waived findings"),
+    ]
+    FOLLOWS = (AUDIT,)
+
+    def __init__(self) -> None:
+        super().__init__(_SHEET, "Finding")
+        self.headroom = Reader("Quoted from each source", id="headroom")
+        self._unfolded = False
+
+    def compose(self) -> ComposeResult:
+        left = Vertical(self.listing, self.headroom, classes="major")
+        yield Horizontal(left, self.reader, classes="sides")
+
+    def update(self, event: str = "") -> None:
+        if self.api.findings is None:
+            return
+        rows, summary, quoted = self.api.findings
+        folded = []
+        if not self._unfolded:
+            rows = [found for found in rows if found.severity != INFO and not found.waiver]
+            folded += (
+                [count(summary["infos"], "advisory", "advisories")] if summary["infos"] else []
+            )
+            folded += [f"{summary['waived']:,} waived"] if summary["waived"] else []
+        self.listing.show(rows, f"folded: {', '.join(folded)}" if folded else "")
+        self.headroom.display = bool(quoted)
+        self.headroom.styles.height = min(len(quoted), 5) + 2
+        self.headroom.show(map(_Headroom, quoted))
+
+    def describe(self, row: Finding) -> tuple[Blocks, Hashable, str]:
+        rule, offered = rules()[row.code], repair_for(row)
+        repair = f"{offered.title} ({self.shell.key_for('findings.repair')})" if offered else ""
+        advice = [
+            ("Why", rule.why),
+            ("Cure", rule.cure),
+            ("Repair", repair),
+            ("Waived", row.waiver),
+        ]
+        explained: Blocks = [
+            blocks.words(row.message, _MARKS[row.severity][1].replace("muted", ""))
+        ]
+        if not row.is_store_wide:
+            explained.append(blocks.words(row.file, "muted"))
+        if row.line:
+            explained += blocks.excerpt(row.path, row.line)
+        return (
+            [*explained, blocks.GAP, blocks.facts(advice)],
+            row.id,
+            f"{row.code} · {row.severity}",
+        )
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        found = self.listing.current
+        return (found.path, found.line) if found and not found.is_store_wide else None
+
+    def applies(self, action: str) -> bool:
+        found = self.listing.current
+        applies = {
+            "repair": found and repair_for(found),
+            "waive": found and not found.waiver,
+            "unwaive": found and found.waiver,
+        }
+        return bool(applies.get(action, True))
+
+    @on(RowTable.Chosen)
+    @flow
+    async def action_repair(self) -> None:
+        if found := self.listing.current:
+            await flows.repair(found)
+
+    @flow
+    async def action_waive(self) -> None:
+        if found := self.listing.current:
+            await flows.waive(found)
+
+    action_unwaive = action_waive
+
+    def action_unfold(self) -> None:
+        self._unfolded = not self._unfolded
+        self.api.monitor.lint_advisories_too()
+        self.update()

@@ -1,0 +1,1 @@
+"""Health: what needs attention, and what was written."""

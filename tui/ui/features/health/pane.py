@@ -1,0 +1,92 @@
+"""Health: every skipped, drifted or damaged file, live, and what the writer is doing."""
+
+from collections.abc import Hashable
+
+from textual.app import ComposeResult
+
+from tui.api.live import AUDIT, FILES, WRITER, Outcome
+from tui.api.status import DAMAGED, DRIFTED, NOTICE, SKIPPED, Concern
+from tui.clock import local
+from tui.ui import blocks
+from tui.ui.blocks import Blocks
+from tui.ui.flows.recovering import rebuild
+from tui.ui.keys import bind
+from tui.ui.pane import ListPane
+from tui.ui.widgets.listing import Order, Sheet
+from tui.ui.widgets.table import Column, RowTable
+
+_INKS = {SKIPPED: "bad", DRIFTED: "warn", DAMAGED: "bad", NOTICE: "muted"}
+_MEANINGS = {
+    SKIPPED: "It is not counted as a session. The file is left as it is.",
+    DRIFTED: "A derived view disagrees with the files. A rebuild cures it, and edits no note.",
+    DAMAGED: "The file is left as it is.",
+    NOTICE: "No file is affected. Changes by other programs still show.",
+}
+_SHEET: Sheet[Concern] = Sheet(
+    "Needs attention",
+    [
+        Column("State", lambda row: (row.state, _INKS[row.state]), 7),
+        Column("File", lambda row: row.path.rpartition("/")[2], share=7),
+        Column("Why", lambda row: (row.detail, "muted"), share=6),
+    ],
+    key=lambda row: (row.path, row.state),
+    words=lambda row: f"{row.state} {row.path} {row.reason} {row.detail}",
+    empty="✓ All is well: every session is counted, and every view is current.",
+    orders=[Order("by state"), Order("by file", lambda row: row.path)],
+)
+
+
+def _state(row: Outcome) -> tuple[str, str]:
+    if not row.at:
+        return "queued", "warn"
+    return ("done", "good") if row.succeeded else ("failed", "bad")
+
+
+def _result(row: Outcome) -> tuple[str, str]:
+    names = ", ".join(path.rpartition("/")[2] for path in row.paths[:8])
+    return f"{row.said}: {names}" if names else row.said, "muted" if row.succeeded else ""
+
+
+_WRITER_COLUMNS: list[Column[Outcome]] = [
+    Column("", lambda row: (f"{local(row.at):%H:%M:%S}" if row.at else "", "muted"), 8),
+    Column("", _state, 6),
+    Column("", lambda row: row.label, 21),
+    Column("", _result),
+]
+
+
+class HealthPane(ListPane[Concern]):
+    BINDINGS = [bind("health.rebuild", "r", "Rebuild", "Rebuild the views of both stores")]
+    FOLLOWS = (FILES, AUDIT, WRITER)
+
+    def __init__(self) -> None:
+        super().__init__(_SHEET, "File")
+        self.writer: RowTable[Outcome] = RowTable()
+        self.writer.add_class("frame", "writer").border_title = "Writer"
+        self.writer.empty = "Nothing has been written since the app opened."
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        yield self.writer
+
+    def update(self, event: str) -> None:
+        if event != WRITER:
+            self.listing.show(self.api.concerns)
+        self.writer.show(_WRITER_COLUMNS, self.api.writes, lambda row: row, self.writer.has_focus)
+
+    def describe(self, row: Concern) -> tuple[Blocks, Hashable, str]:
+        explained: Blocks = [
+            blocks.words(row.detail, _INKS[row.state]),
+            blocks.words(_MEANINGS[row.state]),
+            blocks.GAP,
+            blocks.facts([("Reason", row.reason), ("File", row.path)]),
+            *blocks.excerpt(row.path, row.line),
+        ]
+        return explained, row.path, row.path.rpartition("/")[2]
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return (row.path, row.line) if (row := self.listing.current) else None
+
+    def action_rebuild(self) -> None:
+        rebuild()

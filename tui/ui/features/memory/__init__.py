@@ -1,0 +1,1 @@
+"""Memory: pages, sources and the log."""

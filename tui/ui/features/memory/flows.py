@@ -1,0 +1,104 @@
+"""Renaming, removing, reviewing and exporting pages, following links, and contradictions."""
+
+from rich.console import Group
+from rich.table import Table
+
+from tui.api import exporting, ingesting, lists, pages, reading, trash
+from tui.api.exporting import Exported
+from tui.api.pages import Renamed, store_path
+from tui.api.reading import Contradiction, Reading
+from tui.errors import NothingToDo
+from tui.ui import previews
+from tui.ui.blocks import words
+from tui.ui.dialogs.choose import Choose, Option
+from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
+from tui.ui.dialogs.pick import Candidate, Pick
+from tui.ui.dialogs.waiting import slowly
+from tui.ui.flows.trash import from_trash
+from tui.ui.shell import act, ask, read, shell
+
+_BLOCKS_COMPARED = 30
+_VERDICT_INKS = {"keep": "good", "revise": "warn", "drop": "bad"}
+
+
+async def rename(name: str) -> None:
+    async def submit(new_name: str) -> Renamed:
+        return await act(pages.rename(name, new_name))
+
+    field = Field("Name", name.removesuffix(".md"), "Words, or type_domain_slug")
+    remark = "Links, contradictions and the registry follow the page."
+    if renamed := await ask(Form("Rename the page", [field], submit, remark)):
+        await shell().go_to(store_path(renamed.to))
+
+
+async def remove(name: str) -> None:
+    await act(pages.remove(name), f"Press {shell().key_for('memory.restore')} to undo")
+    shell().discarded.append(name.rpartition("/")[2])
+
+
+async def restore() -> None:
+    if name := await from_trash("page", [Candidate(name, name) for name in read(trash.pages())]):
+        await act(pages.restore(name))
+        await shell().go_to(store_path(name))
+
+
+async def resolve(contradiction: Contradiction) -> None:
+    first, target, _ = contradiction
+    second = target.removesuffix(".md") + ".md"
+    both_exist = read(lists.file_id(store_path(second))) is not None
+    sides = Table.grid(expand=True, padding=(0, 3))
+    sides.add_column(ratio=1)
+    sides.add_column(ratio=1)
+    sides.add_row(words(f"1  {first.removesuffix('.md')}", "title"), words(f"2  {target}", "title"))
+    texts = [
+        Group(*previews.of_path(store_path(name))[:_BLOCKS_COMPARED]) for name in (first, second)
+    ]
+    sides.add_row(texts[0], texts[1] if both_exist else "There is no such page.")
+    options = [Option("b", "Both stand", "", "only the record of the contradiction goes")]
+    if both_exist:
+        options += [
+            Option("1", "Keep the first", first, "the second goes to the trash"),
+            Option("2", "Keep the second", second, "the first goes to the trash"),
+        ]
+    keep = await ask(Choose("A contradiction", [sides], options, "wide"))
+    if keep is not None and (removed := (await act(pages.resolve(first, target, keep))).removed):
+        shell().discarded.append(removed)
+
+
+async def export() -> None:
+    async def submit(folder: str, accept: str) -> Exported:
+        if not folder:
+            raise NothingToDo("name a new or empty folder")
+        return await act(exporting.export(typed_path(folder), yes_or_no(accept, "Licence risk")))
+
+    fields = [
+        Field("Folder", hint="A new or empty folder"),
+        Field("Licence risk", hint="yes exports restrictive licences too"),
+    ]
+    await ask(Form("Export the memory", fields, submit, "Any blocker refuses the export."))
+
+
+async def review(name: str) -> None:
+    (advice,) = await slowly(
+        "Asking for a review",
+        lambda given_up: shell().api.fetch(ingesting.review([name], None, given_up)),
+    )
+    verdict = words(advice.verdict.title(), _VERDICT_INKS[advice.verdict])
+    reasons = [words(f"• {reason}") for reason in advice.reasons]
+    caveat = words("This is a model's advice. Nothing was changed.", "muted")
+    await ask(Choose(f"Review of {name}", [verdict, *reasons, caveat]))
+
+
+async def choose_link(page: Reading) -> None:
+    outward = {link.target: link.file for link in read(reading.links_from(page.path))}
+    paths = [*filter(None, outward.values()), *page.linked_from]
+    titles = dict(zip(paths, read(reading.titles(paths)), strict=True))
+    rows = [
+        Candidate(f"/{path}", f"→ {titles[path]}", "linked from here")
+        if path
+        else Candidate(target, f"✖ {target}", "leads nowhere")
+        for target, path in outward.items()
+    ]
+    rows += [Candidate(f"/{path}", f"← {titles[path]}", "links here") for path in page.linked_from]
+    if picked := await ask(Pick(f"Links of {page.title}", rows)):
+        await shell().go_to(read(reading.follow(picked.value, page.path)))

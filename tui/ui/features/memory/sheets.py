@@ -1,0 +1,50 @@
+"""The Memory screen's three tables: pages, the sources registry and the log."""
+
+from tui.api import lists
+from tui.api.lists import LogRow, PageRow, SourceRow
+from tui.ui.widgets.indexed_rows import Source
+from tui.ui.widgets.listing import Order, Sheet
+from tui.ui.widgets.table import Cell, Column
+
+
+def _title(page: PageRow) -> Cell:
+    if page.is_damaged:
+        return f"! {page.title}", "bad"
+    return f"≠ {page.title}" if page.contradicts else page.title
+
+
+def _classes(page: PageRow) -> Cell:
+    return page.classes.replace("external_", "") or "no class", "muted"
+
+
+PAGES: Sheet[PageRow] = Sheet(
+    "Pages",
+    [Column("", _title, share=5), Column("", _classes, share=2, from_width=44)],
+    key=lambda page: page.path,
+    words=lambda page: page.title,
+    empty="No pages yet. Ingest a source, write a page, or distil a session's notes.",
+    orders=list(map(Order, lists.PAGE_ORDERS)),
+    source=Source(lists.select_pages, lists.page_rows),
+)
+SOURCES: Sheet[SourceRow] = Sheet(
+    "Sources",
+    [
+        Column("Source", lambda row: row.title, share=2),
+        Column("Licence", lambda row: (row.licence, "muted"), 13),
+        Column("Pages", lambda row: str(len(row.pages)), 5, right=True),
+    ],
+    key=lambda row: row.hash,
+    words=lambda row: f"{row.title} {row.licence} {row.hash}",
+    empty="No source is registered.",
+    orders=[Order("newest first"), Order("by title", lambda row: row.title.lower())],
+)
+LOG: Sheet[LogRow] = Sheet(
+    "Log",
+    [
+        Column("When (UTC)", lambda row: (row.stamp, "muted"), 16),
+        Column("Page written", lambda row: row.event.partition(" — ")[2] or row.event),
+    ],
+    key=lambda row: row.number,
+    words=lambda row: f"{row.stamp} {row.event}",
+    empty="The log is empty.",
+)

@@ -1,0 +1,146 @@
+"""Sessions: waiting drafts first, then the history."""
+
+from collections.abc import Hashable
+
+from textual import on
+
+from tui.api import lists, sessions, trash
+from tui.api.lists import SessionRow
+from tui.api.sessions import Corrected
+from tui.api.status import DraftStatus, counted_line
+from tui.clock import parse_instant
+from tui.text import duration
+from tui.ui import previews
+from tui.ui.blocks import Blocks
+from tui.ui.dialogs.form import Field, Form, whole_number
+from tui.ui.dialogs.pick import Candidate
+from tui.ui.flows import ingesting, recovering
+from tui.ui.flows.trash import from_trash
+from tui.ui.keys import bind
+from tui.ui.pane import ListPane
+from tui.ui.shell import act, ask, flow, read
+from tui.ui.widgets.indexed_rows import Source
+from tui.ui.widgets.listing import Order, Sheet
+from tui.ui.widgets.table import Cell, Column, RowTable
+
+Row = DraftStatus | SessionRow
+
+
+def _path(row: Row) -> str:
+    return row.file if isinstance(row, DraftStatus) else row.session.path
+
+
+def _gist(row: Row) -> str:
+    return row.session.gist if isinstance(row, SessionRow) else row.problem or row.gist
+
+
+def _began(row: Row) -> Cell:
+    if isinstance(row, DraftStatus):
+        return previews.when(parse_instant(row.started_at or "")), "muted"
+    return previews.when(row.session.start, row.session.offset), "muted"
+
+
+def _time(row: Row) -> Cell:
+    if isinstance(row, DraftStatus):
+        return ("running", "good") if row.running else ("draft", "warn")
+    minutes = row.session.minutes
+    if row.session.clamped:
+        return f"{minutes // 60}h clamped" if minutes >= 60 else "clamped", "warn"
+    return duration(minutes)
+
+
+_SHEET: Sheet[Row] = Sheet(
+    "Sessions",
+    [
+        Column("Began", _began, 16),
+        Column("Time", _time, 11, right=True),
+        Column("Topic", lambda row: row.topic, share=5),
+        Column("Notes", lambda row: (_gist(row), "muted"), share=4, from_width=66),
+    ],
+    key=_path,
+    words=lambda draft: f"{draft.topic} {_gist(draft)} {_path(draft).rpartition('/')[2]}",
+    empty="No sessions yet. Start one from the Desk.",
+    orders=list(map(Order, lists.SESSION_ORDERS)),
+    source=Source(lists.select_sessions, lists.session_rows),
+)
+
+
+class SessionsPane(ListPane[Row]):
+    BINDINGS = [
+        bind("sessions.recover", "enter", "Recover", "Resume, save or discard this draft"),
+        bind("sessions.read", "enter", "Read", "Move to the session's text"),
+        bind("sessions.discard", "x", "Discard", "Move this draft to the trash"),
+        bind("sessions.distil", "d", "Distil", "Distil this session's notes into memory"),
+        bind("sessions.correct", "c", "Correct", "Correct this session's minutes or topic"),
+        bind("sessions.restore", "u", "Undo discard", "Bring a draft back from the trash"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(_SHEET, "Notes")
+
+    def update(self, event: str) -> None:
+        state = self.api.overview
+        remark = counted_line(state.counted, state.seen) if state.counted < state.seen else ""
+        self.listing.show([*state.waiting, *state.own_drafts], remark)
+
+    def describe(self, row: Row) -> tuple[Blocks, Hashable, str]:
+        path = _path(row)
+        return previews.of_path(path), path, path.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return (_path(row), 0) if (row := self.listing.current) else None
+
+    def reveal(self, path: str, line: int = 0) -> None:
+        self.listing.select(path)
+
+    def applies(self, action: str) -> bool:
+        row = self.listing.current
+        applies = {
+            "recover": isinstance(row, DraftStatus),
+            "discard": isinstance(row, DraftStatus) and not row.running,
+            "read": isinstance(row, SessionRow) and not self.reader.has_focus,
+            "distil": isinstance(row, SessionRow) and row.session.gist,
+            "correct": isinstance(row, SessionRow),
+            "restore": self.api.holdings.trashed_drafts,
+        }
+        return bool(applies.get(action, True))
+
+    @on(RowTable.Chosen)
+    @flow
+    async def action_recover(self) -> None:
+        if isinstance(row := self.listing.current, DraftStatus):
+            await recovering.recover(row)
+
+    @flow
+    async def action_discard(self) -> None:
+        if isinstance(row := self.listing.current, DraftStatus):
+            await recovering.discard(row)
+
+    @flow
+    async def action_distil(self) -> None:
+        if isinstance(row := self.listing.current, SessionRow):
+            await ingesting.distil(row.session.id)
+
+    @flow
+    async def action_correct(self) -> None:
+        if not isinstance(row := self.listing.current, SessionRow):
+            return
+        session, title = row
+
+        async def submit(minutes: str, topic: str) -> Corrected:
+            stated = whole_number(minutes, "the minutes")
+            changed = stated if stated != session.minutes or session.clamped else None
+            return await act(sessions.correct(session.id, "" if topic == title else topic, changed))
+
+        fields = [Field("Minutes", str(session.minutes)), Field("Topic", title)]
+        await ask(Form(f"Correct {session.id}", fields, submit))
+
+    @flow
+    async def action_restore(self) -> None:
+        rows = [
+            Candidate(name, name, "recorded" if is_recorded else "discarded")
+            for name, is_recorded in read(trash.drafts()).items()
+        ]
+        if name := await from_trash("draft", sorted(rows, key=lambda row: row.detail)):
+            await self.shell.go_to((await act(sessions.restore(name))).draft_path)

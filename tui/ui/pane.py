@@ -1,0 +1,82 @@
+"""What the main screen expects of a pane."""
+
+from collections.abc import Hashable
+from typing import Generic
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.widget import Widget
+
+from tui.api.live import FILES
+from tui.ui.blocks import Blocks
+from tui.ui.editor_command import open_in_editor
+from tui.ui.keys import bind
+from tui.ui.shell import InShell, flow
+from tui.ui.widgets.listing import Listing, Sheet
+from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import Row, RowTable
+
+EDIT = bind("file.edit", "e", "Edit", "Open the file in your own editor")
+
+
+class Pane(InShell, Container):
+    BINDINGS = [EDIT]
+    FOLLOWS: tuple[str, ...] = (FILES,)  # The events that change what it shows.
+
+    def update(self, event: str) -> None:
+        """Show the latest state. Called only while visible, and once the api is ready."""
+        raise NotImplementedError
+
+    @property
+    def first_focus(self) -> Widget:
+        raise NotImplementedError
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        """The file under the cursor, and a line in it."""
+        return None
+
+    def reveal(self, path: str, line: int = 0) -> None:
+        """Put the cursor on a file."""
+
+    def applies(self, action: str) -> bool:
+        return True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if not self.api.is_ready:
+            return False
+        return self.place is not None if action == "edit" else self.applies(action)
+
+    @flow
+    async def action_edit(self) -> None:
+        if self.place:
+            await open_in_editor(*self.place)
+
+
+class ListPane(Pane, Generic[Row]):
+    """A listing, and a reader that follows its cursor."""
+
+    def __init__(self, sheet: Sheet[Row], subject: str) -> None:
+        super().__init__()
+        self.listing, self.reader, self._subject = Listing(sheet), Reader(subject), subject
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.listing.add_class("major"), self.reader, classes="sides")
+
+    def describe(self, row: Row) -> tuple[Blocks, Hashable, str]:
+        """The row's text, what identifies it, and its title."""
+        raise NotImplementedError
+
+    @on(RowTable.Moved)
+    def preview(self) -> None:
+        row = self.listing.current
+        self.reader.show(*(([], None, self._subject) if row is None else self.describe(row)))
+        self.refresh_bindings()
+
+    @property
+    def first_focus(self) -> Widget:
+        return self.listing.table
+
+    def action_read(self) -> None:
+        self.screen.set_focus(self.reader)

@@ -1,1 +1,0 @@
-"""The six screens, as panes under one top bar."""

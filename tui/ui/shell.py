@@ -1,0 +1,170 @@
+"""What every screen can rely on: the api, notices, and flows that typed keys wait for."""
+
+import time
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+from rich.console import Console
+from textual import events
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.signal import Signal
+from textual.worker import Worker, get_current_worker
+
+from tui.api.door import Api
+from tui.api.live import LiveApi
+from tui.api.requests import Change, Query
+from tui.api.session_keeper import SessionKeeper
+from tui.errors import cause
+from tui.text import one_line, printable
+from tui.ui.textual_internals import QuietCrash, running_app
+from tui.ui.type_ahead import TypeAhead
+
+Answer = TypeVar("Answer")
+Given = ParamSpec("Given")
+FLOW, BACKGROUND = "flow", "background"  # Groups of workers.
+
+
+class Shell(QuietCrash):
+    ENABLE_COMMAND_PALETTE = False
+    inks: Console
+
+    def __init__(self, api: Api) -> None:
+        super().__init__()
+        self.changed: Signal[str] = Signal(self, "changed")  # What in the workspace is new.
+        self.api = LiveApi(api, self.changed.publish)
+        self.keeper = SessionKeeper(self.api, self.changed.publish, self.tell)
+        self.discarded: list[str] = []  # Names put in the trash from here, for undo.
+        self.open_dialogs: list[Screen[Any]] = []  # Unlike the screen stack, it outlasts a crash.
+        self.in_editor = False  # The user's own editor has the terminal.
+        self.type_ahead = TypeAhead(self, super().on_event, self.is_working, self._report_stray)
+        self._alarm_shows_until = 0.0
+        self._keys_go_to: dict[Worker[None], Screen[Any]] = {}
+
+    async def go_to(self, target: str, line: int = 0) -> None:
+        """Show a screen by its name, or a file on the screen where it belongs."""
+        raise NotImplementedError
+
+    def binding_for(self, binding_id: str) -> Binding:
+        """The binding, with its keys as the user's keymap has them."""
+        raise NotImplementedError
+
+    def keys_for(self, binding_id: str) -> list[str]:
+        binding = self.binding_for(binding_id)
+        return [self.get_key_display(binding.with_key(k.strip())) for k in binding.key.split(",")]
+
+    def key_for(self, binding_id: str) -> str:
+        return self.keys_for(binding_id)[0]
+
+    def get_key_display(self, binding: Binding) -> str:
+        return super().get_key_display(binding).replace("^", "ctrl+").replace("⏎", "enter")
+
+    async def on_event(self, event: events.Event) -> None:
+        """While a flow is at work, keys wait and clicks are dropped, so nothing is done twice."""
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.type_ahead.add(event)
+        elif not (isinstance(event, events.MouseDown | events.MouseUp) and self.is_working()):
+            await super().on_event(event)
+
+    def safe(self, text: str) -> str:
+        """For text that did not come from the api, such as an error or what was typed."""
+        return printable(self.api.redact(text))
+
+    def tell(self, text: str, severity: SeverityLevel = "information") -> None:
+        """News takes the place of older news, but never of a warning or an error."""
+        seconds = 5 if severity == "information" else 10
+        if time.monotonic() > self._alarm_shows_until:
+            self.clear_notifications()
+        if severity != "information":
+            self._alarm_shows_until = time.monotonic() + seconds
+        shown = text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+        self.notify(self.safe(shown), severity=severity, timeout=seconds, markup=False)
+
+    def _report_stray(self, text: str) -> None:
+        self.tell(f'no text box is open, so this was not taken for keys: "{one_line(text)}"')
+
+    def launch(self, work: Callable[[], Coroutine[Any, Any, object]], group: str = FLOW) -> None:
+        """Run a worker whose failure is shown. Keys wait for one in the group FLOW."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except Exception as error:
+                self.tell(cause(error), "error")
+                if group == FLOW:
+                    self.type_ahead.distrust()
+
+        self.run_worker(guarded(), group=group)
+
+    def is_working(self) -> bool:
+        """Whether a flow is on its way to a dialog, or to its end."""
+        return any(
+            worker.group == FLOW
+            and not worker.is_finished
+            and self._keys_go_to.get(worker) not in self.screen_stack
+            for worker in self.workers
+        )
+
+    @contextmanager
+    def giving_keys_to(self, screen: Screen[Any]) -> Iterator[None]:
+        """Let keys through while this flow goes on, for as long as the screen is open."""
+        worker = get_current_worker()
+        self._keys_go_to[worker] = screen
+        try:
+            yield
+        finally:
+            del self._keys_go_to[worker]
+
+
+class InShell:
+    """A mixin for widgets. It is no widget itself, since styles come from the first such base."""
+
+    @property
+    def shell(self) -> Shell:
+        return cast(Shell, cast(DOMNode, self).app)
+
+    @property
+    def api(self) -> LiveApi:
+        return self.shell.api
+
+
+def shell() -> Shell:
+    return cast(Shell, running_app())
+
+
+def flow(steps: Callable[Given, Coroutine[Any, Any, object]]) -> Callable[Given, None]:
+    """Makes an action or a handler run as a worker, in which it can `ask` and `act`."""
+
+    @wraps(steps)
+    def launch(*arguments: Given.args, **options: Given.kwargs) -> None:
+        shell().launch(lambda: steps(*arguments, **options))
+
+    return launch
+
+
+def read(query: Query[Answer]) -> Answer:
+    return shell().api.read(query)
+
+
+async def ask(dialog: Screen[Answer]) -> Answer | None:
+    app = shell()
+    app.open_dialogs.append(dialog)
+    with app.giving_keys_to(dialog):
+        answer = await app.push_screen_wait(dialog)
+    app.open_dialogs.remove(dialog)
+    return answer
+
+
+async def act(change: Change[Answer], hint: str | None = "") -> Answer:
+    """Apply a change and say what it did, unless `hint` is None. Raises its error."""
+    app = shell()
+    done = await app.api.apply(change)
+    if hint is not None:
+        app.tell(f"{done.summary}. {hint}" if hint else done.summary)
+    for warning in done.warnings:
+        app.tell(warning, "warning")
+    return done.result
