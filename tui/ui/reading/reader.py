@@ -1,0 +1,285 @@
+"""A scrolling document that cuts and renders a block only when it comes into view."""
+
+import sys
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import accumulate
+from typing import Protocol, cast
+
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tui.text import printable
+from tui.ui.reading.cutting import MarkdownBlocks
+from tui.ui.reading.drawing import MarkdownBlock
+from tui.ui.reading.inline import Target
+
+Part = RenderableType | MarkdownBlocks
+
+
+class _Inked(Protocol):
+    inks: Console
+
+
+def _likely_height(part: Part) -> int:
+    return getattr(part, "lines", 1)
+
+
+def _flattened(parts: Iterable[Part]) -> Iterator[RenderableType]:
+    for part in parts:
+        yield from part if isinstance(part, MarkdownBlocks) else [part]
+
+
+class Reader(ScrollView, can_focus=True, inherit_bindings=False):
+    """A block may have `lines`, its likely height. One that has not is taken for a single line."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Reader { overflow: hidden auto; scrollbar-gutter: stable; }"
+
+    class Followed(Message):
+        def __init__(self, target: Target) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self, title: str = "", id: str | None = None, passages: bool = False) -> None:
+        """With `passages`, a bar marks one block, and up and down move it as they scroll."""
+        super().__init__(id=id, classes="frame" if title else "")
+        self.border_title = title
+        self.grows_to = 0  # When set, its height follows its text, up to this many lines.
+        self._gutter = 1 if passages else 0
+        self._blocks: list[RenderableType] = []
+        self._waiting: Iterator[RenderableType] = iter(())
+        self._waiting_height = 0
+        self._rendered: dict[int, list[Strip]] = {}
+        self._heights: list[int] = []
+        self._tops = [0]
+        self._wanted: tuple[int, int] | None = None  # A block and a row of it, to put at the top.
+        self._marked = 0
+        self._is_drawing = False
+        self._style = Style()
+        self._subject: Hashable = None
+        self._drawn_for: tuple[int, object] = (0, None)
+
+    @property
+    def _inks(self) -> Console:
+        return cast(_Inked, self.app).inks
+
+    def show(
+        self, parts: Iterable[Part] | MarkdownBlocks, subject: Hashable = None, title: str = ""
+    ) -> None:
+        """The place is kept while the subject stays the same. `title` must be masked already.
+
+        Pass `markdown_blocks(...)` whole, alone or as one of the parts: unpacking cuts all of it.
+        """
+        listed: list[Part] = [parts] if isinstance(parts, MarkdownBlocks) else list(parts)
+        if subject == self._subject:
+            self._wanted = self._place
+        else:
+            self._subject, self._wanted, self._marked = subject, (0, 0), 0
+        self._blocks, self._heights, self._rendered = [], [], {}
+        self._waiting, self._waiting_height = _flattened(listed), sum(map(_likely_height, listed))
+        if title:
+            self.border_title = Content(printable(title))
+        self.redraw()
+
+    @property
+    def top_line(self) -> int:
+        """The source line of the block at the top of the view."""
+        index = self._next_passage(self._place[0], 1)
+        return 0 if index is None else cast(MarkdownBlock, self._blocks[index]).line
+
+    def scroll_to_line(self, line: int) -> None:
+        """Put the block that holds this source line at the top, and mark it."""
+        found, found_line, index = 0, -1, 0
+        while self._has(index):
+            block = self._blocks[index]
+            if isinstance(block, MarkdownBlock) and block.line > line:
+                break
+            if isinstance(block, MarkdownBlock) and block.source and block.line > found_line:
+                found, found_line = index, block.line
+            index += 1
+        self._marked, self._wanted = found, (found if line else 0, 0)
+        self.redraw()
+
+    @property
+    def passage(self) -> MarkdownBlock | None:
+        """The marked block, which is always one in view."""
+        block = self._blocks[self._marked] if self._has(self._marked) else None
+        return block if isinstance(block, MarkdownBlock) and block.source else None
+
+    @property
+    def _place(self) -> tuple[int, int]:
+        if self._wanted:
+            return self._wanted
+        index = self._index_at(int(self.scroll_y))
+        return index, int(self.scroll_y) - self._tops[index]
+
+    def _index_at(self, y: int) -> int:
+        return bisect_right(self._tops, y) - 1
+
+    def _has(self, index: int) -> bool:
+        """Takes blocks in, as far as this one."""
+        while index >= len(self._blocks):
+            if (block := next(self._waiting, None)) is None:
+                self._waiting_height = 0
+                return False
+            self._blocks.append(block)
+            self._heights.append(_likely_height(block))
+            self._waiting_height = max(1, self._waiting_height - self._heights[-1])
+        return True
+
+    def _next_passage(self, index: int, step: int) -> int | None:
+        while index >= 0 and self._has(index):
+            if getattr(self._blocks[index], "source", ""):
+                return index
+            index += step
+        return None
+
+    def _height(self, index: int) -> int:
+        """The real height, for which the block is rendered."""
+        if index not in self._rendered:
+            options = self._inks.options.update_width(self._drawn_for[0])
+            lines = self._inks.render_lines(self._blocks[index], options, pad=False)
+            self._rendered[index] = [Strip(line) for line in lines]
+            self._heights[index] = len(lines)
+        return self._heights[index]
+
+    def redraw(self) -> None:
+        width = self.scrollable_content_region.width - self._gutter
+        if width <= 0 or self._is_drawing:
+            return
+        (index, row), self._wanted = self._place, None
+        if self._drawn_for != (width, self._inks):
+            self._drawn_for, self._rendered = (width, self._inks), {}
+        index, row = self._cover_view(index, row)
+        self._tops = [0, *accumulate(self._heights)]
+        height = self._tops[-1] + self._waiting_height
+        self._is_drawing = True
+        if self.virtual_size.height != height:
+            self.virtual_size = Size(0, height)
+        if self.grows_to:
+            self.styles.height = min(self.grows_to, height)
+        if self._tops[index] + row != int(self.scroll_y):
+            self.scroll_to(y=self._tops[index] + row, animate=False, immediate=True, force=True)
+        self._is_drawing = False
+        if self._gutter:
+            self._keep_mark_in_view()
+        self.refresh()
+
+    def _cover_view(self, index: int, row: int) -> tuple[int, int]:
+        """Renders a view's worth from about this place, and gives the place exactly."""
+        if not self._has(index):
+            index, row = len(self._blocks), 0
+        last, to_cover = index, row + max(self.size.height, self.grows_to)
+        while self._has(last) and to_cover > 0:
+            to_cover, last = to_cover - self._height(last), last + 1
+        row -= max(0, to_cover)  # The text ended, so the view starts higher up.
+        while row < 0 and index:
+            index -= 1
+            row += self._height(index)
+        return index, max(0, row)
+
+    def _is_in_view(self, index: int) -> bool:
+        top = int(self.scroll_y)
+        return self._index_at(top) <= index <= self._index_at(top + self.size.height - 1)
+
+    def _keep_mark_in_view(self) -> None:
+        if not self._is_in_view(self._marked) or not self.passage:
+            self._marked = self._next_passage(self._place[0], 1) or 0
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if not self._is_drawing:
+            missing = int(new_value) - self._tops[-1]  # The scrollbar can go past what was cut.
+            while missing > 0 and self._has(len(self._blocks)):
+                missing -= self._heights[-1]
+            self._tops = [0, *accumulate(self._heights)]
+            self.redraw()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._style = self.rich_style  # Slow to work out, so it is not done for each line.
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line, width = y + int(self.scroll_y), self._drawn_for[0]
+        index = self._index_at(line)
+        strips, offset = self._rendered.get(index, ()), line - self._tops[index]
+        if offset >= len(strips):
+            return Strip.blank(width + self._gutter, self._style)
+        strip = strips[offset].adjust_cell_length(width)
+        if self._gutter:
+            bar = "▌" if index == self._marked and self.passage else " "
+            strip = Strip([Segment(bar, self._inks.get_style("warn")), *strip])
+        return strip.apply_style(self._style)
+
+    def on_click(self, event: events.Click) -> None:
+        meta = event.style.meta
+        if name := meta.get("wikilink"):
+            self.post_message(self.Followed(Target("wikilink", name)))
+        elif "target" in meta:
+            self._follow(Target(*meta["target"]))
+        elif self._gutter and (offset := event.get_content_offset(self)) is not None:
+            self._marked = self._index_at(int(self.scroll_y) + offset.y)
+            self.redraw()
+
+    def _follow(self, target: Target) -> None:
+        if target.kind != "footnote":
+            self.post_message(self.Followed(target))
+            return
+        index = self._next_passage(0, 1)
+        while index is not None:
+            block = cast(MarkdownBlock, self._blocks[index])
+            if block.note.within == target.within and f"\n[^{target.name}]:" in f"\n{block.text}":
+                self._marked, self._wanted = index, (index, 0)
+                break
+            index = self._next_passage(index + 1, 1)
+        self.redraw()
+
+    def _scroll(self, lines: int) -> None:
+        index, row = self._place
+        self._wanted = (index, row + lines)
+        self.redraw()
+
+    def _step(self, step: int) -> None:
+        """Moves the mark if the next passage is in view, or is once the text moves a line."""
+        index = self._next_passage(self._marked + step, step) if self._gutter else None
+        top, is_drawn = int(self.scroll_y), index in self._rendered
+        if (
+            index is None
+            or not is_drawn
+            or self._tops[index] < top
+            or self._tops[index + 1] > top + self.size.height
+        ):
+            self._scroll(step)
+        if index is not None and self._is_in_view(index):
+            self._marked = index
+            self.refresh()
+
+    def action_down(self) -> None:
+        self._step(1)
+
+    def action_up(self) -> None:
+        self._step(-1)
+
+    def action_page_down(self) -> None:
+        self._scroll(self.size.height - 1)
+
+    def action_page_up(self) -> None:
+        self._scroll(1 - self.size.height)
+
+    def action_top(self) -> None:
+        self.scroll_to_line(0)
+
+    def action_bottom(self) -> None:
+        self._wanted = (sys.maxsize, 0)
+        self.redraw()

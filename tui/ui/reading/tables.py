@@ -1,0 +1,79 @@
+"""A table whose cells wrap or, where even that cannot fit, one record for each row."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import JustifyMethod, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from tui.markdown.inline import WIKILINK
+from tui.ui.reading.inline import Note
+
+_CELL = re.compile(rf"((?:\\.|{WIKILINK.pattern}|`[^`]*`|[^|])*+)(?:\||$)")
+_LONGEST_WHOLE_WORD = 16
+_BETWEEN_COLUMNS = 3
+
+
+def _cells(row: str) -> list[str]:
+    row = row.strip().removeprefix("|")
+    return [cell[1].strip() for cell in _CELL.finditer(row) if cell[0]]
+
+
+def _texts(note: Note, row: str) -> list[Text]:
+    return [note.inline(cell.replace("\\|", "|")) for cell in _cells(row)]
+
+
+def _justified(rule: str) -> JustifyMethod:
+    if not rule.endswith(":"):
+        return "left"
+    return "center" if rule.startswith(":") else "right"
+
+
+def _widest(parts: list[str]) -> int:
+    return max([2, *map(cell_len, parts)])
+
+
+def table(note: Note, head: str, body: str, width: int) -> Iterator[RenderableType]:
+    titles, rule = head.split("\n")
+    rows = [_texts(note, row) for row in (titles, *filter(None, body.split("\n")))]
+    columns = list(zip_longest(*rows, fillvalue=Text()))
+    words = ["\n".join(cell.plain for cell in column) for column in columns]
+    wanted = [_widest(text.split("\n")) for text in words]
+    widths = [min(_widest(text.split()), _LONGEST_WHOLE_WORD) for text in words]
+    spare = width - sum(widths) - _BETWEEN_COLUMNS * (len(columns) - 1)
+    if spare < 0:
+        yield from _records(columns, width)
+        return
+    for _ in range(min(spare, sum(wanted) - sum(widths))):
+        short = (n for n in range(len(widths)) if widths[n] < wanted[n])
+        widths[min(short, key=lambda n: widths[n] ** 2 / wanted[n])] += 1
+    grid = Table(
+        box=box.HORIZONTALS if widths != wanted else box.SIMPLE_HEAD,
+        show_lines=widths != wanted,
+        show_edge=False,
+        pad_edge=False,
+        border_style="markdown.table.border",
+        header_style="markdown.table.header",
+    )
+    rules = _cells(rule) + [""] * len(columns)
+    for column, cells, marks in zip(columns, widths, rules, strict=False):
+        grid.add_column(column[0], width=cells, justify=_justified(marks), overflow="fold")
+    for row in rows[1:]:
+        grid.add_row(*row)
+    yield grid
+
+
+def _records(columns: list[tuple[Text, ...]], width: int) -> Iterator[RenderableType]:
+    titles = min(_widest([column[0].plain for column in columns]), width // 3)
+    for row in range(1, max(2, len(columns[0]))):
+        record = Table.grid(padding=(0, 1))
+        record.add_column(style="muted", width=titles, overflow="fold")
+        record.add_column(overflow="fold")
+        for column in columns:
+            record.add_row(column[0], *column[row : row + 1])
+        yield Text("─" * width, "faint")
+        yield record
