@@ -1,0 +1,1 @@
+"""The one editor, for session notes, notes and pages."""

@@ -1,0 +1,82 @@
+"""The inks of one line of Markdown, and which lines are code, maths or comments."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from tui.markdown.blocks import ATX_HEADING, FENCE, closes_fence
+from tui.markdown.inline import CLOSERS, CONTAINER_MARKS, TAG, WIKILINK, Inline, Span
+
+Mark = tuple[int, int, str]  # A start, an end and an ink.
+
+_MOST_CHARACTERS = 4000  # The rest of a longer line is plain.
+_SPAN_INKS = {"code": "markdown.code", "maths": "good", "comment": "muted"}
+_ENCLOSED_INKS = {"$$": "good", "%%": "muted", "<!--": "muted"}
+_PROSE_INKS = [
+    (re.compile(r"\*\*(?=\S)[^*]+\*\*|\b__(?=\S)[^_]+__\b"), "bold"),
+    (re.compile(r"(?<![*\\])\*(?=[^\s*])[^*]+(?<=\S)\*|\b_(?=[^\s_])[^_]+_\b"), "italic"),
+    (re.compile(r"~~[^~]+~~"), "strike"),
+    (re.compile(r"==(?=\S)[^=]+(?<=\S)=="), "warn"),
+    (re.compile(rf"(?!#[0-9]+\b){TAG.pattern}|\[[!^][^\s\[\]]+\]"), "accent"),
+    (
+        re.compile(rf"{WIKILINK.pattern}|\[[^\[\]]*\](?=\([^()]*\))|https?://[^\s)]+"),
+        "markdown.link",
+    ),
+    (re.compile(r"(?<=\])\([^()]*\)|(?<!\S)\^[A-Za-z0-9-]+$"), "muted"),
+]
+_MARGIN = re.compile(rf"{CONTAINER_MARKS.pattern}(?:(?<=[-+*.)] )\[[ xX]\](?= |$))?")
+
+
+def _margin(line: str) -> int:
+    return match.end() if (match := _MARGIN.match(line)) else 0
+
+
+def _open_after(line: str, opener: str) -> str:
+    if opener in CLOSERS:
+        return "" if CLOSERS[opener] in line else opener
+    if opener:
+        return "" if closes_fence(line.lstrip(" \t>"), opener) else opener
+    start = _margin(line)
+    if fence := FENCE.match(line, start):
+        return fence[1]
+    opener = next((mark for mark in CLOSERS if line.startswith(mark, start)), "")
+    return opener if opener and CLOSERS[opener] not in line[start + len(opener) :] else ""
+
+
+class Enclosures:
+    """What is open before each line. An edit costs only the lines in view below it."""
+
+    def __init__(self, line_at: Callable[[int], str]) -> None:
+        self._line_at = line_at
+        self._before = [""]
+
+    def forget_after(self, row: int) -> None:
+        del self._before[row + 1 :]
+
+    def around(self, row: int) -> str:
+        """The fence or other opener that the line opens, closes or lies within."""
+        while len(self._before) <= row + 1:
+            self._before.append(_open_after(self._line_at(len(self._before) - 1), self._before[-1]))
+        return self._before[row] or self._before[row + 1]
+
+
+@lru_cache(maxsize=512)
+def line_marks(line: str, opener: str) -> tuple[Mark, ...]:
+    if opener:
+        return ((0, len(line), _ENCLOSED_INKS.get(opener, "warn")),)
+    return tuple(_prose_marks(line[:_MOST_CHARACTERS]))
+
+
+def _prose_marks(line: str) -> Iterator[Mark]:
+    margin = _margin(line)
+    if heading := ATX_HEADING.match(line, margin):
+        yield margin, len(line), f"markdown.h{heading[0].count('#')}"
+    elif ">" in line[:margin]:
+        yield margin, len(line), "markdown.block_quote"
+    yield 0, margin, "accent"
+    spans = [found for found in Inline(line, margin, len(line)) if isinstance(found, Span)]
+    for _, start, end in spans:  # Nothing inside them is Markdown.
+        line = line[:start] + "·" * (end - start) + line[end:]
+    for pattern, ink in _PROSE_INKS:
+        yield from ((*match.span(), ink) for match in pattern.finditer(line, margin))
+    yield from ((start, end, _SPAN_INKS[kind]) for kind, start, end in spans)

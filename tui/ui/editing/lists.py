@@ -1,0 +1,76 @@
+"""The marks that open a list item or a quoted line, and what follows from them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_OPENING = re.compile(
+    r"((?:[ \t]*>[ ]?)*+)([ \t]*+)(?:((?:[-+*]|[0-9]{1,9}[.)])[ \t]++)(\[.\] )?)?"
+)
+_RULE = re.compile(r"[ \t>]*([-*])(?: *\1){2,} *")
+_BOX = re.compile(r"\[[ xX]\] ")
+
+
+class Opening(NamedTuple):
+    quotes: str
+    indent: str
+    marker: str  # With the space after it. Empty in a quote that is not a list.
+    box: str
+
+    @property
+    def text(self) -> str:
+        return "".join(self)
+
+    @property
+    def depth(self) -> int:
+        return len(self.indent.expandtabs(4))
+
+    @property
+    def following(self) -> "Opening":
+        marker = re.sub("[0-9]+", lambda number: str(int(number[0]) + 1), self.marker)
+        return self._replace(marker=marker, box="[ ] " if self.box else "")
+
+
+def opening(line: str) -> Opening | None:
+    if _RULE.fullmatch(line) or not (match := _OPENING.match(line)):
+        return None
+    found = Opening(*match.groups(""))
+    return found if found.marker or found.quotes else None
+
+
+def retyped(given: Opening, typed: str, keeps_indent: bool) -> str | None:
+    """The start of the line, if what was typed after the `given` marks is those marks again."""
+    if given.box and _BOX.fullmatch(typed):
+        return given._replace(box=typed).text
+    again = opening(typed)
+    if not again or again.text != typed:
+        return None
+    if again.quotes:
+        return typed if given.quotes else None
+    if not given.marker:
+        return None
+    return given.quotes + (given.indent if keeps_indent else "") + typed
+
+
+def shifted(item: Opening, above: Iterable[str], inwards: bool, is_empty: bool) -> Opening:
+    """The item one level in or out, lined up with the lines `above` it, nearest first."""
+    indent = item.indent + " " * len(item.marker) if inwards else ""
+    sibling = None
+    for other in filter(None, map(opening, above)):
+        if not other.marker:
+            continue
+        if inwards and other.depth > item.depth:
+            if not sibling or other.depth < sibling.depth:
+                sibling = other
+        elif inwards:
+            step = "\t" if "\t" in item.indent else " " * len(other.marker)
+            indent = item.indent + step
+            break
+        elif other.depth < item.depth:
+            sibling = other
+            break
+    moved = item._replace(indent=sibling.indent if sibling else indent)
+    if not is_empty:  # Its number may be the writer's own.
+        return moved
+    marker = sibling.following.marker if sibling else re.sub("[0-9]+", "1", item.marker)
+    return moved._replace(marker=marker)
