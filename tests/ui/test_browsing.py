@@ -13,7 +13,6 @@ from tui.index.index import Index
 from tui.ui.app import StudydeskApp
 from tui.ui.catalogue import all_bindings
 from tui.ui.help import SECTIONS
-from tui.ui.widgets.markdown import markdown_blocks
 from tui.workspace.settings import Settings
 
 TOUR = "j b 2 G g o enter escape 3 j l escape v v v 4 a G o 5 j 6 G ? G escape 1"
@@ -74,28 +73,6 @@ async def test_a_long_page_renders_only_what_is_in_view(desk):
         await app.press("G")
         await app.sees("The end.")
         assert len(app.pane.reader._rendered) < 80
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "".join(f"- item{n}\n" for n in range(100)),
-        "```\n" + "".join(f"item{n} **\n\n" for n in range(100)) + "```\n",
-        "| a |\n|---|\n" + "".join(f"| item{n} |\n" for n in range(100)),
-        "".join(f"item{n} {'pad ' * 30}" for n in range(100)),
-        "".join(
-            f"[item{n}]: /target\n![item{n}](picture.png)\n<!-- item{n} -->\n" for n in range(100)
-        ),
-    ],
-    ids=["list", "fence", "table", "one line", "what Markdown hides"],
-)
-def test_cutting_markdown_into_blocks_hides_no_word(desk, text):
-    inks = StudydeskApp(desk.api).inks
-    parts = list(markdown_blocks(text, True))
-    shown = " ".join("".join(s.text for s in inks.render(part)) for part in parts)
-    assert len(parts) > 1
-    assert all(shown.count(f"item{n}") == text.count(f"item{n}") for n in range(100))
-    assert shown.count("**") == text.count("**")
 
 
 async def test_search_finds_a_session_and_goes_to_it(demo):

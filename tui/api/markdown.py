@@ -1,6 +1,32 @@
 """The one Markdown parser, for the screens that draw and edit it."""
 
-from tui.markdown.body import fenced_lines
-from tui.markdown.inline import WIKILINK, wikilink
+from tui.markdown.blocks import ATX_HEADING, FENCE, Block, BlockKind, Structure, closes_fence
+from tui.markdown.body import parse
+from tui.markdown.inline import (
+    CLOSERS,
+    CONTAINER_MARKS,
+    TAG,
+    WIKILINK,
+    Inline,
+    Link,
+    Span,
+    wikilink,
+)
 
-__all__ = ["WIKILINK", "fenced_lines", "wikilink"]
+__all__ = [
+    "ATX_HEADING",
+    "CLOSERS",
+    "CONTAINER_MARKS",
+    "FENCE",
+    "TAG",
+    "WIKILINK",
+    "Block",
+    "BlockKind",
+    "Inline",
+    "Link",
+    "Span",
+    "Structure",
+    "closes_fence",
+    "parse",
+    "wikilink",
+]

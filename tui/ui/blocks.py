@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from rich.console import RenderableType
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
 from tui.api import reading
 from tui.text import printable
+from tui.ui.reading.cutting import markdown_blocks
+from tui.ui.reading.reader import Part
 from tui.ui.shell import read, shell
-from tui.ui.widgets.markdown import markdown_blocks
 
-Blocks = list[RenderableType]
+Blocks = list[Part]
 Fact = tuple[str, str | Text]
 GAP = Text()
 
@@ -37,8 +37,7 @@ def links(paths: Iterable[str]) -> Text:
 
 
 def markdown(text: str, absent: str = "") -> Blocks:
-    blocks: Blocks = list(markdown_blocks(printable(text), shell().current_theme.dark))
-    return blocks or [Text(absent, "muted")]
+    return [markdown_blocks(printable(text), shell().current_theme.dark) or Text(absent, "muted")]
 
 
 def verbatim(text: str) -> Blocks:

@@ -104,7 +104,13 @@ class MainScreen(InShell, Screen[None]):
     @on(Reader.Followed)
     @flow
     async def _follow(self, event: Reader.Followed) -> None:
-        await self.go_to(read(reading.follow(event.target, event.source)))
+        await self.go_to(
+            read(
+                reading.follow(
+                    event.target.name, str(event.source), event.target.kind != "wikilink"
+                )
+            )
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         keeper, state = self.shell.keeper, self.api.overview

@@ -2,8 +2,7 @@ import re
 from itertools import islice
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tui.text import printable
 from tui.ui.reading import cutting

@@ -10,12 +10,12 @@ from tui.ui.dialogs.choose import Guarded
 from tui.ui.dialogs.dialog import Answer
 from tui.ui.dialogs.form import Field, FieldRow
 from tui.ui.keys import bind
-from tui.ui.widgets.text_boxes import TextBox
+from tui.ui.widgets.editor import Editor
 
 
 class Writing(Guarded[Answer]):
     BINDINGS = [bind("writing.save", "ctrl+s", "Save")]
-    AUTO_FOCUS = "TextBox"
+    AUTO_FOCUS = "Editor"
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class Writing(Guarded[Answer]):
         super().__init__(title, "full")
         self._original, self._save = text, save
         self._rows = [FieldRow(field) for field in fields]
-        self.box = TextBox(self._subject.text or text)
+        self.box = Editor(self._subject.text or text)
         self.box.selection = Selection.cursor(self.box.document.end)
 
     def contents(self) -> ComposeResult:

@@ -4,8 +4,17 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from tui.markdown.blocks import ATX_HEADING, FENCE, closes_fence
-from tui.markdown.inline import CLOSERS, CONTAINER_MARKS, TAG, WIKILINK, Inline, Span
+from tui.api.markdown import (
+    ATX_HEADING,
+    CLOSERS,
+    CONTAINER_MARKS,
+    FENCE,
+    TAG,
+    WIKILINK,
+    Inline,
+    Span,
+    closes_fence,
+)
 
 Mark = tuple[int, int, str]  # A start, an end and an ink.
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import overload
 
-from tui.markdown.blocks import Block, Structure
-from tui.markdown.inline import CLOSERS, Inline
+from tui.api.markdown import CLOSERS, Block, Inline, Structure
 from tui.text import printable
 from tui.ui.reading.drawing import MarkdownBlock
 from tui.ui.reading.inline import IMAGE_NAME, Note

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from rich.style import Style
 from rich.text import Text
 
-from tui.markdown.inline import TAG, WIKILINK, Inline, Link, Span, wikilink
+from tui.api.markdown import TAG, WIKILINK, Inline, Link, Span, wikilink
 from tui.text import printable
 from tui.ui.reading.maths import readable
 

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from tui.markdown.blocks import FENCE, Block, closes_fence
-from tui.markdown.body import parse
-from tui.markdown.inline import CONTAINER_MARKS, WIKILINK
+from tui.api.markdown import CONTAINER_MARKS, FENCE, WIKILINK, Block, closes_fence, parse
 from tui.ui.reading.drawing import MarkdownBlock, callout_ink
 from tui.ui.reading.inline import Note
 from tui.ui.reading.margins import Margins

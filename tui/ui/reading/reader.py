@@ -32,7 +32,7 @@ def _likely_height(part: Part) -> int:
     return getattr(part, "lines", 1)
 
 
-def _flattened(parts: Iterable[Part]) -> Iterator[RenderableType]:
+def flattened(parts: Iterable[Part]) -> Iterator[RenderableType]:
     for part in parts:
         yield from part if isinstance(part, MarkdownBlocks) else [part]
 
@@ -44,9 +44,9 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     DEFAULT_CSS = "Reader { overflow: hidden auto; scrollbar-gutter: stable; }"
 
     class Followed(Message):
-        def __init__(self, target: Target) -> None:
+        def __init__(self, target: Target, source: Hashable) -> None:
             super().__init__()
-            self.target = target
+            self.target, self.source = target, source
 
     def __init__(self, title: str = "", id: str | None = None, passages: bool = False) -> None:
         """With `passages`, a bar marks one block, and up and down move it as they scroll."""
@@ -84,7 +84,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
         else:
             self._subject, self._wanted, self._marked = subject, (0, 0), 0
         self._blocks, self._heights, self._rendered = [], [], {}
-        self._waiting, self._waiting_height = _flattened(listed), sum(map(_likely_height, listed))
+        self._waiting, self._waiting_height = flattened(listed), sum(map(_likely_height, listed))
         if title:
             self.border_title = Content(printable(title))
         self.redraw()
@@ -225,7 +225,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     def on_click(self, event: events.Click) -> None:
         meta = event.style.meta
         if name := meta.get("wikilink"):
-            self.post_message(self.Followed(Target("wikilink", name)))
+            self.post_message(self.Followed(Target("wikilink", name), self._subject))
         elif "target" in meta:
             self._follow(Target(*meta["target"]))
         elif self._gutter and (offset := event.get_content_offset(self)) is not None:
@@ -234,7 +234,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _follow(self, target: Target) -> None:
         if target.kind != "footnote":
-            self.post_message(self.Followed(target))
+            self.post_message(self.Followed(target, self._subject))
             return
         index = self._next_passage(0, 1)
         while index is not None:

@@ -18,14 +18,14 @@ from tui.ui.features.desk.recall import Recall
 from tui.ui.flows import studying
 from tui.ui.keys import END, bind
 from tui.ui.shell import InShell, flow, read
+from tui.ui.widgets.editor import Editor
 from tui.ui.widgets.line import Lines
 from tui.ui.widgets.reader import Reader
-from tui.ui.widgets.text_boxes import TextBox
 
 _RECENT_CHARACTERS = 160
 
 
-class NotesBox(InShell, TextBox):
+class NotesBox(Editor):
     BINDINGS = [
         replace(END, action="screen.end_session"),  # In place of the text area's "end of line".
         bind("notes.leave", "escape", "Leave notes", "Leave the notes, so that letters are keys"),

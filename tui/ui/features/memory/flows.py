@@ -1,5 +1,7 @@
 """Renaming, removing, reviewing and exporting pages, following links, and contradictions."""
 
+from itertools import islice
+
 from rich.console import Group
 from rich.table import Table
 
@@ -15,6 +17,7 @@ from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import slowly
 from tui.ui.flows.trash import from_trash
+from tui.ui.reading.reader import flattened
 from tui.ui.shell import act, ask, read, shell
 
 _BLOCKS_COMPARED = 30
@@ -51,7 +54,8 @@ async def resolve(contradiction: Contradiction) -> None:
     sides.add_column(ratio=1)
     sides.add_row(words(f"1  {first.removesuffix('.md')}", "title"), words(f"2  {target}", "title"))
     texts = [
-        Group(*previews.of_path(store_path(name))[:_BLOCKS_COMPARED]) for name in (first, second)
+        Group(*islice(flattened(previews.of_path(store_path(name))), _BLOCKS_COMPARED))
+        for name in (first, second)
     ]
     sides.add_row(texts[0], texts[1] if both_exist else "There is no such page.")
     options = [Option("b", "Both stand", "", "only the record of the contradiction goes")]
