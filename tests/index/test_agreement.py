@@ -17,7 +17,7 @@ from tests.study.helpers import note, session, session_text, topic
 from tests.support import Desk
 from tests.terminal import STUDYDESK, Terminal
 from tests.workspace.live import live
-from tui.index.index import EVERY_LAYER
+from tui.index.extraction import EVERY_LAYER
 from tui.index.parts import PARTS
 
 IS_LONG = os.environ.get("STUDYDESK_TORTURE") == "1"

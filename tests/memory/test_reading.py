@@ -7,7 +7,7 @@ from tui.api import asking, status as state
 from tui.api.redaction import as_json
 from tui.files.disk import NOTE_LIMIT
 from tui.index import links
-from tui.index.index import TEXT
+from tui.index.extraction import TEXT
 from tui.memory import layout
 
 HEAD = "---\nsource:\n  class: work_notes\n---"

@@ -99,7 +99,7 @@ async def test_links_back_and_forward(demo):
         await app.press("[")
         assert app.pane.page.name == BASE_RATES
         await app.press("]", "[")
-        await app.click_on("[[howto_probability_natural")
+        await app.click_on("howto_probability_natural")
         await app.until(lambda: app.pane.page.title.startswith("Count people"))
 
 

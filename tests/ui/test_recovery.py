@@ -91,7 +91,7 @@ async def test_filter_order_and_correct(desk):
         await app.type("/cafe\n")
         assert ids(table) == ["S-1"]
         await app.press("escape")
-        assert (len(table.rows), table.current.id) == (3, "S-1")
+        assert (len(table.rows), table.current.session.id) == (3, "S-1")
         await app.type("c45")
         await app.press("down")
         await app.type("tid\n")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tui.api.requests import query
-from tui.index.index import FACTS, TEXT
+from tui.index.extraction import FACTS, TEXT
 from tui.index.parts import MEMORY, NOTES, STUDY
 from tui.index.tokens import MARK_END as MARK_END, MARK_START as MARK_START
 from tui.markdown.body import first_line

@@ -6,7 +6,7 @@ from tui.api.requests import Planning, change
 from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT
 from tui.files.steps import Plan
-from tui.index.index import FACTS, LINT
+from tui.index.extraction import FACTS, LINT
 from tui.lint.findings import BLOCKER, Report
 from tui.memory.layout import FOLDER
 from tui.memory.plans.export import plan_export

@@ -8,22 +8,17 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from tui.files.disk import LEDGER_LIMIT, NOTE_LIMIT, TOO_LARGE, UNREADABLE, Disk, File, Signature
+from tui.files.disk import Disk, Signature
 from tui.files.placeholders import awaits_download, stands_for
 from tui.index import parts
 from tui.index.database import Database
-from tui.index.facts import Redactor, Row, fact_rows, has_facts
+from tui.index.extraction import LINT, NAMES, TEXT, Extracted, Inspector, Seen, extract
 from tui.notes.links import name_key
 from tui.notes.paths import follow_link
 from tui.secrets.scanner import Scanner
 from tui.study.layout import NEW_TOPICS, session_path
 
-# What can be extracted from a file. A command asks only for the layers that it needs.
-NAMES, FACTS, TEXT, LINT = 0, 1, 2, 4
-EVERY_LAYER = FACTS | TEXT | LINT
-
 Progress = Callable[[str, int, int], None]  # What is being read, how many are done, of how many.
-Inspector = Callable[[str, File], Iterable[tuple[Any, ...]]]  # From a kind and a file, findings.
 
 BATCH = 200
 _NANOSECONDS = 1_000_000_000
@@ -40,29 +35,14 @@ def settled(signature: Signature, scanned_ns: int) -> bool:
     return signature[0] + tick < scanned_ns
 
 
-class _Seen(NamedTuple):
-    path: str
-    stored_path: str
-    part: str
-    signature: Signature
-    is_settled: bool
-
-
 class _Known(NamedTuple):
     id: int
     signature: int | None
     layers: int
 
-    def layers_for(self, seen: _Seen) -> int | None:
+    def layers_for(self, seen: Seen) -> int | None:
         """The layers that still hold, or None if the file has changed."""
         return self.layers if self.signature == hash(seen.signature) else None
-
-
-class _Extracted(NamedTuple):
-    seen: _Seen
-    kind: str
-    is_trusted: bool
-    layers: dict[int, list[Row]]
 
 
 class Index:
@@ -89,7 +69,7 @@ class Index:
 
     def sweep(self, chosen: Sequence[str], layers: int, progress: Progress) -> None:
         """Look at every file of some parts. The newest of each come first, to give early rows."""
-        backlog: list[_Seen] = []
+        backlog: list[Seen] = []
         done = 0
         for part in chosen:
             stale = self._stale(part, layers)
@@ -116,7 +96,7 @@ class Index:
             elif part and parts.kind_of(path):
                 signature = self.disk.signature(path)
                 if signature or awaits_download(str(self.disk.root / path)):
-                    seen.append(_Seen(path, stored, part, signature, settled(signature, now)))
+                    seen.append(Seen(path, stored, part, signature, settled(signature, now)))
                 else:
                     gone.append(stored)
         self._forget(gone)
@@ -132,7 +112,7 @@ class Index:
             or self.db.value("SELECT 1 FROM faults WHERE path = ?", stored)
         )
 
-    def _stale(self, part: str, layers: int) -> list[_Seen]:
+    def _stale(self, part: str, layers: int) -> list[Seen]:
         now, folder = time.time_ns(), parts.FOLDERS[part]
         files, faults, links = parts.list_part(self.disk, part)
         self._note_faults(part, faults, links)
@@ -147,7 +127,7 @@ class Index:
         stored = parts.stored_paths(paths, self.scanner)
         self._forget({folder + name for name in known}.difference(stored))
         return [
-            _Seen(path, stored_path, part, files[name], settled(files[name], now))
+            Seen(path, stored_path, part, files[name], settled(files[name], now))
             for name, path, stored_path in zip(names, paths, stored, strict=True)
         ]
 
@@ -181,7 +161,7 @@ class Index:
                 db.executemany("DELETE FROM files WHERE id = ?", ids[start : start + 10 * BATCH])
                 _mark_copies(db)
 
-    def _take_in(self, batch: Sequence[_Seen], layers: int) -> None:
+    def _take_in(self, batch: Sequence[Seen], layers: int) -> None:
         """Files are read outside the transaction, and another process may get to them first."""
         known = self._known(seen.stored_path for seen in batch)
         extracted = []
@@ -189,41 +169,21 @@ class Index:
             before = known.get(seen.stored_path, _Known(0, None, NAMES))
             have = before.layers_for(seen)
             if have is None:  # An open app searches without sweeping, so text stays indexed.
-                extracted.append(self._extract(seen, layers | before.layers & TEXT))
+                extracted.append(
+                    extract(
+                        self.disk, self.scanner, self._inspect, seen, layers | before.layers & TEXT
+                    )
+                )
             elif layers & ~have:
-                extracted.append(self._extract(seen, layers & ~have))
+                extracted.append(
+                    extract(self.disk, self.scanner, self._inspect, seen, layers & ~have)
+                )
         if extracted:
             with self.db.transaction() as db:
                 self._store(db, extracted)
                 _mark_copies(db)
 
-    def _extract(self, seen: _Seen, layers: int) -> _Extracted:
-        """One read of the file serves every layer."""
-        path, kind = seen.path, parts.kind_of(seen.path) or parts.OTHER
-        rows: dict[int, list[Row]] = {layer: [] for layer in (FACTS, TEXT, LINT) if layer & layers}
-        wants_facts = FACTS in rows and has_facts(kind, path, bool(seen.signature))
-        wants_text = TEXT in rows and kind != parts.OTHER
-        wants_lint = LINT in rows and kind != parts.DRAFT
-        if not (wants_facts or wants_text or wants_lint):
-            return _Extracted(seen, kind, seen.is_settled, rows)
-        limit = LEDGER_LIMIT if kind == parts.OTHER else NOTE_LIMIT
-        file = self.disk.read(path, limit, listed=bool(seen.signature))
-        is_trusted = seen.is_settled and file.fault in ("", TOO_LARGE)
-        if wants_lint and file.exists:
-            whole = self.disk.read(path, LEDGER_LIMIT) if file.fault == TOO_LARGE else file
-            rows[LINT] = [("findings", found) for found in self._inspect(kind, whole)]
-        if wants_text and file.exists:
-            from tui.index.texts import text_rows
-
-            rows[TEXT] = list(text_rows(kind, file, seen.stored_path, self.scanner))
-        if wants_facts and file.exists:
-            if kind == parts.PAGE and not seen.signature and self.disk.is_link(path):
-                file = File(path, b"", UNREADABLE, "a link, which abcd ignores")
-            clean = Redactor(self.scanner, file, seen.stored_path)
-            rows[FACTS] = list(fact_rows(kind, file, clean))
-        return _Extracted(seen, kind, is_trusted, rows)
-
-    def _store(self, db: sqlite3.Connection, extracted: list[_Extracted]) -> None:
+    def _store(self, db: sqlite3.Connection, extracted: list[Extracted]) -> None:
         known = self._known(item.seen.stored_path for item in extracted)
         last_id = self.db.value("SELECT max(id) FROM files") or 0
         files, changed = [], []

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tui.index import links, stores
-from tui.index.index import FACTS, LINT, NAMES
+from tui.index.extraction import FACTS, LINT, NAMES
 from tui.index.parts import MEMORY, NOTES, STUDY
 from tui.lint.findings import INFO, Finding, Report
 from tui.lint.quotation_rules import coverage_severity

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tui.files.placeholders import NOT_DOWNLOADED
-from tui.index.index import EVERY_LAYER
+from tui.index.extraction import EVERY_LAYER
 from tui.index.parts import MEMORY
 from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory

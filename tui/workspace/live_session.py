@@ -8,7 +8,7 @@ from tui.files.claims import Claim
 from tui.files.disk import fingerprint, nonce
 from tui.files.jobs import Job, Result
 from tui.files.steps import Create, Plan, Replace
-from tui.index.index import FACTS
+from tui.index.extraction import FACTS
 from tui.index.parts import STUDY
 from tui.index.stores import read_current
 from tui.markdown.frontmatter import body_of

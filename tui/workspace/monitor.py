@@ -16,7 +16,7 @@ from tui.files.jobs import Job, Result
 from tui.files.steps import Move, Publish
 from tui.files.writer import Writer
 from tui.index import stores
-from tui.index.index import EVERY_LAYER, FACTS, TEXT
+from tui.index.extraction import EVERY_LAYER, FACTS, TEXT
 from tui.index.parts import DRAFT, MEMORY, PARTS, STUDY, kind_of, part_of
 from tui.index.worker import Worker
 from tui.secrets.custom import CONFIG_PATH

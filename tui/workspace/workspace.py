@@ -17,7 +17,8 @@ from tui.files.claims import is_claimed
 from tui.files.disk import Disk, File, digest
 from tui.index import stores
 from tui.index.database import Database, is_busy
-from tui.index.index import FACTS, LINT, Index, Progress
+from tui.index.extraction import FACTS, LINT
+from tui.index.index import Index, Progress
 from tui.index.parts import MEMORY, NOTES, STUDY
 from tui.markdown.frontmatter import NoteError, read_json
 from tui.secrets.custom import CONFIG_LIMIT, CONFIG_PATH, Custom, read_custom

@@ -20,7 +20,7 @@ _LONGEST_PAUSE = 36500 * DAY
 # Only what a tool puts at a draft's head. Any other line is the learner's, whatever it looks like.
 _HEAD = re.compile(
     r"(?:\s*+# Draft Session: DRAFT-\S+[ \t]*(?:\n|\Z))?"
-    r"(?:\s*+Draft (?:learning notes for \S+|checkpoint captured during learning session)\."
+    r"(?:\s*+Draft (?:learning notes for [A-Z]-\S+|checkpoint captured during learning session)\."
     r"[ \t]*(?:\n|\Z))?\n*"
 )
 
