@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -31,6 +33,13 @@ def finished(work):
         return elsewhere.submit(asyncio.run, work).result()
 
 
+class _Workspace(Workspace):
+    @cached_property
+    def _private_folder(self):
+        """Cleared with the test's home, so that no finalizer runs while system calls are faked."""
+        return Path(tempfile.mkdtemp(dir=Path.home()))
+
+
 class Planned(NamedTuple):
     steps: list
     summary: str
@@ -51,7 +60,7 @@ class Desk:
         self.root = root
         self.now = now
         self.clock_error = 0  # How far the system's clock has been set from the real time.
-        self.workspace = Workspace(
+        self.workspace = _Workspace(
             root,
             settings or Settings(),
             lambda: self.now + self.clock_error,

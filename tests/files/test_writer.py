@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tui.api.requests import change
+from tui.cli.run import Run
 from tui.errors import Conflict, IOFailure, Refused
 from tui.files.apply import try_lock
 from tui.files.jobs import Job, Store
@@ -123,9 +125,12 @@ def test_a_file_that_keeps_changing_ends_as_a_conflict(desk):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
 def test_a_signal_does_not_cut_a_commands_job_short(desk, number):
-    def plan():
+    @change("write", ONE)
+    def write(at):
         signal.raise_signal(number)
         return Plan([Create("a", b"x")], "", None)
 
-    desk.run(Job("write", ONE, plan))
+    run = Run(lambda: desk.now)
+    run.api = desk.api
+    run.submit([write()])
     assert desk.read("a") == "x"

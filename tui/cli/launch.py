@@ -1,5 +1,6 @@
 """Opening the screens, on the user's workspace or on a demo."""
 
+import gc
 import os
 import sys
 
@@ -18,6 +19,7 @@ def open_or_report(run: Run) -> None:
 
         show_status(run)
         return
+    gc.enable()  # A command can do without collections, but an app that runs all day cannot.
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, a key can wait two frames: 33 ms.
     from tui.ui.app import run_app
 

@@ -82,8 +82,8 @@ def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
 
 
 def main() -> None:
-    # A scan makes many small objects and no cycles, so frequent collections only cost time.
-    gc.set_threshold(2_000_000)
+    # A scan makes many small objects and no cycles, so collections only cost time.
+    gc.disable()
     if isinstance(sys.stdout, io.TextIOWrapper):  # A narrow locale must not fail a finished write.
         sys.stdout.reconfigure(errors="replace")
     if sys.stdin is None:  # It was closed. This stand-in is neither readable nor a terminal.

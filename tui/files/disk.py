@@ -193,7 +193,10 @@ class Disk:
                 with _entries(self._prefix + path if branch else self.resolve(path)) as entries:
                     for entry in entries:
                         name = entry.name
-                        if entry.is_dir(follow_symlinks=False) and descend(branch + name):
+                        if name[0] != "." and entry.is_file(follow_symlinks=False):  # As most are.
+                            if keep(name):
+                                files[branch + name] = _signature(entry)
+                        elif entry.is_dir(follow_symlinks=False) and descend(branch + name):
                             pending.append(f"{branch}{name}/")
                         elif entry.is_symlink():
                             if on_link:

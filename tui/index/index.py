@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -67,19 +68,31 @@ class Index:
                 db.execute("DELETE FROM lint_rules")
                 db.execute("INSERT INTO lint_rules VALUES (?)", (stamp,))
 
-    def sweep(self, chosen: Sequence[str], layers: int, progress: Progress) -> None:
-        """Look at every file of some parts. The newest of each come first, to give early rows."""
+    def sweep(
+        self,
+        chosen: Sequence[str],
+        layers: int,
+        progress: Progress,
+        helper: Callable[[list[Seen]], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        """Look at every file of some parts. The newest of each come first, to give early rows.
+
+        A `helper` may work through the backlog from its far end meanwhile.
+        """
         backlog: list[Seen] = []
         done = 0
         for part in chosen:
             stale = self._stale(part, layers)
-            self._take_in(stale[:BATCH], layers)
+            self.take_in(stale[:BATCH], layers)
             backlog += stale[BATCH:]
             done += len(stale[:BATCH])
+            if backlog:
+                progress(part, done, done + len(backlog))
         total = done + len(backlog)
-        for start in range(0, len(backlog), BATCH):
-            progress(backlog[start].part, done + start, total)
-            self._take_in(backlog[start : start + BATCH], layers)
+        with helper(backlog):
+            for start in range(0, len(backlog), BATCH):
+                progress(backlog[start].part, done + start, total)
+                self.take_in(backlog[start : start + BATCH], layers)
         if backlog:
             progress("", total, total)
 
@@ -100,7 +113,7 @@ class Index:
                 else:
                     gone.append(stored)
         self._forget(gone)
-        self._take_in(seen, layers)
+        self.take_in(seen, layers)
         return to_sweep
 
     def _is_or_was_more_than_a_file(self, path: str, stored: str) -> bool:
@@ -122,7 +135,14 @@ class Index:
         )
         known = dict(self.db.rows(sql, len(folder) + 1, layers, part))
         names = [name for name, found in files.items() if known.pop(name, None) != hash(found)]
-        names.sort(key=lambda name: (name.startswith(NEW_TOPICS), files[name][1:2]), reverse=True)
+        if part == parts.STUDY:  # A session's name holds its start. Its mtime may be a clone's.
+            names.sort(
+                key=lambda name: ("/DRAFT-" in name, "sessions/" in name, name), reverse=True
+            )
+        else:
+            names.sort(
+                key=lambda name: (name.startswith(NEW_TOPICS), files[name][1:2]), reverse=True
+            )
         paths = [folder + name for name in names]
         stored = parts.stored_paths(paths, self.scanner)
         self._forget({folder + name for name in known}.difference(stored))
@@ -161,7 +181,7 @@ class Index:
                 db.executemany("DELETE FROM files WHERE id = ?", ids[start : start + 10 * BATCH])
                 _mark_copies(db)
 
-    def _take_in(self, batch: Sequence[Seen], layers: int) -> None:
+    def take_in(self, batch: Sequence[Seen], layers: int) -> None:
         """Files are read outside the transaction, and another process may get to them first."""
         known = self._known(seen.stored_path for seen in batch)
         extracted = []

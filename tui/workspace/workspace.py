@@ -4,8 +4,9 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,8 +18,8 @@ from tui.files.claims import is_claimed
 from tui.files.disk import Disk, File, digest
 from tui.index import stores
 from tui.index.database import Database, is_busy
-from tui.index.extraction import FACTS, LINT
-from tui.index.index import Index, Progress
+from tui.index.extraction import FACTS, LINT, Seen
+from tui.index.index import BATCH, Index, Progress
 from tui.index.parts import MEMORY, NOTES, STUDY
 from tui.markdown.frontmatter import NoteError, read_json
 from tui.secrets.custom import CONFIG_LIMIT, CONFIG_PATH, Custom, read_custom
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from tui.memory.snapshot import Memory
 
 Result = TypeVar("Result")
+_WORTH_A_WORKER = 2000  # Files.
 _NOT_INDEXED_BY = ("ui", "cli", "api", "drawing", "plans", "__pycache__")
 
 
@@ -66,6 +68,7 @@ class Workspace:
         self.stopwatch = stopwatch
         self.progress: Progress = lambda what, done, total: None
         self.is_watched = False  # Someone else keeps the index current, so reads do not sweep.
+        self.is_a_worker = False
         self.index_lost: Callable[[], None] = lambda: None
         self._cached = cached
         self._config: File | None = None
@@ -155,11 +158,7 @@ class Workspace:
                 self.index_lost()
             if worker is None:
                 return function(self, *arguments)
-            setup = self.disk.root, self.settings._replace(keys={}), self.index.db.path
-            result: Result = worker.call(
-                _serve, (setup, self.clock(), function, arguments), self.progress
-            )
-            return result
+            return self._in_worker(worker, function, arguments)
 
         for is_last_try in (False, True):
             try:
@@ -172,14 +171,44 @@ class Workspace:
                 self.use_index(self._index_path())
         return attempt()
 
+    def _in_worker(
+        self, worker: "Worker", function: Callable[..., Result], arguments: tuple[Any, ...]
+    ) -> Result:
+        setup = self.disk.root, self.settings._replace(keys={}), self.index.db.path
+        request = setup, self.clock(), function, arguments
+        result: Result = worker.call(_serve, request, self.progress)
+        return result
+
     def refresh(self, *parts: str, layers: int = FACTS) -> Index:
         """The index, once it agrees with every file of these parts."""
         self.reload_scanner()
         if layers & LINT:
             self.index.lint_with(digest(self.audit_scanner.identity))
         if not self.is_watched:
-            self.index.sweep(parts, layers, self.progress)
+            self.index.sweep(parts, layers, self.progress, partial(self._helped, layers))
         return self.index
+
+    @contextmanager
+    def _helped(self, layers: int, backlog: list[Seen]) -> Iterator[None]:
+        """A command has no screen to leave a core for, so a worker shares a long first reading."""
+        if len(backlog) < _WORTH_A_WORKER or self.is_a_worker:
+            yield
+            return
+        import threading
+
+        from tui.index.worker import Worker
+
+        worker = Worker()
+
+        def help_out() -> None:
+            with suppress(Exception):  # Whatever it leaves undone is done here.
+                self._in_worker(worker, _take_in, (backlog[::-1], layers))
+
+        threading.Thread(target=help_out, daemon=True).start()
+        try:
+            yield
+        finally:
+            worker.close()
 
     def study(self, layers: int = FACTS) -> Study:
         return stores.read_study(self.refresh(STUDY, layers=layers))
@@ -189,6 +218,11 @@ class Workspace:
 
     def memory(self, layers: int = FACTS) -> "Memory":
         return stores.read_memory(self.refresh(MEMORY, layers=layers))
+
+
+def _take_in(workspace: Workspace, files: list[Seen], layers: int) -> None:
+    for start in range(0, len(files), BATCH):
+        workspace.index.take_in(files[start : start + BATCH], layers)
 
 
 def _serve(
@@ -201,6 +235,6 @@ def _serve(
     """The worker's side of `Workspace.run`."""
     root, settings, index_path = setup
     workspace = Workspace(root, settings, lambda: now)
-    workspace.progress = report
+    workspace.progress, workspace.is_a_worker = report, True
     workspace.use_index(index_path)
     return function(workspace, *arguments)

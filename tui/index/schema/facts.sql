@@ -3,7 +3,7 @@ CREATE TABLE sessions (
     file INTEGER PRIMARY KEY, id, declared_id, topic_id, start, "end", facts, index_line, minutes,
     real_minutes, words, is_copy
 );
-CREATE INDEX sessions_by_start ON sessions (start, id, is_copy);
+CREATE INDEX sessions_by_start ON sessions (start, id, is_copy, index_line);
 CREATE INDEX sessions_by_end ON sessions ("end");
 CREATE INDEX sessions_by_topic ON sessions (topic_id);
 CREATE INDEX sessions_renamed ON sessions (declared_id) WHERE declared_id != '';
