@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tui
 from tests.bench.commands import measure_commands, timed
-from tests.bench.generate import generate
+from tests.bench.generate import add_notes, generate
 from tests.bench.screens import measure_screens
 from tests.terminal import STUDYDESK
 
@@ -36,4 +36,7 @@ with tempfile.TemporaryDirectory() as scratch:
         measure_commands(root, cache, options.baseline, options.runs)
         print()
     if options.only != "commands":
+        if not options.workspace:
+            add_notes(root, options.scale)
+            os.sync()
         measure_screens(root, cache, options.runs)

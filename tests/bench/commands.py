@@ -12,10 +12,10 @@ SETTLING_SECONDS = 0.1  # The cache does not trust a file as new as the scan.
 
 # The command, its baseline, and its targets with and without a cache.
 WORK = (
-    ("session end", "sessions", 0.3, 1.5),
-    ("memory lint --json", "pages", 0.6, 4),
-    ("memory ask", "pages", 0.33, 4),
-    ("status --json", "sessions", 0.3, 2.5),
+    ("session end", "sessions", 0.25, 1.5),
+    ("memory lint --json", "pages", 0.4, 4),
+    ("memory ask", "pages", 0.27, 4),
+    ("status --json", "sessions", 0.25, 2.5),
 )
 
 
@@ -43,7 +43,7 @@ def measure_commands(root, cache, baseline, runs):
         else:
             shutil.rmtree(cache, ignore_errors=True)
         time.sleep(SETTLING_SECONDS)
-        arguments = [*work.split(), *[question] * (work == "memory ask")]
+        arguments = [*work.split(), *([question] if work == "memory ask" else [])]
         return timed(*studydesk, *arguments), timed(sys.executable, baseline, root, kind)
 
     print("| Command | Baseline | Warm | Target | No cache | Target |\n" + "|---" * 6 + "|")

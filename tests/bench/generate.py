@@ -77,6 +77,16 @@ def _source(store, prose, number):
     }
 
 
+def add_notes(root: Path, scale: float):
+    """At scale 1: 5,000 ordinary notes, each with four links."""
+    prose, total = Prose(), int(5000 * scale)
+    for n in range(total):
+        path = root / f"Notes/Area {n % 50}/Note {n}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        links = " ".join(f"[[Note {prose.chance.randrange(total)}]]" for _ in range(4))
+        path.write_text(f"# Note {n}\n\n{prose(120)} {links}\n\n## {prose(2)}\n\n{prose(120)}\n")
+
+
 def generate(root: Path, scale: float):
     """At scale 1: 10,000 sessions and 5,000 pages."""
     prose, store = Prose(), root / ".abcd/memory"

@@ -15,14 +15,14 @@ EMPTY_APP = (
     "class Empty(App):\n    def compose(self): yield Static('Progress')\nEmpty().run()"
 )
 KEY_GAP_SECONDS = 0.06
-IDLE_SECONDS = 10
-LONG_PAGE = "fact_a_long.md"
+IDLE_SECONDS = 5
+LONG_PAGE, SHORT_PAGE = "fact_a_long.md", "fact_a_short.md"
 
 
-def _first_frame(command):
+def _seconds_until(command, shown):
     began = time.perf_counter()
     with Terminal(command) as terminal:
-        terminal.wait_for("Progress")
+        terminal.wait_for(shown)
         return time.perf_counter() - began
 
 
@@ -35,46 +35,69 @@ def _answer(terminal, keys, shown):
     return 1000 * (time.perf_counter() - began)
 
 
+def _processes(terminal):
+    """The app, and then its workers."""
+    lists = Path(f"/proc/{terminal.process.pid}/task").glob("*/children")
+    return [terminal.process.pid, *(pid for path in lists for pid in path.read_text().split())]
+
+
 def _cpu_seconds(terminal):
-    fields = Path(f"/proc/{terminal.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    stats = (Path(f"/proc/{pid}/stat").read_text() for pid in _processes(terminal))
+    ticks = (sum(map(int, stat.rpartition(")")[2].split()[11:13])) for stat in stats)
+    return sum(ticks) / os.sysconf("SC_CLK_TCK")
+
+
+def _share(terminal, seconds):
+    before = _cpu_seconds(terminal)
+    terminal.read_for(seconds)
+    return (_cpu_seconds(terminal) - before) / seconds
+
+
+def _until_idle(terminal):
+    while _share(terminal, 0.5) > 0.15:
+        pass
 
 
 def _idle_share(terminal):
-    busy = 1
-    while busy > 0.1:  # Until any lint is over.
-        before = _cpu_seconds(terminal)
-        terminal.read_for(1)
-        busy = _cpu_seconds(terminal) - before
-    before = _cpu_seconds(terminal)
-    terminal.read_for(IDLE_SECONDS)
-    return f"{(_cpu_seconds(terminal) - before) / IDLE_SECONDS:.1%} of a core"
+    _until_idle(terminal)
+    return f"{_share(terminal, IDLE_SECONDS):.1%} of a core"
 
 
-def _peak_memory(terminal):
-    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
-    return f"{int(status.partition('VmHWM:')[2].split()[0]) * 1024 / 1e6:.0f} MB"
+def _peak_megabytes(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
-def _row(what, figure, target=""):
+def row(what, figure, target=""):
     print(f"| {what} | {figure} | {target} |", flush=True)
 
 
-def _keys(what, times):
-    figure = f"{quantiles(times, n=20)[-1]:.0f} ms (median {median(times):.0f}, {len(times)} keys)"
-    _row(f"Key, 95th percentile: {what}", figure, "50 ms")
+def _slow_end(times):
+    return quantiles(times, n=20)[-1]
+
+
+def _keys(what, times, against=None, target=""):
+    ratio = f", {_slow_end(times) / _slow_end(against):.2f}×" if against else ""
+    spread = f"(median {median(times):.0f}, {len(times)} keys)"
+    row(f"Key, 95th percentile: {what}", f"{_slow_end(times):.0f} ms{ratio} {spread}", target)
 
 
 @contextlib.contextmanager
-def _long_page(root):
-    page = root / ".abcd/memory" / LONG_PAGE
-    parts = (f"## Part {n}\n\n{'Some *plain* words. ' * 14}\n\n" for n in range(1020))
-    page.write_text("---\nsource:\n  class: work_notes\n---\n# Long\n\n" + "".join(parts))
+def _two_pages(root):
+    """They look the same in a window, and differ only in how much lies below it."""
+    pages = {root / ".abcd/memory" / LONG_PAGE: 1020, root / ".abcd/memory" / SHORT_PAGE: 10}
+    for page, length in pages.items():
+        parts = (
+            f"## {page.stem[7:]} {n}\n\n{'Some *plain* words. ' * 14}\n\n" for n in range(length)
+        )
+        page.write_text("---\nsource:\n  class: work_notes\n---\n# Title\n\n" + "".join(parts))
     yield
-    page.unlink()
+    for page in pages:
+        page.unlink()
 
 
 def _browse(terminal, root):
+    """Gives the times of an ordinary key."""
     newest = sorted((path.stem for path in root.glob(".palee/sessions/S-*.md")), reverse=True)
     below = iter(newest[1:])
 
@@ -82,35 +105,36 @@ def _browse(terminal, root):
         return [_answer(terminal, "j", next(below)) for _ in range(count)]
 
     _answer(terminal, "2", newest[0])
-    _keys("the history, during the first lint", down(40))
-    _row("Idle", _idle_share(terminal), "2%")
-    _keys("the history", down(100))
-    times = []
-    for _ in range(8):
+    while_indexing = down(40)
+    row("Idle", _idle_share(terminal), "2%")
+    ordinary, while_rebuilding = down(100), []
+    _keys("the history", ordinary, target="50 ms")
+    _keys("the same, during the first indexing", while_indexing, ordinary, "1.3×")
+    for _ in range(4):
         for view in (".palee/index.md", ".abcd/memory/index.md"):
             (root / view).unlink()
         _answer(terminal, "5r2", "Began")
-        times += down(8)
-        terminal.read_for(1)
-        while not (root / ".abcd/memory/index.md").exists():
-            terminal.read_for(0.1)
-    _keys("the history, during a rebuild", times)
+        while_rebuilding += down(16)
+        terminal.wait_until((root / ".abcd/memory/index.md").exists)
+    _keys("the same, during a rebuild", while_rebuilding, ordinary, "1.3×")
+    _until_idle(terminal)
+    return ordinary
 
 
 def _read_long_page(terminal):
     _answer(terminal, "3", LONG_PAGE)
-    times = []
-    for _ in range(20):
-        _answer(terminal, "j", "Cites")
-        times.append(_answer(terminal, "k", "Part 1"))
-    terminal.type("\r")
-    _keys("a 300 KB page", times + [_answer(terminal, "\x1b[6~", "plain") for _ in range(40)])
+    short, long = [], []
+    for _ in range(40):
+        short.append(_answer(terminal, "j", "short 1"))
+        long.append(_answer(terminal, "k", "long 1"))
+    _keys("opening a short page", short)
+    _keys("opening a 300 KB page", long, short, "1.2×")
 
 
 def _outside_changes(terminal, root):
     files, times = [root / f".palee/sessions/S-empty-{n}.md" for n in range(1, 6)], []
     for number, file in enumerate(files, 1):
-        terminal.read_for(2)
+        terminal.read_for(1)
         terminal.type("")
         began = time.perf_counter()
         file.touch()
@@ -118,44 +142,48 @@ def _outside_changes(terminal, root):
         times.append(1000 * (time.perf_counter() - began))
     for file in files:
         file.unlink()
-    _row("An outside change shows", f"{median(times):.0f} ms (slowest {max(times):.0f})", "500 ms")
+    row("An outside change shows", f"{median(times):.0f} ms (slowest {max(times):.0f})", "500 ms")
 
 
 def _study(terminal, root):
     _answer(terminal, "1\r", "Studying")
     letters = [chr(0x3B1 + n % 25) for n in range(100)]
-    _keys("typing notes", [_answer(terminal, c + "\r" * (c == "ω"), c) for c in letters])
-    waits = []
+    typed = [_answer(terminal, "ω\r" if letter == "ω" else letter, letter) for letter in letters]
+    _keys("typing notes", typed, target="50 ms")
+    waits, draft = [], next(root.glob(".palee/sessions/DRAFT-*"))
     for number in range(10):
         terminal.read_for(0.13 * number % 0.4)
         began = time.perf_counter()
         terminal.type(mark := f" mark{number}")
-        while not any(mark in d.read_text() for d in root.glob(".palee/sessions/DRAFT-*")):
+        while mark not in draft.read_text():
             terminal.read_for(0.01)
         waits.append(1000 * (time.perf_counter() - began))
-    _row("From a key to the disk, slowest of 10", f"{max(waits):.0f} ms", "1 s")
-    _row("Idle, with the timer running", _idle_share(terminal), "2%")
+    row("From a key to the disk, slowest of 10", f"{max(waits):.0f} ms", "1 s")
+    row("Idle, with the timer running", _idle_share(terminal), "2%")
     _answer(terminal, "\x05", "Recorded")
 
 
 def measure_screens(root, cache, runs):
-    command = [*STUDYDESK, "-C", root]
+    command, empty_app = [*STUDYDESK, "-C", root], [sys.executable, "-c", EMPTY_APP]
     print("| In the app | Measured | Target |\n|---|---|---|")
-    pairs = [
-        (_first_frame(command), _first_frame([sys.executable, "-c", EMPTY_APP]))
-        for _ in range(runs)
-    ]
-    ours, empty = map(median, zip(*pairs, strict=True))
-    _row(
+    frames, empty_frames, first_rows = [], [], []
+    for _ in range(runs):
+        empty_frames.append(_seconds_until(empty_app, "Progress"))
+        frames.append(_seconds_until(command, "Desk"))
+        shutil.rmtree(cache, ignore_errors=True)
+        first_rows.append(_seconds_until(command, "Subject "))
+    ours, empty = median(frames), median(empty_frames)
+    row(
         "First frame, against an empty Textual app's", f"{ours:.2f} s, {ours / empty:.2f}×", "1.75×"
     )
+    row("First rows, with no cache", f"{median(first_rows):.2f} s")
     shutil.rmtree(cache, ignore_errors=True)
-    began = time.perf_counter()
-    with _long_page(root), Terminal(command) as terminal:
-        terminal.wait_for("sessions counted")
-        _row("Data shown, with no cache", f"{time.perf_counter() - began:.1f} s")
+    with _two_pages(root), Terminal(command) as terminal:
+        terminal.wait_for("Subject ")
         _browse(terminal, root)
         _read_long_page(terminal)
         _outside_changes(terminal, root)
         _study(terminal, root)
-        _row("Peak memory over all of this", _peak_memory(terminal), "200 MB")
+        app, *workers = map(_peak_megabytes, _processes(terminal))
+        row("Peak memory of the app, over all of this", f"{app:.0f} MB", "200 MB")
+        row("Peak memory of each worker", ", ".join(f"{peak:.0f} MB" for peak in workers))
