@@ -22,6 +22,7 @@ COMMANDS = {
     "topic": "topics",
     "next": "topics",
     "review": "topics",
+    "note": "notes",
     "stats": "stats",
     "memory": "memory",
     "search": "asking",
