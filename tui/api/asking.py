@@ -13,7 +13,7 @@ from tui.memory import layout
 from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
 from tui.search import keyword
-from tui.search.keyword import KINDS, PAGE, Match
+from tui.search.keyword import KINDS, NOTE, PAGE, Match
 from tui.workspace.workspace import Workspace
 
 DEFAULT_MATCHES = 5
@@ -29,6 +29,15 @@ def search(workspace: Workspace, text: str, limit: int) -> list[Match]:
 def pages_for(workspace: Workspace, question: str, limit: int = 0) -> list[Match]:
     index = workspace.refresh(MEMORY, layers=TEXT)
     return keyword.search(index, question, [PAGE], limit or DEFAULT_MATCHES, question=True)
+
+
+@query
+def recall(workspace: Workspace, text: str, limit: int, studied: str = "") -> list[Match]:
+    """Pages and notes that bear on some text, other than the note that is being `studied`."""
+    workspace.refresh(NOTES, layers=FACTS | TEXT)
+    index = workspace.refresh(MEMORY, layers=TEXT)
+    found = keyword.search(index, text, [PAGE, NOTE], limit + 1, question=True)
+    return [match for match in found if match.path != studied][:limit]
 
 
 class Cited(NamedTuple):

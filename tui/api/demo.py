@@ -48,6 +48,7 @@ async def make_demo(clock: Clock, root: Path | None = None) -> Api:
     await api.apply(
         _write([*(_topic(t, local_day(now)) for t in text["topics"]), *indexed, latest])
     )
+    await api.apply(_write([Create(path, note.encode()) for path, note in text["notes"].items()]))
     await api.apply(session_views())
     await api.apply(_write([drifted, _corrupt_session(now), _draft(text["draft"], now)]))
     for source in text["sources"]:

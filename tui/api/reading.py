@@ -66,6 +66,8 @@ class Reading(NamedTuple):
     topic: str = ""  # For a session or a draft, its topic's title.
     facts: PageFacts | Session | DraftFacts | TopicFacts | None = None
     linked_from: tuple[str, ...] = ()
+    first_line: int = 1  # The line of the file at which `text` begins.
+    is_note: bool = False
 
 
 def topic_title(index: Index, topic_id: str) -> str:
@@ -85,7 +87,9 @@ def _title(index: Index, path: str) -> str:
             return f"{topic_title(index, session.topic_id)}, {session.day or 'undated'}"
     table = "pages" if kind == parts.PAGE else "topics"
     sql = f"SELECT title FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
-    return index.db.value(sql, index.stored(path)) or path
+    return index.db.value(sql, index.stored(path)) or (
+        note_stem(path) if kind == parts.NOTE else path
+    )
 
 
 @query
@@ -115,6 +119,8 @@ def read(workspace: Workspace, path: str) -> Reading:
             reading = reading._replace(facts=_topic_facts(index, note))
     return reading._replace(
         title=_title(index, path),
+        first_line=1 + max(0, file.text.count("\n") - reading.text.count("\n")),
+        is_note=kind == parts.NOTE,
         text=Checked(workspace.scanner.mask(reading.text)),
         linked_from=tuple(dict.fromkeys(mention.file for mention in links.backlinks(index, path))),
     )
@@ -203,14 +209,14 @@ class Link(NamedTuple):
 
 
 @query
-def links_from(workspace: Workspace, path: str) -> list[Link]:
+def links_from(workspace: Workspace, path: str, limit: int = -1) -> list[Link]:
     index = workspace.index
     source = index.real(path)
     sql = (
         "SELECT target, line, is_markdown FROM links "
-        "WHERE file = (SELECT id FROM files WHERE path = ?) ORDER BY rowid"
+        "WHERE file = (SELECT id FROM files WHERE path = ?) ORDER BY rowid LIMIT ?"
     )
     return [
         Link(target, links.destination(index, target, source, markdown), line)
-        for target, line, markdown in index.db.rows(sql, index.stored(source))
+        for target, line, markdown in index.db.rows(sql, index.stored(source), limit)
     ]

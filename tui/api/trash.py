@@ -6,6 +6,7 @@ from tui.api.requests import Change, Planning, change, query
 from tui.files.disk import LEDGER_LIMIT, Disk
 from tui.files.steps import Plan, Remove, Step, Trashed, trashed_files
 from tui.memory import layout as memory
+from tui.notes.naming import trashed_path
 from tui.study import layout as study
 from tui.text import count
 from tui.workspace.workspace import Workspace
@@ -17,7 +18,9 @@ def _contents(disk: Disk, folder: str) -> tuple[Trashed, ...]:
 
 @query
 def contents(workspace: Workspace) -> list[Trashed]:
-    return [*_contents(workspace.disk, study.TRASH), *_contents(workspace.disk, memory.TRASH)]
+    """A note is listed under the path that it had."""
+    items = [*_contents(workspace.disk, study.TRASH), *_contents(workspace.disk, memory.TRASH)]
+    return [item._replace(original=trashed_path(item.original) or item.original) for item in items]
 
 
 @query

@@ -6,11 +6,21 @@ from tui.study import layout
 from tui.study.plans.drafts import plan_draft
 from tui.study.plans.results import Drafted
 from tui.workspace.live_session import words_beyond
-from tui.workspace.rescue import NOTES, PAGE, Rescued, SafetyCopies, Unsaved, discard, rescued
+from tui.workspace.rescue import (
+    NOTES,
+    PAGE,
+    VAULT_NOTE,
+    Rescued,
+    SafetyCopies,
+    Unsaved,
+    discard,
+    rescued,
+)
 
 __all__ = [
     "NOTES",
     "PAGE",
+    "VAULT_NOTE",
     "Rescued",
     "SafetyCopies",
     "Unsaved",

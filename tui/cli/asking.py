@@ -64,7 +64,7 @@ def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[
 @json_option
 @pass_run
 def search(run: Run, words: tuple[str, ...], top_n: int) -> None:
-    """Search pages, sessions, drafts and topics."""
+    """Search notes, topics, pages, sessions and drafts."""
     text = " ".join(words)
     matches = [
         {"kind": match.kind, "file": match.path, "snippet": match.plain_snippet}

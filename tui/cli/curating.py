@@ -2,7 +2,8 @@
 
 import click
 
-from tui.api import exporting, pages
+from tui.api import exporting, pages, renaming
+from tui.cli.notes import run_rename
 from tui.cli.run import Run, pass_run, write_options
 
 
@@ -13,7 +14,7 @@ from tui.cli.run import Run, pass_run, write_options
 @pass_run
 def rename(run: Run, page: str, new_name: str) -> None:
     """Rename a page. Links, contradictions and the registry follow."""
-    run.write(pages.rename(page, new_name))
+    run_rename(run, renaming.rename_page(page, new_name))
 
 
 @click.command()

@@ -1,5 +1,7 @@
 """Where links lead, and which files link to a file. The resolver decides; this finds candidates."""
 
+import posixpath
+from functools import cache
 from typing import NamedTuple
 
 from tui.index import parts
@@ -25,6 +27,12 @@ def destination(index: Index, target: str, source: str, markdown: bool = False) 
     return renamed[0].path if renamed else found
 
 
+def naming(index: Index, key: str) -> list[str]:
+    """The files with a link that could mean a file of this `name_key`."""
+    sql = "SELECT DISTINCT path FROM links JOIN files ON id = file WHERE links.key = ?"
+    return list(map(index.real, index.db.column(sql, parts.storable(key, index.scanner))))
+
+
 def backlinks(index: Index, path: str) -> list[Mention]:
     key = name_key(path)
     alike = candidates(index, key)
@@ -32,8 +40,13 @@ def backlinks(index: Index, path: str) -> list[Mention]:
         "SELECT path, target, line, is_markdown FROM links JOIN files ON id = file "
         "WHERE links.key = ? ORDER BY path, line"
     )
+
+    @cache  # Where a link leads depends on its file's folder alone.
+    def leads_here(target: str, folder: str, markdown: bool) -> bool:
+        return resolve(target, posixpath.join(folder, "_"), alike, markdown=markdown) == path
+
     return [
         Mention(index.real(source), line)
         for source, target, line, markdown in index.db.rows(sql, parts.storable(key, index.scanner))
-        if resolve(target, source, alike, markdown=markdown) == path
+        if leads_here(target, source.rpartition("/")[0], markdown)
     ]

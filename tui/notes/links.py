@@ -94,6 +94,22 @@ def anchor_line(body: Body, anchor: str) -> int | None:
     return max(line, 0)
 
 
+def section(body: Body, anchor: str) -> str | None:
+    """The text that an anchor names: a heading with all below it, or one block."""
+    if not anchor:
+        return body.text
+    if (start := anchor_line(body, anchor)) is None:
+        return None
+    lines = body.text.split("\n")
+    if anchor.startswith("^"):
+        mark = anchor.lower()
+        ends = (n + 1 for n in range(start, len(lines)) if lines[n].rstrip().lower().endswith(mark))
+    else:
+        level = next((heading.level for heading in body.headings if heading.line == start), 0)
+        ends = (h.line for h in body.headings if h.line > start and h.level <= level)
+    return "\n".join(lines[start : next(ends, len(lines))])
+
+
 def _letters(title: str) -> str:
     """Obsidian drops some punctuation from a link to a heading, and a web slug drops all."""
     return re.sub(r"[\W_]+", "", folded(title)) or title

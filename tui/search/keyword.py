@@ -9,9 +9,10 @@ from tui.index.tokens import MARK_END, MARK_START, as_written
 from tui.search.query import Attempt, parse_query
 from tui.text import one_line
 
-PAGE, SESSION, TOPIC = KINDS = ("page", "session", "topic")
+PAGE, SESSION, NOTE = KINDS = ("page", "session", "note")
+TOPIC = "topic"  # A note that is a topic is found among the notes, and given this kind.
 
-_TABLES = {PAGE: "page_text", SESSION: "session_text", TOPIC: "note_text"}
+_TABLES = {PAGE: "page_text", SESSION: "session_text", NOTE: "note_text"}
 _WEIGHTS = "6.0, 4.0, 1.0"
 
 
@@ -48,7 +49,8 @@ def search(
         ]
         for score, path, kind, row in heapq.nsmallest(limit - len(found), ranked):
             snippet = _snippet(index, _TABLES[kind], row, attempt.expression)
-            found[row] = Match(kind, index.real(path), abs(score), snippet)
+            is_topic = index.db.value("SELECT id IS NOT NULL FROM topics WHERE file = ?", row)
+            found[row] = Match(TOPIC if is_topic else kind, index.real(path), abs(score), snippet)
     return list(found.values())
 
 
@@ -64,8 +66,6 @@ def _rank(
         conditions.append("instr(classes, ' ' || :class || ' ')")
     if "domain" in filters:
         conditions.append("domain = :domain")
-    if kind == TOPIC:
-        conditions.append("files.id IN (SELECT file FROM topics WHERE id IS NOT NULL)")
     score = f"bm25({table}, {_WEIGHTS})" if attempt.expression else "0.0"
     sql = (
         f"SELECT id, path, {score} FROM {table} CROSS JOIN files ON id = {table}.rowid "

@@ -6,7 +6,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from tui.api import reading
+from tui.api import browsing, reading
 from tui.text import printable
 from tui.ui.reading.cutting import markdown_blocks
 from tui.ui.reading.reader import Part
@@ -36,8 +36,15 @@ def links(paths: Iterable[str]) -> Text:
     return Text(", ").join(shown).append(f" and {more:,} more" if more > 0 else "")
 
 
-def markdown(text: str, absent: str = "") -> Blocks:
-    return [markdown_blocks(printable(text), shell().current_theme.dark) or Text(absent, "muted")]
+def markdown(text: str, absent: str = "", path: str = "") -> Blocks:
+    """`path` is the file that holds the text, from which its links and embeds are resolved."""
+    app = shell()
+
+    def embed(reference: str, source: str) -> tuple[str, str, str] | None:
+        return app.api.read(browsing.embedded(reference, source))
+
+    cut = markdown_blocks(printable(text), app.current_theme.dark, embed, path)
+    return [cut] if cut else [Text(absent, "muted"), cut]
 
 
 def verbatim(text: str) -> Blocks:

@@ -11,14 +11,14 @@ from tui.api import reading
 from tui.api.live import FILES
 from tui.api.reading import DraftFacts, PageFacts, Session, TopicFacts
 from tui.api.session_keeper import SESSION
-from tui.ui import previews
 from tui.ui.catalogue import PANES, pane_class
-from tui.ui.dialogs.choose import Choose
-from tui.ui.flows import searching, studying
+from tui.ui.dialogs.opening import Peek
+from tui.ui.flows import following, searching, studying
 from tui.ui.help import help_dialog
+from tui.ui.history import History, Place
 from tui.ui.keys import END, bind
 from tui.ui.palette import open_palette
-from tui.ui.pane import Pane
+from tui.ui.pane import Pane, Renaming
 from tui.ui.shell import InShell, ask, flow, read
 from tui.ui.top_bar import top_lines
 from tui.ui.widgets.key_bar import KeyBar
@@ -45,7 +45,10 @@ class MainScreen(InShell, Screen[None]):
         bind("app.palette", "ctrl+p", "Palette", "Commands and search", show=False),
         bind("app.pause", "ctrl+t", "Pause", "Pause the timer"),
         bind("app.unpause", "ctrl+t", "Go on", "Let the timer run again"),
-        bind("app.search", "f,ctrl+f", "Find", "Search pages, sessions, drafts and topics"),
+        bind("app.search", "f,ctrl+f", "Find", "Search notes, pages and sessions"),
+        bind("app.back", "left_square_bracket,backspace", "Back", "Go back to where you were"),
+        bind("app.forward", "right_square_bracket", "Forward", "Go forward again"),
+        bind("app.open", "ctrl+o,f3", "Go to", "Open a note by its name (quick open)"),
         bind("app.back_to_list", "escape", "Back", "Go back to the list", show=False),
         bind("app.help", "question_mark,f1", "Help", "List every key"),
         replace(
@@ -57,6 +60,7 @@ class MainScreen(InShell, Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.active = PANES[0]
+        self.history = History()
         self.panes: dict[str, Pane] = {}
         self.top = Lines(lambda width: top_lines(self.shell, self.active, width), id="top")
         self._body = Container(id="body")
@@ -90,27 +94,72 @@ class MainScreen(InShell, Screen[None]):
         self.action_back_to_list()
 
     async def go_to(self, target: str, line: int = 0) -> None:
+        """With a `line`, counted from 1, a topic opens as a note and not in the queue."""
         if target in PANES:
             await self.action_go(target)
             return
         file = read(reading.read(target))
         home = _HOMES.get(type(file.facts))
-        if home is None or (home == "desk" and self.shell.keeper.is_open):
-            await ask(Choose(target, previews.of_reading(file), size="wide"))
-        else:
-            await self.action_go(home)
-            self.panes[home].reveal(target, line)
+        if file.is_note and (home is None or line or self.shell.keeper.is_open):
+            home = "notes"
+        if home is None:
+            await ask(Peek(file, line))
+            return
+        here, there = self._here, Place(home, file.path, max(0, line - file.first_line))
+        if here != there:
+            self.history.leave(here)
+        await self._visit(there)
+
+    @property
+    def _here(self) -> Place:
+        pane = self.panes.get(self.active)
+        if pane is None or pane.place is None:
+            return Place(self.active)
+        reader = pane.main_reader
+        line = reader.top_line if reader and reader.scroll_y else 0
+        return Place(self.active, pane.place[0], line)
+
+    async def _visit(self, place: Place) -> None:
+        if place.pane != self.active:
+            await self.action_go(place.pane)
+        pane = self.panes[place.pane]
+        if place.path:
+            pane.reveal(place.path)
+            pane.preview()
+            if reader := pane.main_reader:
+                reader.scroll_to_line(place.line)
+        self.refresh_bindings()
+
+    @flow
+    async def action_back(self) -> None:
+        await self._visit(self.history.back(self._here))
+
+    @flow
+    async def action_forward(self) -> None:
+        await self._visit(self.history.forward(self._here))
+
+    @on(Renaming)
+    def _rename(self, event: Renaming) -> None:
+        self.history.rename(event.old, event.new)
 
     @on(Reader.Followed)
     @flow
     async def _follow(self, event: Reader.Followed) -> None:
-        await self.go_to(
-            read(
-                reading.follow(
-                    event.target.name, str(event.source), event.target.kind != "wikilink"
-                )
-            )
-        )
+        await following.follow(event.target, event.source if isinstance(event.source, str) else "")
+
+    @on(Reader.Pointed)
+    @flow
+    async def _show(self, event: Reader.Pointed) -> None:
+        await following.show(event.path, event.line)
+
+    @on(Reader.LinksWanted)
+    @flow
+    async def _choose_link(self, event: Reader.LinksWanted) -> None:
+        await following.choose_link(event.reader)
+
+    @flow
+    async def action_open(self) -> None:
+        await following.quick_open()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         keeper, state = self.shell.keeper, self.api.overview
@@ -119,6 +168,8 @@ class MainScreen(InShell, Screen[None]):
             "end_session": keeper.is_open or state.running or state.is_unfinished,
             "pause": timer and not timer.is_paused,
             "unpause": timer and timer.is_paused,
+            "back": self.history.behind,
+            "forward": self.history.ahead,
             "back_to_list": not (keeper.is_open and self.active == "desk"),
         }
         return bool(applies.get(action, True))

@@ -6,6 +6,7 @@ from typing import Generic
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
+from textual.message import Message
 from textual.widget import Widget
 
 from tui.api.live import FILES
@@ -18,6 +19,14 @@ from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Row, RowTable
 
 EDIT = bind("file.edit", "e", "Edit", "Open the file in your own editor")
+
+
+class Renaming(Message):
+    """A file has a new path, which the history of places must know."""
+
+    def __init__(self, old: str, new: str) -> None:
+        super().__init__()
+        self.old, self.new = old, new
 
 
 class Pane(InShell, Container):
@@ -36,6 +45,14 @@ class Pane(InShell, Container):
     def place(self) -> tuple[str, int] | None:
         """The file under the cursor, and a line in it."""
         return None
+
+    @property
+    def main_reader(self) -> Reader | None:
+        """The one that shows the file under the cursor."""
+        return None
+
+    def preview(self) -> None:
+        """Show the file under the cursor now, without waiting for the news of its move."""
 
     def reveal(self, path: str, line: int = 0) -> None:
         """Put the cursor on a file."""
@@ -77,6 +94,10 @@ class ListPane(Pane, Generic[Row]):
     @property
     def first_focus(self) -> Widget:
         return self.listing.table
+
+    @property
+    def main_reader(self) -> Reader:
+        return self.reader
 
     def action_read(self) -> None:
         self.screen.set_focus(self.reader)

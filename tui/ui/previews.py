@@ -41,7 +41,7 @@ def of_reading(file: Reading) -> Blocks:
                 *verbatim(file.text),
             ]
         case PageFacts() as page:
-            return [*_about_page(file, page), GAP, *markdown(file.text)]
+            return [*_about_page(file, page), GAP, *markdown(file.text, path=file.path)]
         case Session() as session:
             return [_about_session(file, session), GAP, *text_of(file)]
         case DraftFacts() as draft:
@@ -56,7 +56,7 @@ def of_reading(file: Reading) -> Blocks:
 
 
 def text_of(file: Reading) -> Blocks:
-    return markdown(file.text, file.problem or "No notes.")
+    return markdown(file.text, file.problem or "No notes.", file.path)
 
 
 def working_memory() -> tuple[Blocks, str, str]:
@@ -67,7 +67,7 @@ def working_memory() -> tuple[Blocks, str, str]:
     hot = read(reading.working_memory())
     absent = "hot.md needs a rebuild." if hot.problem else "The last session has no notes."
     return (
-        markdown(hot.text, absent),
+        markdown(hot.text, absent, hot.path),
         hot.path,
         f"Working memory · {api.title(api.overview.latest.topic_id)}",
     )

@@ -16,14 +16,14 @@ import platformdirs
 from tui.clock import Instant, local
 from tui.files.claims import Claim, is_claimed
 
-NOTES, PAGE, OTHER = "notes", "page", "other"
+NOTES, PAGE, VAULT_NOTE, OTHER = "notes", "page", "vault-note", "other"
 
 
 class Unsaved(NamedTuple):
     text: str
     title: str = ""
     kind: str = OTHER
-    target: str = ""  # The topic's id, or the page's name.
+    target: str = ""  # The topic's id, the page's name, or the note's path.
     base: str = ""  # A digest of the text that the edit began from.
 
 

@@ -106,10 +106,10 @@ def test_entities_and_addresses_bring_no_control_character_back():
 
 def test_embeds_nest_to_a_limit_and_never_loop():
     notes = {"a": "one\n![[b#Part]]", "b#Part": "two [[c]]\n![[a]]"}
-    embed = lambda target: (target.upper(), notes[target])  # noqa: E731
+    embed = lambda target, _: (target.upper(), notes[target], target)  # noqa: E731
     assert shown("x\n![[a]]", embed=embed) == "x\n╭ A\n│ one\n│ ╭ B#PART\n│ │ two c\n│ │ a"
     assert Target("wikilink", "c", "", "b#Part") in targets("![[a]]", embed)
-    assert shown("![[a]]", embed=lambda target: ("T", f"![[{target}a]]")).count("╭") == 3
+    assert shown("![[a]]", embed=lambda target, _: ("T", f"![[{target}a]]", "")).count("╭") == 3
 
 
 def test_blocks_know_their_source():

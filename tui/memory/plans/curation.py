@@ -90,7 +90,7 @@ def _retarget(changes: Changes, page: Page, old: str, new: str) -> None:
     def means_old(target: str) -> bool:
         return name_key(target) == name_key(old) and memory.linked(target, page) in (None, old)
 
-    if any(name_key(target) == name_key(old) for target, _, _ in page.links):
+    if any(name_key(target) in (name_key(old), name_key(new)) for target, _, _ in page.links):
         source = decode(changes.file(page.path))
         before, after = layout.store_path(old), layout.store_path(new)
         changes.write(

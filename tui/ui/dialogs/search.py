@@ -57,7 +57,7 @@ class Search(SteersTable, Dialog[str]):
         self._question = question
         self._ticked: list[str] = []
         hint = "A question; class:NAME and domain:NAME narrow it"
-        self._box = LineBox(placeholder=hint if question else "Pages, sessions, drafts and topics")
+        self._box = LineBox(placeholder=hint if question else "Words in any note, page or session")
         self.table: RowTable[Match] = RowTable()
         self.table.can_focus = False
         self.reader = Reader()
@@ -91,6 +91,8 @@ class Search(SteersTable, Dialog[str]):
             self.reader.show([])
             return
         lead = [_highlighted(match.snippet), Text()]
+        if match.kind == "note":  # Its title is only its name, which others may share.
+            lead.insert(0, words(match.path, "accent"))
         self.reader.show([*lead, *previews.of_path(match.path)], match.path)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -24,17 +24,20 @@ class Writing(Guarded[Answer]):
         save: Callable[..., Awaitable[Answer | None]],
         fields: Sequence[Field] = (),
         subject: Unsaved | None = None,
+        line: int = 0,
     ) -> None:
         """`save` gets the text, then one value for each field.
 
         `subject` tells a safety copy where the text belongs. Its own text, if any, is resumed.
+        The cursor begins on `line`, counted from 1, or else at the end.
         """
         self._subject = subject or Unsaved("", title)
         super().__init__(title, "full")
         self._original, self._save = text, save
         self._rows = [FieldRow(field) for field in fields]
         self.box = Editor(self._subject.text or text)
-        self.box.selection = Selection.cursor(self.box.document.end)
+        end = self.box.document.end
+        self.box.selection = Selection.cursor(min((line - 1, 0), end) if line else end)
 
     def contents(self) -> ComposeResult:
         yield from self._rows

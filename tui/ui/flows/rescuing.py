@@ -5,7 +5,7 @@ from tui.api.pages import store_path
 from tui.ui.blocks import verbatim
 from tui.ui.dialogs.choose import Choose, Option, confirm
 from tui.ui.dialogs.pick import Candidate
-from tui.ui.flows import writing_pages
+from tui.ui.flows import writing_notes, writing_pages
 from tui.ui.flows.topics import topic_id_of
 from tui.ui.shell import act, ask, read, shell
 
@@ -43,6 +43,8 @@ async def _resume(unsaved: rescue.Unsaved) -> None:
     if unsaved.kind == rescue.NOTES:
         topic_id = await topic_id_of(Candidate(unsaved.target, unsaved.title))
         await act(rescue.add_to_notes(topic_id, unsaved.text))
+    elif unsaved.kind == rescue.VAULT_NOTE:
+        await writing_notes.edit(unsaved.target, resumed=unsaved)
     elif unsaved.kind == rescue.PAGE and read(lists.file_id(store_path(unsaved.target))):
         await writing_pages.edit(unsaved.target, unsaved)
     else:

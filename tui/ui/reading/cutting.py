@@ -13,8 +13,8 @@ from tui.ui.reading.inline import IMAGE_NAME, Note
 from tui.ui.reading.margins import Margin, Margins
 from tui.ui.reading.pieces import EMBED_LINE, gap_blocks, leaf_blocks
 
-# From "note" or "note#anchor" to a title and Markdown that are safe to show.
-Embed = Callable[[str], tuple[str, str] | None]
+# From "note" or "note#anchor", and the file that says so, to a title, Markdown and a path.
+Embed = Callable[[str, str], tuple[str, str, str] | None]
 
 _FIRST_CHARACTERS = 6000
 _DEEPEST_EMBED = 3
@@ -24,10 +24,10 @@ _MOST_EMBEDS = 200  # Further ones are links.
 class MarkdownBlocks(Sequence[MarkdownBlock]):
     """Iterating cuts only what is taken. `len` and indexing cut it all."""
 
-    def __init__(self, text: str, dark: bool, embed: Embed | None) -> None:
-        self._text = text
+    def __init__(self, text: str, dark: bool, embed: Embed | None, path: str) -> None:
+        self._text, self.path = text, path
         self._cut: list[MarkdownBlock] = []
-        self._uncut = _Cutter(Note(text, dark), embed, count(), ()).blocks()
+        self._uncut = _Cutter(Note(text, dark, path), embed, count(), ()).blocks()
 
     @property
     def lines(self) -> int:
@@ -58,9 +58,11 @@ class MarkdownBlocks(Sequence[MarkdownBlock]):
         return self._cut[index]
 
 
-def markdown_blocks(text: str, dark: bool, embed: Embed | None = None) -> MarkdownBlocks:
-    """`text` must be safe to show."""
-    return MarkdownBlocks(text, dark, embed)
+def markdown_blocks(
+    text: str, dark: bool, embed: Embed | None = None, path: str = ""
+) -> MarkdownBlocks:
+    """`text` must be safe to show. `path` is the file from which its links are resolved."""
+    return MarkdownBlocks(text, dark, embed, path)
 
 
 class _Cutter:
@@ -98,23 +100,21 @@ class _Cutter:
     def _expanded(self, blocks: Iterable[MarkdownBlock]) -> Iterator[MarkdownBlock]:
         for block in blocks:
             match = EMBED_LINE.fullmatch(block.text) if block.kind == "paragraph" else None
-            target = (
-                "#".join(filter(None, match.group("target", "anchor"))).strip() if match else ""
-            )
+            target = "#".join(match.groups("")[:2]).strip().removesuffix("#") if match else ""
             if found := target and self._embedded(target):
                 yield from self._embedding(block, target, *found)
             else:
                 yield block
 
-    def _embedded(self, target: str) -> tuple[str, str] | None:
+    def _embedded(self, target: str) -> tuple[str, str, str] | None:
         if not self._embed or IMAGE_NAME.search(target) or target.casefold() in self._trail:
             return None
         if len(self._trail) >= _DEEPEST_EMBED or next(self._embeds) >= _MOST_EMBEDS:
             return None
-        return self._embed(target)
+        return self._embed(target, self._note.within)
 
     def _embedding(
-        self, block: MarkdownBlock, target: str, title: str, text: str
+        self, block: MarkdownBlock, target: str, title: str, text: str, path: str
     ) -> Iterator[MarkdownBlock]:
         corner, bar = Margin("╭ ", "accent"), Margin("│ ", "accent")
         yield replace(
@@ -125,7 +125,7 @@ class _Cutter:
             margins=[*block.margins, corner],
         )
         outer = [*(margin.continued for margin in block.margins), bar]
-        note = Note(printable(text), self._note.dark, target)
+        note = Note(printable(text), self._note.dark, path)
         trail = (*self._trail, target.casefold())
         for inner in _Cutter(note, self._embed, self._embeds, trail).blocks():
             yield replace(inner, line=block.line, margins=outer + inner.margins)

@@ -38,7 +38,7 @@ class Target(NamedTuple):
     kind: TargetKind
     name: str  # A note or file as written, decoded; all of a URL; empty for the same note.
     anchor: str = ""  # A heading, or a block id with its "^".
-    within: str = ""  # The embed that holds the link, if it is not in the note itself.
+    within: str = ""  # The file that holds the link, where that is known.
 
     @property
     def is_external(self) -> bool:

@@ -20,6 +20,7 @@ from tui.text import printable
 from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.drawing import MarkdownBlock
 from tui.ui.reading.inline import Target
+from tui.ui.reading.targets import labelled_targets, target_in
 
 Part = RenderableType | MarkdownBlocks
 
@@ -48,11 +49,19 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
             super().__init__()
             self.target, self.source = target, source
 
+    class Pointed(Message):
+        """A click on text that stands for a line of a file."""
+
+        def __init__(self, path: str, line: int) -> None:
+            super().__init__()
+            self.path, self.line = path, line
+
     def __init__(self, title: str = "", id: str | None = None, passages: bool = False) -> None:
         """With `passages`, a bar marks one block, and up and down move it as they scroll."""
         super().__init__(id=id, classes="frame" if title else "")
         self.border_title = title
         self.grows_to = 0  # When set, its height follows its text, up to this many lines.
+        self.path = ""  # The file whose Markdown it shows.
         self._gutter = 1 if passages else 0
         self._blocks: list[RenderableType] = []
         self._waiting: Iterator[RenderableType] = iter(())
@@ -79,6 +88,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
         Pass `markdown_blocks(...)` whole, alone or as one of the parts: unpacking cuts all of it.
         """
         listed: list[Part] = [parts] if isinstance(parts, MarkdownBlocks) else list(parts)
+        self.path = next((part.path for part in listed if isinstance(part, MarkdownBlocks)), "")
         if subject == self._subject:
             self._wanted = self._place
         else:
@@ -222,19 +232,27 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
             strip = Strip([Segment(bar, self._inks.get_style("warn")), *strip])
         return strip.apply_style(self._style)
 
+    def links(self) -> dict[Target, str]:
+        """Each link with its label, from those in view onward, and then those above."""
+        self._has(sys.maxsize)
+        self._tops, top = [0, *accumulate(self._heights)], self._place[0]
+        return labelled_targets([*self._blocks[top:], *self._blocks[:top]], self._inks)
+
+    def announce(self, message: Message) -> None:
+        self.post_message(message)
+
     def on_click(self, event: events.Click) -> None:
-        meta = event.style.meta
-        if name := meta.get("wikilink"):
-            self.post_message(self.Followed(Target("wikilink", name), self._subject))
-        elif "target" in meta:
-            self._follow(Target(*meta["target"]))
+        if target := target_in(event.style.meta):
+            self._follow(target)
+        elif place := event.style.meta.get("place"):
+            self.announce(self.Pointed(*place))
         elif self._gutter and (offset := event.get_content_offset(self)) is not None:
             self._marked = self._index_at(int(self.scroll_y) + offset.y)
             self.redraw()
 
     def _follow(self, target: Target) -> None:
         if target.kind != "footnote":
-            self.post_message(self.Followed(target, self._subject))
+            self.announce(self.Followed(target, self._subject))
             return
         index = self._next_passage(0, 1)
         while index is not None:

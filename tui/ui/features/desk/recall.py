@@ -1,16 +1,15 @@
-"""The memory pages that match the topic and what is being typed."""
+"""The pages and notes that match the topic and what is being typed."""
 
 import asyncio
 
 from textual import on, work
 
-from tui.api import asking
+from tui.api import asking, reading
 from tui.api.asking import Match
-from tui.ui import previews
-from tui.ui.dialogs.choose import Choose
+from tui.ui.dialogs.opening import Peek
 from tui.ui.dialogs.search import titled
 from tui.ui.keys import bind
-from tui.ui.shell import ask, flow
+from tui.ui.shell import ask, flow, read
 from tui.ui.widgets.table import Column, RowTable
 
 _PAGES_SHOWN = 5
@@ -18,18 +17,20 @@ _TYPING_SECONDS = 0.35
 
 
 class Recall(RowTable[Match]):
-    BINDINGS = [bind("recall.read", "enter", "Read", "Read the recalled page")]
+    BINDINGS = [bind("recall.read", "enter", "Read", "Read the recalled page or note")]
 
     def __init__(self) -> None:
         super().__init__()
         self.add_class("frame").border_title = "Recall"
-        self.empty = "Pages that match what you write show here."
+        self.empty = "Notes and pages that match what you write show here."
         self._found: dict[Match, str] = {}
 
     @work(exclusive=True)
     async def look_up(self, text: str) -> None:
         await asyncio.sleep(_TYPING_SECONDS if self.rows else 0)
-        found = await titled(asking.pages_for(text, _PAGES_SHOWN))
+        session = self.shell.keeper.session
+        topic = self.api.topics.get(session.running.topic_id) if session else None
+        found = await titled(asking.recall(text, _PAGES_SHOWN, topic.path if topic else ""))
         if found != self._found:
             self._found = found
             columns: list[Column[Match]] = [Column("", lambda match: found[match])]
@@ -40,6 +41,4 @@ class Recall(RowTable[Match]):
     @flow
     async def action_read(self) -> None:
         if page := self.current:
-            await ask(
-                Choose(page.path.rpartition("/")[2], previews.of_path(page.path), size="wide")
-            )
+            await ask(Peek(read(reading.read(page.path))))

@@ -5,10 +5,11 @@ from itertools import islice
 from rich.console import Group
 from rich.table import Table
 
-from tui.api import exporting, ingesting, lists, pages, reading, trash
+from tui.api import exporting, ingesting, lists, pages, reading, renaming, trash
 from tui.api.exporting import Exported
-from tui.api.pages import Renamed, store_path
+from tui.api.pages import store_path
 from tui.api.reading import Contradiction, Reading
+from tui.api.renaming import Renamed
 from tui.errors import NothingToDo
 from tui.ui import previews
 from tui.ui.blocks import words
@@ -16,7 +17,9 @@ from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import slowly
+from tui.ui.flows import following, writing_notes
 from tui.ui.flows.trash import from_trash
+from tui.ui.reading.inline import Target
 from tui.ui.reading.reader import flattened
 from tui.ui.shell import act, ask, read, shell
 
@@ -26,7 +29,7 @@ _VERDICT_INKS = {"keep": "good", "revise": "warn", "drop": "bad"}
 
 async def rename(name: str) -> None:
     async def submit(new_name: str) -> Renamed:
-        return await act(pages.rename(name, new_name))
+        return await writing_notes.rename(renaming.rename_page(name, new_name))
 
     field = Field("Name", name.removesuffix(".md"), "Words, or type_domain_slug")
     remark = "Links, contradictions and the registry follow the page."
@@ -105,4 +108,4 @@ async def choose_link(page: Reading) -> None:
     ]
     rows += [Candidate(f"/{path}", f"← {titles[path]}", "links here") for path in page.linked_from]
     if picked := await ask(Pick(f"Links of {page.title}", rows)):
-        await shell().go_to(read(reading.follow(picked.value, page.path)))
+        await following.follow(Target("wikilink", picked.value), page.path)

@@ -1,0 +1,28 @@
+"""An edit of a note, in a real terminal, that is killed before it is saved."""
+
+import pytest
+
+from tests.faults.test_terminal import kill_once_copied
+from tests.terminal import STUDYDESK, Terminal
+from tui.workspace.rescue import rescue_folder
+
+
+@pytest.mark.parametrize("changed_meanwhile", [False, True])
+def test_a_note_edit_survives_a_kill(desk, changed_meanwhile):
+    desk.write("Plum.md", "\ufeffStone fruit\r\n")
+    with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
+        terminal.wait_for("Desk")
+        terminal.type("7")
+        terminal.wait_for("Stone fruit")
+        terminal.type("wUnsaved words")
+        kill_once_copied(terminal, "Unsaved words")
+    assert desk.read("Plum.md") == "\ufeffStone fruit\r\n"
+    if changed_meanwhile:
+        desk.write("Plum.md", "\ufeffTheirs\r\n")
+    with Terminal([*STUDYDESK, "-C", desk.root]) as terminal:
+        terminal.wait_for("Text that was not saved")
+        terminal.type("r, resumed\x13")
+        terminal.wait_until(lambda: not list(rescue_folder().iterdir()))
+    mine = "Plum (my version).md" if changed_meanwhile else "Plum.md"
+    assert desk.read(mine) == "\ufeffStone fruit\r\nUnsaved words, resumed"
+    assert ("Theirs" in desk.read("Plum.md")) == changed_meanwhile

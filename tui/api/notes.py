@@ -1,0 +1,160 @@
+"""Making, editing, removing and restoring notes."""
+
+import posixpath
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from tui.api.requests import Planning, change, query
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File
+from tui.files.steps import Create, Move, Plan, latest_trashed, put, to_trash, trashed_files
+from tui.index import links, parts
+from tui.index.extraction import NAMES
+from tui.markdown.editing import encode
+from tui.markdown.frontmatter import decode
+from tui.notes import naming
+from tui.notes.editing import editable, edited
+from tui.notes.links import name_key
+from tui.notes.naming import stem as stem
+from tui.notes.paths import is_note_path
+from tui.study import layout
+from tui.text import folded, numbered, one_line
+from tui.workspace.workspace import Workspace
+
+
+class Noted(NamedTuple):
+    status: str
+    path: str
+
+
+def _relative(workspace: Workspace, typed: str) -> str:
+    return posixpath.normpath(typed.strip()).removeprefix(f"{workspace.disk.root}/")
+
+
+def _meant(typed: str, paths: list[str]) -> str | None:
+    """The one path that is, or else ends in, what was typed."""
+    wanted = naming.with_suffix(typed)
+    if wanted in paths:
+        return wanted
+    found = [path for path in paths if folded(path) == folded(wanted)] or [
+        path for path in paths if folded(path).endswith(folded(f"/{wanted}"))
+    ]
+    if len(found) > 1:
+        raise Refused(f"{typed} could be {' or '.join(sorted(found)[:5])}; give its folder too")
+    return found[0] if found else None
+
+
+def _alike(workspace: Workspace, path: str) -> list[str]:
+    index = workspace.refresh(parts.NOTES, layers=NAMES)
+    return list(filter(is_note_path, links.candidates(index, name_key(path))))
+
+
+def find(workspace: Workspace, note: str) -> str | None:
+    """A note by its path or, if that leaves no doubt, its name."""
+    typed = workspace.index.real(_relative(workspace, note))
+    is_exact = workspace.index.stored(typed) != typed and workspace.disk.exists(typed)
+    return typed if is_exact and is_note_path(typed) else _meant(typed, _alike(workspace, typed))
+
+
+def required(workspace: Workspace, note: str) -> str:
+    if path := find(workspace, note):
+        return path
+    raise NothingToDo(f"there is no note {note}")
+
+
+def movable(workspace: Workspace, path: str) -> File:
+    if workspace.disk.is_link(path):
+        raise Refused(f"{path} is a symbolic link, which would lead nowhere once moved")
+    return workspace.disk.read(path).required()
+
+
+def new_path(workspace: Workspace, typed: str) -> str:
+    path = naming.checked_path(_relative(workspace, typed))
+    if workspace.scanner.holds_secret(path):
+        raise Refused("the name holds a secret")
+    workspace.disk.resolve(path)  # Refuses a folder that leads out of the workspace.
+    for folder in map(str, PurePosixPath(path).parents):
+        if workspace.disk.exists(folder) and not workspace.disk.is_folder(folder):
+            raise Refused(f"{folder} is not a folder")
+    return path
+
+
+def require_free(workspace: Workspace, path: str, leaving: str = "") -> None:
+    """Names that differ only in case are one name on many disks."""
+    twins = [other for other in _alike(workspace, path) if other.casefold() == path.casefold()]
+    if not twins and workspace.disk.exists(path):
+        twins = [path]
+    for twin in twins:
+        if twin != leaving:
+            raise Refused(f"{twin} already exists")
+
+
+@change("new note", layout.STORE)
+def new(at: Planning, title: str, folder: str = "") -> Plan[Noted]:
+    if at.workspace.scanner.holds_secret(title):
+        raise Refused("the name holds a secret")
+    path = new_path(at.workspace, posixpath.join(folder, naming.file_name(title)))
+    require_free(at.workspace, path)
+    data = encode(path, f"# {one_line(title).removesuffix('.md')}\n\n")
+    return Plan([Create(path, data)], f"{path} created", Noted("created", path))
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A note that is being edited. Its text is the learner's own, so nothing is masked."""
+
+    text: str
+    base: str  # The fingerprint of the file that the edit begins from.
+
+
+@query
+def open_note(workspace: Workspace, path: str) -> Opened:
+    file = workspace.disk.read(workspace.index.real(path))
+    return Opened(editable(decode(file)), file.fingerprint)
+
+
+@change("edit note", layout.STORE)
+def edit(at: Planning, path: str, base: str, text: str) -> Plan[Noted]:
+    """If the file is no longer the one that was opened, the text goes into a note beside it."""
+    disk, path = at.workspace.disk, at.workspace.index.real(path)
+    if not is_note_path(path):
+        raise Refused(f"{path} is not a note")
+    file = disk.read(path)
+    data = encode(path, edited(file.data.decode(errors="replace"), text))
+    if not file.exists or (not file.fault and (file.fingerprint == base or file.data == data)):
+        return Plan(put(file, data), f"{path} saved", Noted("saved", path))
+    twins = (disk.read(f"{name}.md") for name in numbered(f"{path[:-3]} (my version)", " "))
+    twin = next(twin for twin in twins if not twin.exists or twin.data == data)
+    summary = f"{path} was changed by another program; your version is {twin.path}"
+    return Plan(put(twin, data), summary, Noted("kept_both", twin.path))
+
+
+@query
+def trashed(workspace: Workspace) -> list[str]:
+    trash = trashed_files(layout.TRASH, workspace.disk.tree(layout.TRASH).files)
+    return sorted(set(filter(None, (naming.trashed_path(item.original) for item in trash))))
+
+
+@change("remove note", layout.STORE)
+def remove(at: Planning, note: str) -> Plan[Noted]:
+    path = required(at.workspace, note)
+    file = movable(at.workspace, path)
+    trash = trashed_files(layout.TRASH, at.workspace.disk.tree(layout.TRASH).files)
+    step = to_trash(file._replace(path=naming.trash_name(path)), layout.TRASH, trash)
+    return Plan([step._replace(path=path)], f"{path} moved to the trash", Noted("removed", path))
+
+
+@change("restore note", layout.STORE)
+def restore(at: Planning, note: str) -> Plan[Noted]:
+    workspace, paths = at.workspace, trashed().answer(at.workspace)
+    shown = {workspace.scanner.redact(path): path for path in paths}
+    path = shown.get(note) or _meant(_relative(workspace, note), paths)
+    trash = trashed_files(layout.TRASH, workspace.disk.tree(layout.TRASH).files)
+    item = latest_trashed(trash, naming.trash_name(path)) if path else None
+    if path is None or item is None:
+        raise NothingToDo(f"{note} is not in the trash")
+    if workspace.disk.exists(path):
+        raise Refused(f"another note is now called {path}; rename that one first")
+    step = Move(item.path, path, workspace.disk.read(item.path).required().fingerprint)
+    return Plan([step], f"{path} restored", Noted("restored", path))

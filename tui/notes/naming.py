@@ -1,0 +1,62 @@
+"""From what people type to a note's path, and a removed note's name in the trash."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+from tui.errors import Refused
+from tui.notes.paths import is_note_path
+from tui.text import folded, one_line
+
+_LONGEST_NAME = 240  # In bytes. File systems allow 255, and the trash adds a suffix.
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]')
+_TRASHED = "NOTE-"
+
+
+def stem(path: str) -> str:
+    return re.sub(r"(?i)\.md$", "", path.rpartition("/")[2])
+
+
+def natural(text: str) -> str:
+    """A key by which "Chapter 2" comes before "Chapter 10"."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(12), folded(text))
+
+
+def with_suffix(path: str) -> str:
+    return path if path.lower().endswith(".md") else f"{path}.md"
+
+
+def file_name(title: str) -> str:
+    """Without the marks that a link or some file system could not hold."""
+    name = one_line(_UNSAFE.sub(" ", title)).strip(". ")
+    if not name:
+        raise Refused("a note needs a title with a letter or a digit in it")
+    return with_suffix(name)
+
+
+def checked_path(typed: str) -> str:
+    """A path at which a note can be made."""
+    path = posixpath.normpath(with_suffix(typed.strip()))
+    if path.startswith(("/", "../")):
+        raise Refused(f"{path} is outside the workspace; give a path such as Folder/Name")
+    if not is_note_path(path):
+        raise Refused(f"{path} would be hidden; a note or its folder cannot begin with a dot")
+    if re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", path):
+        raise Refused("a note's name cannot hold a control character")
+    if any(len(name.encode()) > _LONGEST_NAME for name in path.split("/")):
+        raise Refused(f"that name is longer than the limit of {_LONGEST_NAME} bytes")
+    return path
+
+
+def trash_name(path: str) -> str:
+    """The trash is one flat folder, so the name carries the whole path."""
+    name = _TRASHED + path.replace("%", "%25").replace("/", "%2F")
+    if len(name.encode(errors="replace")) > _LONGEST_NAME:
+        raise Refused(f"{path}: the path is too long for the trash; give it a shorter one first")
+    return name
+
+
+def trashed_path(name: str) -> str | None:
+    """Where a file in the trash came from, if it is a note."""
+    path = unquote(name.removeprefix(_TRASHED))
+    return path if name.startswith(_TRASHED) and is_note_path(path) else None

@@ -1,0 +1,49 @@
+"""What a note says of itself, as Obsidian reads it: properties, aliases and tags."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from tui.files.disk import File
+from tui.markdown.body import parse
+from tui.markdown.frontmatter import NoteError, read_note
+from tui.markdown.yaml_core import as_text
+from tui.text import one_line
+
+
+def fields_of(file: File) -> dict[str, Any]:
+    try:
+        return read_note(file).fields
+    except NoteError:
+        return {}
+
+
+def _listed(fields: Mapping[str, Any], keys: tuple[str, ...], separator: str) -> list[str]:
+    """The items of a list, or of one line that has separators."""
+    items: list[str] = []
+    for key, value in fields.items():
+        if str(key).lower() in keys:
+            is_list = isinstance(value, list)
+            items += map(as_text, value) if is_list else re.split(separator, as_text(value))
+    return [item for item in map(one_line, items) if item]
+
+
+def aliases(fields: Mapping[str, Any]) -> list[str]:
+    return _listed(fields, ("aliases", "alias"), ",")
+
+
+def tags(fields: Mapping[str, Any], body: str) -> list[str]:
+    """In lower case, without the #."""
+    written = [*_listed(fields, ("tags", "tag"), r"[,\s]"), *(tag.name for tag in parse(body).tags)]
+    return list(dict.fromkeys(filter(None, (tag.strip("#/").lower() for tag in written))))
+
+
+def shown(value: Any) -> str:
+    """A property's value on one line."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {shown(item)}" for key, item in value.items())
+    if not isinstance(value, list):
+        return one_line(as_text(value))
+    if len(value) == 1 and isinstance(value[0], list):  # To YAML, a bare [[link]] is two lists.
+        return f"[[{shown(value[0])}]]"
+    return ", ".join(map(shown, value))

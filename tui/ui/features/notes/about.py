@@ -1,0 +1,81 @@
+"""What is known about a note: its outline, its properties, and the links from it and to it."""
+
+from collections.abc import Iterator
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.style import Style
+from rich.text import Text
+
+from tui.api import browsing, reading
+from tui.api.browsing import Mention
+from tui.api.markdown import WIKILINK, parse
+from tui.api.reading import Reading
+from tui.text import printable
+from tui.ui.blocks import GAP, Blocks, words
+from tui.ui.reading.inline import Note
+from tui.ui.shell import read
+
+_LONGEST_PARSED_AT_ONCE = 60_000
+_MOST_LISTED = 60
+
+
+def _leading_to(label: str, path: str, line: int, ink: str) -> Text:
+    text = Text(printable(label), ink, no_wrap=True, overflow="ellipsis")
+    text.stylize(Style.from_meta({"place": (path, line)}))
+    return text
+
+
+def outline(file: Reading) -> list[tuple[str, int]]:
+    """Each heading, indented by its level, with its line in the file."""
+    headings = parse(file.text).headings
+    top = min((heading.level for heading in headings), default=1)
+    return [("  " * (h.level - top) + h.title, file.first_line + h.line) for h in headings]
+
+
+class _Backlink:
+    """Its file is read only once it comes into view."""
+
+    lines = 3
+
+    def __init__(self, mention: Mention, path: str) -> None:
+        self._mention, self._path = mention, path
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        (title,) = read(reading.titles([self._mention.file]))
+        yield _leading_to(title, *self._mention, "wikilink")
+        around = read(browsing.context(self._mention, self._path))
+        yield words(WIKILINK.sub(lambda link: link["label"] or link["target"], around), "muted")
+
+
+def _properties(file: Reading) -> Iterator[Text]:
+    note = Note("", True, file.path)
+    for key, value in read(browsing.properties_of(file.path)):
+        shown = note.inline(printable(value)) if "[[" in value or "://" in value else words(value)
+        yield Text.assemble(words(f"{key} ", "muted"), shown)
+
+
+def _links(file: Reading) -> Iterator[Text]:
+    note = Note("", True, file.path)
+    found = {link.target: link.file for link in read(reading.links_from(file.path, _MOST_LISTED))}
+    for target, path in found.items():
+        is_missing = path is None and "." not in target.rpartition("/")[2].removesuffix(".md")
+        label = words(target.rpartition("/")[2].removesuffix(".md"))
+        link = note.link(label, "wikilink", f"/{path}" if path else target)
+        yield Text.assemble(link, (" not yet made" if is_missing else "", "muted"))
+
+
+def about(file: Reading, outline_key: str) -> Blocks:
+    headings = outline(file) if len(file.text) < _LONGEST_PARSED_AT_ONCE else None
+    parts: dict[str, Blocks] = {
+        "Outline": [_leading_to(title, file.path, line, "") for title, line in headings]
+        if headings is not None
+        else [Text(f"Press {outline_key} to list it.", "muted")],
+        "Links": [*_links(file)],
+        "Linked from": [_Backlink(m, file.path) for m in read(browsing.backlinks(file.path))]
+        or [Text("Nothing links here yet.", "muted")],
+        "Properties": [*_properties(file)],
+    }
+    blocks: Blocks = []
+    for title, rows in parts.items():
+        blocks += [GAP, Text(title, "title"), *rows] if rows else []
+    return blocks[1:]

@@ -1,0 +1,58 @@
+"""Making, renaming, removing and restoring a note, and jumping within one."""
+
+import posixpath
+
+from tui.api import notes, renaming
+from tui.api.notes import Noted
+from tui.api.reading import Reading
+from tui.api.renaming import Renamed
+from tui.errors import NothingToDo, Refused
+from tui.ui.dialogs.form import Field, Form
+from tui.ui.dialogs.pick import Candidate, Pick
+from tui.ui.features.notes.about import outline
+from tui.ui.flows import writing_notes
+from tui.ui.flows.trash import from_trash
+from tui.ui.shell import act, ask, read, shell
+
+_FOLDER_HINT = "Empty for the top folder"
+
+
+async def new(folder: str) -> None:
+    async def submit(title: str, folder: str) -> Noted:
+        return await act(notes.new(title, folder), None)
+
+    fields = [Field("Title"), Field("Folder", folder, _FOLDER_HINT)]
+    if made := await ask(Form("New note", fields, submit)):
+        await writing_notes.begin(made.path)
+
+
+async def rename(path: str) -> Renamed | None:
+    async def submit(name: str, folder: str) -> Renamed:
+        if not name:
+            raise Refused("a note needs a name")
+        return await writing_notes.rename(renaming.rename_note(path, posixpath.join(folder, name)))
+
+    fields = [
+        Field("Name", notes.stem(path)),
+        Field("Folder", posixpath.dirname(path), _FOLDER_HINT),
+    ]
+    remark = "Links in notes, pages and sessions follow it."
+    return await ask(Form("Rename or move the note", fields, submit, remark))
+
+
+async def remove(path: str) -> None:
+    removed = await act(notes.remove(path), f"Press {shell().key_for('vault.restore')} to undo")
+    shell().discarded.append(removed.path)
+
+
+async def restore() -> None:
+    if path := await from_trash("note", [Candidate(path, path) for path in read(notes.trashed())]):
+        await shell().go_to((await act(notes.restore(path))).path, 1)
+
+
+async def jump(file: Reading) -> None:
+    rows = [Candidate(str(line), title.replace("  ", "· ")) for title, line in outline(file)]
+    if not rows:
+        raise NothingToDo("this note has no headings")
+    if picked := await ask(Pick(f"Outline of {file.title}", rows)):
+        await shell().go_to(file.path, int(picked.value))

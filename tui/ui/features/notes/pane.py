@@ -1,0 +1,231 @@
+"""Notes: a tree of folders or tags, the note under the cursor, and what is known about it."""
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widget import Widget
+
+from tui.api import browsing, notes, reading
+from tui.api.reading import Reading
+from tui.text import count
+from tui.ui import blocks
+from tui.ui.features.notes import flows
+from tui.ui.features.notes.about import about
+from tui.ui.features.notes.tree import Row, Tree, lineage, parent
+from tui.ui.flows import following, writing_notes
+from tui.ui.keys import bind
+from tui.ui.pane import Pane, Renaming
+from tui.ui.shell import flow, read
+from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import Column, RowTable
+
+_NEED_A_NOTE = ("write", "links", "outline", "rename", "remove", "about")
+_ABOUT_DELAY_SECONDS = 0.03  # The text is drawn first, and a held key skips what it passes.
+
+
+class NotesPane(Pane):
+    BINDINGS = [
+        bind("vault.read", "enter", "Open", "Open or close a folder, or move to a note's text"),
+        bind("vault.write", "w", "Write", "Edit this note here"),
+        bind("vault.new", "n", "New", "Make a new note"),
+        bind("vault.links", "l", "Links", "Follow a link from this note, or a back-link to it"),
+        bind("vault.about", "i", "About", "Show or hide properties, links and back-links"),
+        bind("vault.tags", "t", "Tags", "List the notes by tag"),
+        bind("vault.folders", "t", "Folders", "List the notes by folder"),
+        bind("vault.outline", "o", "Outline", "Jump to a heading of this note"),
+        bind("vault.rename", "r", "Rename", "Rename or move this note; links follow"),
+        bind("vault.remove", "x", "Remove", "Remove (delete) this note, to the trash"),
+        bind("vault.restore", "u", "Undo", "Restore a note from the trash"),
+        bind("vault.unfold", "right", "Unfold", "Open a folder or a tag", show=False),
+        bind("vault.fold", "left", "Fold", "Close a folder or a tag", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: RowTable[Row] = RowTable(one_click=True)
+        self.table.id = "shelf"
+        self.table.add_class("frame")
+        self.reader = Reader("Note", id="note-text")
+        self.about = Reader("About", id="note-about")
+        self.file: Reading | None = None  # The note in the reader.
+        self._by_tag = False
+        self._opened: dict[bool, set[str]] = {False: set(), True: set()}
+        self._sizes: dict[str, int] = {}
+        self._has_trash = False
+        self._listed: object = None
+        self._previewed: object = None
+        self._described: Reading | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.table, self.reader, self.about)
+
+    @property
+    def first_focus(self) -> Widget:
+        return self.table if self.table.display else self.reader
+
+    @property
+    def main_reader(self) -> Reader:
+        return self.reader
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return (self.file.path, 0) if self.file else None
+
+    def update(self, event: str = "") -> None:
+        if self._listed != (listed := (self.api.monitor.version, self._by_tag)):
+            self._listed, self._sizes = listed, read(browsing.branches(self._by_tag))
+            self._has_trash = bool(read(notes.trashed()))
+            self._list()
+        self.preview()
+
+    def _list(self) -> None:
+        tree = Tree(self._by_tag, self._sizes, self._opened[self._by_tag])
+        self.table.empty = "No note has a #tag yet." if self._by_tag else "No notes yet."
+        self.table.border_title = "Tags" if self._by_tag else "Folders"
+        total = count(sum(self._sizes.values()), "note")
+        self.table.border_subtitle = "" if self._by_tag else total
+        self.table.show([Column("", tree.cell)], tree, lambda row: row)
+
+    @on(RowTable.Moved)
+    def preview(self) -> None:
+        row = self.table.current
+        if self._previewed == (previewed := (row, self.api.monitor.version, self.shell.inks)):
+            return
+        had_file, self._previewed = self.file is not None, previewed
+        self.file = file = read(reading.read(row.path)) if row and row.path else None
+        if file:
+            absent = (
+                file.problem or f"It is empty. Press {self.shell.key_for('vault.write')} to write."
+            )
+            self.reader.show(blocks.markdown(file.text, absent, file.path), file.path, file.path)
+        else:
+            self.reader.show(self._advice(row), row, row.branch if row else "Note")
+        linking = len(file.linked_from) if file else 0
+        subtitle = Content(f"linked from {count(linking, 'file')}" if linking else "")
+        if subtitle.plain != (self.reader.border_subtitle or ""):
+            self.reader.border_subtitle = subtitle
+        self.set_timer(_ABOUT_DELAY_SECONDS, lambda: self._describe(file))
+        if had_file != (file is not None):
+            self.refresh_bindings()
+
+    def _advice(self, row: Row | None) -> blocks.Blocks:
+        steps = {
+            "vault.read": "open or close this tag" if self._by_tag else "open or close this folder",
+            "app.open": "open any note by its name",
+            "vault.new": "make a new note",
+        }
+        keys = list(steps) if row else ["vault.new"]
+        return [blocks.facts((self.shell.key_for(key), Text(steps[key])) for key in keys)]
+
+    def _describe(self, file: Reading | None) -> None:
+        if file is self.file and file is not self._described and self.about.display:
+            self._described = file
+            shown = about(file, self.shell.key_for("vault.outline")) if file else []
+            self.about.show(shown, file and file.path)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(lambda: self._describe(self.file))
+
+    def reveal(self, path: str, line: int = 0) -> None:
+        if not (self.file and self.file.path == path):
+            self._by_tag, folder = False, read(browsing.folder_of(path))
+            self.update()
+            if not self._opened[False].issuperset(lineage(folder)):
+                self._opened[False].update(lineage(folder))
+                self._list()
+            self._select(Row(folder, path))
+
+    def _select(self, row: Row) -> None:
+        if (position := self.table.find(row)) is not None:
+            self.table.move_to(position)
+            self.preview()
+
+    def applies(self, action: str) -> bool:
+        row, in_tree = self.table.current, self.table.has_focus
+        applies = {
+            **dict.fromkeys(_NEED_A_NOTE, self.file),
+            **dict.fromkeys(("read", "fold", "unfold"), row and in_tree),
+            "tags": self._sizes and not self._by_tag,
+            "folders": self._by_tag,
+            "restore": self._has_trash,
+        }
+        return bool(applies.get(action, True))
+
+    @on(RowTable.Chosen)
+    def _toggle(self) -> None:
+        if (row := self.table.current) and not row.path:
+            self._opened[self._by_tag] ^= {row.branch}
+            self._list()
+
+    def action_read(self) -> None:
+        self._toggle()
+        if self.file:
+            self.screen.set_focus(self.reader)
+
+    def action_unfold(self) -> None:
+        if (row := self.table.current) and row.branch not in self._opened[self._by_tag]:
+            self._toggle()
+
+    def action_fold(self) -> None:
+        if row := self.table.current:
+            if not row.path and row.branch in self._opened[self._by_tag]:
+                self._toggle()
+            else:
+                self._select(Row(row.branch if row.path else parent(row.branch)))
+
+    def action_tags(self) -> None:
+        self._by_tag = True
+        self.remove_class("swapped")
+        self.update()
+        self.table.move_to(0)
+        self.screen.set_focus(self.table)
+        self.refresh_bindings()
+
+    def action_folders(self) -> None:
+        file, self._by_tag = self.file, False
+        self.update()
+        if file:
+            self.reveal(file.path)
+        self.refresh_bindings()
+
+    def action_about(self) -> None:
+        self.toggle_class("swapped")
+        self.screen.set_focus(self.first_focus)
+        self.on_resize()
+
+    @flow
+    async def action_links(self) -> None:
+        await following.choose_link(self.reader)
+
+    @flow
+    async def action_outline(self) -> None:
+        if self.file:
+            await flows.jump(self.file)
+
+    @flow
+    async def action_new(self) -> None:
+        row = self.table.current
+        await flows.new(row.branch if row and not self._by_tag else "")
+
+    @flow
+    async def action_write(self) -> None:
+        if self.file:
+            line = self.file.first_line + self.reader.top_line if self.reader.scroll_y else 0
+            await writing_notes.edit(self.file.path, line)
+
+    @flow
+    async def action_rename(self) -> None:
+        if self.file and (renamed := await flows.rename(self.file.path)):
+            self.post_message(Renaming(renamed.from_, renamed.to))
+            self.reveal(renamed.to)
+
+    @flow
+    async def action_remove(self) -> None:
+        if self.file:
+            await flows.remove(self.file.path)
+
+    @flow
+    async def action_restore(self) -> None:
+        await flows.restore()

@@ -1,0 +1,92 @@
+"""Following links, and opening a note by its name."""
+
+import posixpath
+
+from tui.api import browsing, notes, reading
+from tui.errors import NothingToDo
+from tui.ui import viewer
+from tui.ui.blocks import words
+from tui.ui.dialogs.choose import Choose, Option
+from tui.ui.dialogs.opening import Peek, QuickOpen
+from tui.ui.dialogs.pick import Candidate, Pick
+from tui.ui.flows import writing_notes
+from tui.ui.reading.inline import Target
+from tui.ui.shell import act, ask, read, shell
+from tui.ui.widgets.reader import Reader
+
+_MOST_WITH_CONTEXT = 200
+
+
+async def follow(target: Target, source: str) -> None:
+    if target.is_external:
+        viewer.open_address(target.name)
+        return
+    is_markdown = target.kind != "wikilink"
+    wanted = browsing.destination(target.name, target.anchor, target.within or source, is_markdown)
+    found = await shell().api.fetch(wanted)
+    if found.kind == "attachment":
+        viewer.open_file(found.path)
+    elif found.kind == "missing":
+        await _offer_to_make(found.path)
+    else:
+        await show(found.path, found.line)
+        if found.lacks_anchor:
+            shell().tell(f"{notes.stem(found.path)} has no heading or block {target.anchor}")
+
+
+async def show(path: str, line: int = 0) -> None:
+    """A dialog may hold typed text or a question, so it stays, and the file is read above it."""
+    if shell().screen.is_modal:
+        await ask(Peek(read(reading.read(path)), line))
+    else:
+        await shell().go_to(path, line or 1)
+
+
+async def _offer_to_make(path: str) -> None:
+    folder, title = posixpath.split(path)
+    said = words(f"No note is called {notes.stem(path)} yet.")
+    where = f"in {folder or 'the top folder'}"
+    options = [Option("y", "Make it", True, where), Option("n", "Not now", False)]
+    if await ask(Choose("A link to a new note", [said], options)):
+        await writing_notes.begin((await act(notes.new(title, folder), None)).path)
+
+
+async def quick_open() -> None:
+    picked = await ask(QuickOpen())
+    if picked and picked.path:
+        await show(picked.path)
+    elif picked:
+        folder, title = posixpath.split(picked.name)
+        await writing_notes.begin((await act(notes.new(title, folder), None)).path)
+
+
+def _outward(number: int, target: Target, label: str, source: str) -> Candidate:
+    if target.is_external or target.kind == "image":
+        return Candidate(f"→{number}", f"↗ {label.strip('▣↗ ')}", target.name)
+    try:
+        path = read(reading.follow(target.name, target.within or source, target.kind == "link"))
+    except NothingToDo:
+        is_file = "." in notes.stem(target.name)
+        return Candidate(f"→{number}", f"→ {label}", target.name if is_file else "no such note yet")
+    return Candidate(f"→{number}", f"→ {label}", path)
+
+
+async def choose_link(reader: Reader) -> None:
+    """Among the links that a reader shows, and those that lead to its file."""
+    path, labels = reader.path, reader.links()
+    mentions = read(browsing.backlinks(path)) if path else []
+    linking = {f"/{mention.file}" for mention in mentions}
+    targets = [target for target in labels if target.within or target.name not in linking]
+    rows = [_outward(n, target, labels[target], path) for n, target in enumerate(targets)]
+    titles = read(reading.titles([mention.file for mention in mentions]))
+    for number, (mention, title) in enumerate(zip(mentions, titles, strict=True)):
+        around = read(browsing.context(mention, path)) if number < _MOST_WITH_CONTEXT else ""
+        rows.append(Candidate(f"←{number}", f"← {title}", around))
+    if not rows:
+        raise NothingToDo("this text has no links, and none lead to it")
+    if picked := await ask(Pick("Links: → from here, ← to here", rows, size="wide")):
+        number = int(picked.value[1:])
+        if picked.value.startswith("→"):
+            await follow(targets[number], path)
+        else:
+            await show(*mentions[number])

@@ -1,0 +1,33 @@
+"""Handing an address or a file to the system's viewer."""
+
+import shutil
+import subprocess
+import sys
+
+from tui.api import browsing
+from tui.errors import IOFailure, Refused
+from tui.ui.shell import read, shell
+
+_SAFE_SCHEMES = ("http://", "https://", "mailto:")
+_OPENERS = ("open",) if sys.platform == "darwin" else ("xdg-open", "wslview")
+
+
+def open_address(address: str) -> None:
+    if not address.lower().startswith(_SAFE_SCHEMES):
+        raise Refused(f"only http, https and mailto links are opened, and this is {address}")
+    _open(address, address)
+
+
+def open_file(path: str) -> None:
+    _open(read(browsing.viewable_location(path)), path)
+
+
+def _open(argument: str, name: str) -> None:
+    opener = next(filter(None, map(shutil.which, _OPENERS)), None)
+    if opener is None:
+        raise IOFailure(f"there is no {_OPENERS[0]} here to open {name}")
+    quiet = subprocess.DEVNULL  # The viewer must not touch this terminal, and may outlive it.
+    subprocess.Popen(
+        [opener, argument], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+    )
+    shell().tell(f"opening {name}")
