@@ -18,6 +18,7 @@ SESSION, DRAFT = ".palee/sessions/S-1.md", ".palee/sessions/DRAFT-S-1.md"
 def vault(desk):
     study.topic(desk)
     desk.write("Algebra/Intro.md", "[up](../Home.md) [[Intro#Top]] ![](pic.png)\n")
+    desk.write("Algebra/pic.png", "")
     desk.write("Biology/Intro.md", "Cells.\n")
     desk.write("Biology/Cell.md", "[[Intro]]\n")
     desk.write(
@@ -40,7 +41,9 @@ def test_links_follow_a_note_everywhere_but_in_drafts(cli, vault):
     assert (said["from"], said["to"]) == ("Algebra/Intro.md", "Maths/Deep/Basics.md")
     assert (said["changed"], said["left"]) == ([PAGE, SESSION, "Home.md", said["to"]], [DRAFT])
     assert vault.read("Home.md").startswith("\ufeff[[Maths/Deep/Basics|a]]\r\n`[[Algebra/Intro]]`")
-    assert vault.read(said["to"]).startswith("[up](../../Home.md) [[Basics#Top]]")
+    assert vault.read(said["to"]) == (
+        "[up](../../Home.md) [[Basics#Top]] ![](../../Algebra/pic.png)\n"
+    )
     assert vault.read("Biology/Cell.md") == "[[Intro]]\n"
     assert "Maths/Deep/Basics" in vault.read(".abcd/memory/index.md")
     assert not study.drift(vault)

@@ -61,6 +61,19 @@ def test_a_removed_note_is_listed_by_its_path_and_comes_back_to_it(cli, desk):
     assert desk.tree().items() >= before.items()
 
 
+def test_removing_twice_takes_no_other_note_of_that_name(cli, desk):
+    desk.write("Intro.md", "one")
+    other = desk.write("Biology/Intro.md", "two")
+    assert [cli("note", "remove", "Intro.md").code for _ in range(2)] == [0, 0]
+    assert other.exists()
+
+
+def test_the_note_of_that_very_name_is_found_first(cli, desk):
+    desk.write("Plum.md", "Words. " * 500)
+    desk.write("Plum jam.md", "plum plum plum")
+    assert cli("search", "plum", "--json").json["matches"][0]["file"] == "Plum.md"
+
+
 @pytest.fixture
 def orchard(desk):
     study.topic(desk)

@@ -120,11 +120,12 @@ def test_no_typed_text_is_an_error(filled):
     assert len(ask(filled, " ".join(f"heap{n}" for n in range(2000)) + "学习" * 999)) == 0
 
 
-def test_search_covers_sessions_and_topics_and_ask_only_pages(desk):
+def test_search_covers_sessions_notes_and_topics_and_ask_only_pages(desk):
     session_id = write_session(desk, 1, "Bayes at last.\n")
     add(desk, "a", "# Bayes")
     desk.write("plain.md", "Bayes, in a note that is no topic.\n")
     assert {(match.kind, match.path) for match in search(desk, "bayes")} == {
+        ("note", "plain.md"),
         ("page", ".abcd/memory/fact_misc_a.md"),
         ("session", f".palee/sessions/{session_id}.md"),
         ("topic", "Bayes.md"),

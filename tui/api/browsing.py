@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,16 +17,19 @@ from tui.index.links import Mention as Mention
 from tui.index.notes import Named as Named
 from tui.markdown.body import parse
 from tui.markdown.frontmatter import body_of
+from tui.markdown.inline import CONTAINER_MARKS, WIKILINK
 from tui.notes import attachments, properties
-from tui.notes.links import anchor_line, from_folder, section
+from tui.notes.links import anchor_line, from_folder, resolve, section
 from tui.notes.naming import natural as natural, stem
 from tui.notes.paths import is_note_path
-from tui.text import one_line
+from tui.text import one_line, shorten
 from tui.workspace.workspace import Workspace
 
+_OPENING_MARKS = re.compile(rf"{CONTAINER_MARKS.pattern}(?:\[.\] |#+ )?")
+_EMBED_OR_LINK = re.compile(f"!?{WIKILINK.pattern}")
 _MOST_COMPLETIONS = 20
 _NOT_IN_A_LINK = str.maketrans("[]|#", "    ")
-_CONTEXT_BEFORE, _CONTEXT = 40, 160
+_CONTEXT_BEFORE, _CONTEXT = 30, 120
 
 
 @query
@@ -85,11 +89,11 @@ class Links(NamedTuple):
 def links_of(workspace: Workspace, note: str) -> Links:
     index = workspace.refresh(*parts.PARTS, layers=TEXT)
     path = notes.required(workspace, note)
+    outward = reading.links_from(path).answer(workspace)
+    attached = attachments.attachments_named(workspace.disk, (link.target for link in outward))
     outward = [
-        link._replace(file=attachments.find_attachment(workspace.disk, link.target, path, True))
-        if link.file is None and attachments.is_viewable(link.target)
-        else link
-        for link in reading.links_from(path).answer(workspace)
+        link._replace(file=link.file or resolve(link.target, path, attached, markdown=True))
+        for link in outward
     ]
     return Links(outward, links.backlinks(index, path))
 
@@ -103,10 +107,11 @@ def backlinks(workspace: Workspace, path: str) -> list[Mention]:
 def context(workspace: Workspace, mention: Mention, path: str) -> str:
     """The words around a link to `path`."""
     lines = reading.excerpt(mention.file, mention.line, mention.line).answer(workspace)
-    line = one_line("".join(lines))
-    start = line.rfind(" ", 0, max(0, line.lower().find(stem(path).lower()) - _CONTEXT_BEFORE)) + 1
-    end = start + _CONTEXT
-    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
+    line = _OPENING_MARKS.sub("", one_line("".join(lines)), 1)
+    at = max(0, line.lower().find(stem(path).lower()))
+    start = line.rfind(" ", 0, max(0, at - _CONTEXT_BEFORE)) + 1
+    labelled = _EMBED_OR_LINK.sub(lambda link: link["label"] or link["target"], line[start:])
+    return ("…" if start else "") + shorten(labelled, _CONTEXT)
 
 
 @query

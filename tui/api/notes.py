@@ -91,13 +91,15 @@ def require_free(workspace: Workspace, path: str, leaving: str = "") -> None:
 
 
 @change("new note", layout.STORE)
-def new(at: Planning, title: str, folder: str = "") -> Plan[Noted]:
+def new(at: Planning, title: str, folder: str = "", as_linked: bool = False) -> Plan[Noted]:
+    """`as_linked` keeps every mark of the title, so that the link that names it leads to it."""
     if at.workspace.scanner.holds_secret(title):
         raise Refused("the name holds a secret")
-    path = new_path(at.workspace, posixpath.join(folder, naming.file_name(title)))
+    name = title if as_linked else naming.file_name(title)
+    path = new_path(at.workspace, posixpath.join(folder, name))
     require_free(at.workspace, path)
     data = encode(path, f"# {one_line(title).removesuffix('.md')}\n\n")
-    return Plan([Create(path, data)], f"{path} created", Noted("created", path))
+    return Plan([Create(path, data)], f"made {path}", Noted("created", path))
 
 
 @dataclass(frozen=True)
@@ -123,10 +125,10 @@ def edit(at: Planning, path: str, base: str, text: str) -> Plan[Noted]:
     file = disk.read(path)
     data = encode(path, edited(file.data.decode(errors="replace"), text))
     if not file.exists or (not file.fault and (file.fingerprint == base or file.data == data)):
-        return Plan(put(file, data), f"{path} saved", Noted("saved", path))
+        return Plan(put(file, data), f"saved {path}", Noted("saved", path))
     twins = (disk.read(f"{name}.md") for name in numbered(f"{path[:-3]} (my version)", " "))
     twin = next(twin for twin in twins if not twin.exists or twin.data == data)
-    summary = f"{path} was changed by another program; your version is {twin.path}"
+    summary = f"another program changed {path}; your version is {twin.path}"
     return Plan(put(twin, data), summary, Noted("kept_both", twin.path))
 
 
@@ -138,11 +140,15 @@ def trashed(workspace: Workspace) -> list[str]:
 
 @change("remove note", layout.STORE)
 def remove(at: Planning, note: str) -> Plan[Noted]:
+    typed = naming.with_suffix(_relative(at.workspace, note))
+    if not at.workspace.disk.exists(typed) and typed in trashed().answer(at.workspace):
+        # Said twice, it must not take another note of the same name.
+        return Plan([], f"{typed} is already in the trash", Noted("removed", typed))
     path = required(at.workspace, note)
     file = movable(at.workspace, path)
     trash = trashed_files(layout.TRASH, at.workspace.disk.tree(layout.TRASH).files)
     step = to_trash(file._replace(path=naming.trash_name(path)), layout.TRASH, trash)
-    return Plan([step._replace(path=path)], f"{path} moved to the trash", Noted("removed", path))
+    return Plan([step._replace(path=path)], f"moved {path} to the trash", Noted("removed", path))
 
 
 @change("restore note", layout.STORE)
@@ -157,4 +163,4 @@ def restore(at: Planning, note: str) -> Plan[Noted]:
     if workspace.disk.exists(path):
         raise Refused(f"another note is now called {path}; rename that one first")
     step = Move(item.path, path, workspace.disk.read(item.path).required().fingerprint)
-    return Plan([step], f"{path} restored", Noted("restored", path))
+    return Plan([step], f"restored {path}", Noted("restored", path))

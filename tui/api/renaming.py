@@ -17,8 +17,10 @@ from tui.index import links, parts
 from tui.index.extraction import TEXT
 from tui.markdown.editing import encode
 from tui.markdown.frontmatter import NoteError, decode
+from tui.markdown.source import source_links
 from tui.memory import layout as memory
 from tui.memory.plans.changes import Changes
+from tui.notes.attachments import attachments_named
 from tui.notes.links import name_key
 from tui.notes.relinking import relinked
 from tui.study import layout as study
@@ -60,13 +62,19 @@ def _relinking(workspace: Workspace, old: str, new: str) -> _Relinking:
     index = workspace.refresh(*parts.PARTS, layers=TEXT)
     paths = sorted({old, *links.naming(index, name_key(old)), *links.naming(index, name_key(new))})
     found = _Relinking([], [], [], parts.SESSION in map(parts.kind_of, paths))
+    own_links = source_links(workspace.disk.read(old).text)
+    attached = attachments_named(workspace.disk, (k.target for k in own_links if not k.external))
+
+    def lookup(key: str) -> list[str]:
+        return [*links.candidates(index, key), *(a for a in attached if name_key(a) == key)]
+
     for path in paths:
         file, kind = workspace.disk.read(path), parts.kind_of(path)
         try:
             source, is_writable = decode(file), kind in (parts.NOTE, parts.SESSION, parts.PAGE)
         except NoteError:
             source, is_writable = file.text, False
-        text = relinked(source, path, old, new, lambda key: links.candidates(index, key))
+        text = relinked(source, path, old, new, lookup)
         if text != source and is_writable:
             rewrites = found.in_pages if kind == parts.PAGE else found.elsewhere
             rewrites.append(_Rewrite(file, encode(path, text)))

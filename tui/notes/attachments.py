@@ -1,10 +1,11 @@
 """Files that notes link to and that are not notes: where they are, and which may be opened."""
 
 import posixpath
+from collections.abc import Iterable
 
 from tui.files.disk import Disk
 from tui.notes.links import name_key, resolve
-from tui.notes.paths import is_note_folder
+from tui.notes.paths import is_note_folder, is_note_name
 
 # What a viewer shows and never runs. Anything else could be a program.
 _VIEWABLE = {
@@ -18,8 +19,15 @@ def is_viewable(path: str) -> bool:
     return posixpath.splitext(path)[1][1:].lower() in _VIEWABLE
 
 
+def attachments_named(disk: Disk, targets: Iterable[str]) -> list[str]:
+    """The files that some links could mean. The index lists only notes, so this walks folders."""
+    keys = {key for key in map(name_key, targets) if "." in key}
+
+    def is_named(name: str) -> bool:
+        return name_key(name) in keys and not is_note_name(name)
+
+    return list(disk.tree("", is_note_folder, is_named).files) if keys else []
+
+
 def find_attachment(disk: Disk, target: str, source: str, markdown: bool) -> str | None:
-    """The index lists only notes, so this walks the folders."""
-    key = name_key(target)
-    files = disk.tree("", is_note_folder, lambda name: name_key(name) == key).files
-    return resolve(target, source, files, markdown=markdown)
+    return resolve(target, source, attachments_named(disk, [target]), markdown=markdown)

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tui.index.index import Index
-from tui.index.tokens import MARK_END, MARK_START, as_written
+from tui.index.tokens import MARK_END, MARK_START, as_written, normal
 from tui.search.query import Attempt, parse_query
-from tui.text import one_line
+from tui.text import folded, one_line
 
 PAGE, SESSION, NOTE = KINDS = ("page", "session", "note")
 TOPIC = "topic"  # A note that is a topic is found among the notes, and given this kind.
 
 _TABLES = {PAGE: "page_text", SESSION: "session_text", NOTE: "note_text"}
 _WEIGHTS = "6.0, 4.0, 1.0"
+_NAMED_LEAD = 1000  # Puts a note above all others when its name or alias is what was typed.
 
 
 class Match(NamedTuple):
@@ -37,6 +38,7 @@ def search(
     attempts = [Attempt("")]
     if query.terms:
         attempts = query.any_term() if question else query.all_terms()
+    name = folded(one_line(normal(text)))
     found: dict[int, Match] = {}
     for attempt in attempts:  # Each adds weaker matches below those of the one before.
         if len(found) >= limit:
@@ -44,7 +46,7 @@ def search(
         ranked = [
             (score, path, kind, row)
             for kind in kinds
-            for row, path, score in _rank(index, kind, attempt, query.filters, limit)
+            for row, path, score in _rank(index, kind, attempt, query.filters, name, limit)
             if row not in found
         ]
         for score, path, kind, row in heapq.nsmallest(limit - len(found), ranked):
@@ -55,7 +57,7 @@ def search(
 
 
 def _rank(
-    index: Index, kind: str, attempt: Attempt, filters: dict[str, str], limit: int
+    index: Index, kind: str, attempt: Attempt, filters: dict[str, str], name: str, limit: int
 ) -> list[tuple[int, str, float]]:
     table, conditions = _TABLES[kind], ["true"]
     if attempt.expression:
@@ -67,11 +69,13 @@ def _rank(
     if "domain" in filters:
         conditions.append("domain = :domain")
     score = f"bm25({table}, {_WEIGHTS})" if attempt.expression else "0.0"
+    if kind == NOTE:
+        score += f" - iif(id IN (SELECT file FROM called WHERE words = :name), {_NAMED_LEAD}, 0)"
     sql = (
         f"SELECT id, path, {score} FROM {table} CROSS JOIN files ON id = {table}.rowid "
         f"WHERE {' AND '.join(conditions)} ORDER BY 3, 2 LIMIT :limit"
     )
-    values = {**filters, **attempt._asdict(), "limit": min(limit, 1 << 62)}
+    values = {**filters, **attempt._asdict(), "name": name, "limit": min(limit, 1 << 62)}
     return index.db.connection.execute(sql, values).fetchall()
 
 

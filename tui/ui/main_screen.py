@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from tui.api import reading
+from tui.api import lists, reading
 from tui.api.live import FILES
 from tui.api.reading import DraftFacts, PageFacts, Session, TopicFacts
 from tui.api.session_keeper import SESSION
@@ -113,17 +113,17 @@ class MainScreen(InShell, Screen[None]):
     @property
     def _here(self) -> Place:
         pane = self.panes.get(self.active)
-        if pane is None or pane.place is None:
+        if pane is None or pane.place is None or (reader := pane.main_reader) is None:
             return Place(self.active)
-        reader = pane.main_reader
-        line = reader.top_line if reader and reader.scroll_y else 0
-        return Place(self.active, pane.place[0], line)
+        return Place(self.active, pane.place[0], reader.top_line if reader.scroll_y else 0)
 
     async def _visit(self, place: Place) -> None:
         if place.pane != self.active:
             await self.action_go(place.pane)
         pane = self.panes[place.pane]
-        if place.path:
+        if place.path and read(lists.file_id(place.path)) is None:
+            self.shell.tell(f"{place.path} is no longer there")
+        elif place.path:
             pane.reveal(place.path)
             pane.preview()
             if reader := pane.main_reader:

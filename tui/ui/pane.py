@@ -63,7 +63,16 @@ class Pane(InShell, Container):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not self.api.is_ready:
             return False
+        if action in ("back", "forward"):
+            return bool(self.screen.check_action(action, ()))
         return self.place is not None if action == "edit" else self.applies(action)
+
+    async def action_back(self) -> None:
+        """For a pane with keys of its own for the one history."""
+        await self.run_action("screen.back")
+
+    async def action_forward(self) -> None:
+        await self.run_action("screen.forward")
 
     @flow
     async def action_edit(self) -> None:

@@ -48,7 +48,7 @@ async def _offer_to_make(path: str) -> None:
     where = f"in {folder or 'the top folder'}"
     options = [Option("y", "Make it", True, where), Option("n", "Not now", False)]
     if await ask(Choose("A link to a new note", [said], options)):
-        await writing_notes.begin((await act(notes.new(title, folder), None)).path)
+        await writing_notes.begin((await act(notes.new(title, folder, as_linked=True), None)).path)
 
 
 async def quick_open() -> None:
@@ -81,7 +81,7 @@ async def choose_link(reader: Reader) -> None:
     titles = read(reading.titles([mention.file for mention in mentions]))
     for number, (mention, title) in enumerate(zip(mentions, titles, strict=True)):
         around = read(browsing.context(mention, path)) if number < _MOST_WITH_CONTEXT else ""
-        rows.append(Candidate(f"←{number}", f"← {title}", around))
+        rows.append(Candidate(f"←{number}", f"← {title}: {around}", f"line {mention.line}"))
     if not rows:
         raise NothingToDo("this text has no links, and none lead to it")
     if picked := await ask(Pick("Links: → from here, ← to here", rows, size="wide")):

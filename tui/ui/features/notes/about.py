@@ -8,12 +8,12 @@ from rich.text import Text
 
 from tui.api import browsing, reading
 from tui.api.browsing import Mention
-from tui.api.markdown import WIKILINK, parse
+from tui.api.markdown import parse
 from tui.api.reading import Reading
 from tui.text import printable
 from tui.ui.blocks import GAP, Blocks, words
 from tui.ui.reading.inline import Note
-from tui.ui.shell import read
+from tui.ui.shell import read, shell
 
 _LONGEST_PARSED_AT_ONCE = 60_000
 _MOST_LISTED = 60
@@ -23,6 +23,10 @@ def _leading_to(label: str, path: str, line: int, ink: str) -> Text:
     text = Text(printable(label), ink, no_wrap=True, overflow="ellipsis")
     text.stylize(Style.from_meta({"place": (path, line)}))
     return text
+
+
+def _left_out(binding_id: str) -> Text:
+    return Text(f"Press {shell().key_for(binding_id)} for the whole list.", "muted")
 
 
 def outline(file: Reading) -> list[tuple[str, int]]:
@@ -43,8 +47,13 @@ class _Backlink:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         (title,) = read(reading.titles([self._mention.file]))
         yield _leading_to(title, *self._mention, "wikilink")
-        around = read(browsing.context(self._mention, self._path))
-        yield words(WIKILINK.sub(lambda link: link["label"] or link["target"], around), "muted")
+        yield words(read(browsing.context(self._mention, self._path)), "muted")
+
+
+def _headings(file: Reading) -> list[Text]:
+    if len(file.text) > _LONGEST_PARSED_AT_ONCE:
+        return [_left_out("vault.outline")]
+    return [_leading_to(title, file.path, line, "") for title, line in outline(file)]
 
 
 def _properties(file: Reading) -> Iterator[Text]:
@@ -56,20 +65,19 @@ def _properties(file: Reading) -> Iterator[Text]:
 
 def _links(file: Reading) -> Iterator[Text]:
     note = Note("", True, file.path)
-    found = {link.target: link.file for link in read(reading.links_from(file.path, _MOST_LISTED))}
-    for target, path in found.items():
+    listed = read(reading.links_from(file.path, _MOST_LISTED))
+    for target, path in {link.target: link.file for link in listed}.items():
         is_missing = path is None and "." not in target.rpartition("/")[2].removesuffix(".md")
         label = words(target.rpartition("/")[2].removesuffix(".md"))
         link = note.link(label, "wikilink", f"/{path}" if path else target)
         yield Text.assemble(link, (" not yet made" if is_missing else "", "muted"))
+    if len(listed) == _MOST_LISTED:
+        yield _left_out("vault.links")
 
 
-def about(file: Reading, outline_key: str) -> Blocks:
-    headings = outline(file) if len(file.text) < _LONGEST_PARSED_AT_ONCE else None
+def about(file: Reading) -> Blocks:
     parts: dict[str, Blocks] = {
-        "Outline": [_leading_to(title, file.path, line, "") for title, line in headings]
-        if headings is not None
-        else [Text(f"Press {outline_key} to list it.", "muted")],
+        "Outline": [*_headings(file)],
         "Links": [*_links(file)],
         "Linked from": [_Backlink(m, file.path) for m in read(browsing.backlinks(file.path))]
         or [Text("Nothing links here yet.", "muted")],

@@ -21,7 +21,7 @@ from tui.ui.shell import flow, read
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
-_NEED_A_NOTE = ("write", "links", "outline", "rename", "remove", "about")
+_NEED_A_NOTE = ("write", "links", "outline", "rename", "remove")
 _ABOUT_DELAY_SECONDS = 0.03  # The text is drawn first, and a held key skips what it passes.
 
 
@@ -53,6 +53,7 @@ class NotesPane(Pane):
         self._by_tag = False
         self._opened: dict[bool, set[str]] = {False: set(), True: set()}
         self._sizes: dict[str, int] = {}
+        self._first_note = 0
         self._has_trash = False
         self._listed: object = None
         self._previewed: object = None
@@ -77,7 +78,10 @@ class NotesPane(Pane):
         if self._listed != (listed := (self.api.monitor.version, self._by_tag)):
             self._listed, self._sizes = listed, read(browsing.branches(self._by_tag))
             self._has_trash = bool(read(notes.trashed()))
+            is_first = not self.table.rows
             self._list()
+            if is_first:  # A note says more than a folder does.
+                self.table.move_to(self._first_note)
         self.preview()
 
     def _list(self) -> None:
@@ -86,6 +90,7 @@ class NotesPane(Pane):
         self.table.border_title = "Tags" if self._by_tag else "Folders"
         total = count(sum(self._sizes.values()), "note")
         self.table.border_subtitle = "" if self._by_tag else total
+        self._first_note = tree.first_note
         self.table.show([Column("", tree.cell)], tree, lambda row: row)
 
     @on(RowTable.Moved)
@@ -102,10 +107,12 @@ class NotesPane(Pane):
             self.reader.show(blocks.markdown(file.text, absent, file.path), file.path, file.path)
         else:
             self.reader.show(self._advice(row), row, row.branch if row else "Note")
-        linking = len(file.linked_from) if file else 0
-        subtitle = Content(f"linked from {count(linking, 'file')}" if linking else "")
-        if subtitle.plain != (self.reader.border_subtitle or ""):
-            self.reader.border_subtitle = subtitle
+        remarks = []
+        if self.screen.check_action("back", ()):  # A narrow key bar has no room to say so.
+            remarks.append(f"{self.shell.key_for('app.back')} goes back")
+        if file and file.linked_from:
+            remarks.append(f"linked from {count(len(file.linked_from), 'file')}")
+        self.reader.border_subtitle = Content(" · ".join(remarks))
         self.set_timer(_ABOUT_DELAY_SECONDS, lambda: self._describe(file))
         if had_file != (file is not None):
             self.refresh_bindings()
@@ -122,7 +129,7 @@ class NotesPane(Pane):
     def _describe(self, file: Reading | None) -> None:
         if file is self.file and file is not self._described and self.about.display:
             self._described = file
-            shown = about(file, self.shell.key_for("vault.outline")) if file else []
+            shown = about(file) if file else []
             self.about.show(shown, file and file.path)
 
     def on_resize(self) -> None:
@@ -147,6 +154,7 @@ class NotesPane(Pane):
         applies = {
             **dict.fromkeys(_NEED_A_NOTE, self.file),
             **dict.fromkeys(("read", "fold", "unfold"), row and in_tree),
+            "about": self.file or self.has_class("swapped"),
             "tags": self._sizes and not self._by_tag,
             "folders": self._by_tag,
             "restore": self._has_trash,

@@ -60,6 +60,11 @@ class Tree(Located, Sequence[Any]):
         if branch in self._sizes and (ids := read(browsing.under(self._by_tag, branch))):
             yield _Run(branch, ids)
 
+    @property
+    def first_note(self) -> int:
+        """Its position, or 0 while every note is in a closed branch."""
+        return next((self._starts[n] for n, run in enumerate(self._runs) if run.ids), 0)
+
     def __len__(self) -> int:
         return self._starts[-1]
 
