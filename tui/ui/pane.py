@@ -67,10 +67,12 @@ class Pane(InShell, Container):
             return bool(self.screen.check_action(action, ()))
         return self.place is not None if action == "edit" else self.applies(action)
 
+    @flow
     async def action_back(self) -> None:
         """For a pane with keys of its own for the one history."""
         await self.run_action("screen.back")
 
+    @flow
     async def action_forward(self) -> None:
         await self.run_action("screen.forward")
 
