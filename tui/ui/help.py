@@ -18,6 +18,7 @@ SECTIONS = {
     "Memory": ("memory",),
     "Findings": ("findings",),
     "Health": ("health",),
+    "Notes": ("vault",),
     "Lists and texts": ("list", "move"),
     "Dialogs": ("dialog", "form", "writing", "search", "proposals"),
 }

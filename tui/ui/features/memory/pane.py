@@ -47,8 +47,6 @@ class MemoryPane(ListPane[Any]):
         super().__init__(_SHEETS[0], "Page")
         self._sheet = _SHEETS[0]
         self._read: Reading | None = None  # The page in the reader.
-        self._behind: list[str] = []
-        self._ahead: list[str] = []
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.listing, self.reader.add_class("major"), classes="sides")
@@ -92,12 +90,6 @@ class MemoryPane(ListPane[Any]):
         return (self.page.path, 0) if self.page else None
 
     def reveal(self, path: str, line: int = 0) -> None:
-        if self.page and self.page.path != path:
-            self._behind.append(self.page.path)
-            self._ahead.clear()
-        self._show(path)
-
-    def _show(self, path: str) -> None:
         if self._sheet is not sheets.PAGES:
             self._sheet = sheets.PAGES
             self.update()
@@ -110,8 +102,6 @@ class MemoryPane(ListPane[Any]):
             **dict.fromkeys(("ask", "export"), self.api.holdings.pages),
             "resolve": self._contradictions,
             "links": page and file and (file.linked_from or "[[" in file.text or "](" in file.text),
-            "back": self._behind,
-            "forward": self._ahead,
             "restore": self.api.holdings.trashed_pages,
         }
         return bool(applies.get(action, True))
@@ -119,16 +109,6 @@ class MemoryPane(ListPane[Any]):
     def action_view(self) -> None:
         self._sheet = _SHEETS[(_SHEETS.index(self._sheet) + 1) % len(_SHEETS)]
         self.update()
-
-    def _travel(self, towards: list[str], away_from: list[str]) -> None:
-        away_from += [self.page.path] if self.page else []
-        self._show(towards.pop())
-
-    def action_back(self) -> None:
-        self._travel(self._behind, self._ahead)
-
-    def action_forward(self) -> None:
-        self._travel(self._ahead, self._behind)
 
     @flow
     async def action_links(self) -> None:
