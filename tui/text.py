@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Scripts written without spaces: Thai, Lao, kana, Chinese characters and Hangul.
 CJK = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
@@ -88,3 +89,14 @@ def numbered(name: str, separator: str) -> Iterator[str]:
     """The name, then the forms to try when it is taken: "Name 2", "Name 3" and so on."""
     yield name
     yield from (f"{name}{separator}{number}" for number in itertools.count(2))
+
+
+@lru_cache(maxsize=16384)  # The queue is sorted again at each change.
+def natural(path: str) -> tuple[list[list[str]], str]:
+    """A key for the order of a file manager: "2" before "10", whatever the case."""
+
+    def runs(name: str) -> list[str]:
+        parts = re.split("([0-9]+)", name)
+        return [part.zfill(20) if part.isdecimal() else part for part in parts]
+
+    return [runs(name) for name in folded(path).removesuffix(".md").split("/")], path

@@ -40,7 +40,7 @@ class Driver:
 
     @property
     def told(self):
-        return "\n".join(notice.message for notice in self.app._notifications)
+        return "\n".join(notice.text for notice in self.app.notices.all)
 
     async def until(self, condition):
         """Let the app work through its messages until something is so."""

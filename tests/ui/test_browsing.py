@@ -38,7 +38,7 @@ async def test_browsing_the_samples_changes_nothing(sample):
     desk = sample("palee-0.2", "abcd-0.6/findings")
     before = desk.tree()
     seen = await toured(desk, (120, 40))
-    assert "6 of 6 sessions counted" in seen and "All is well" in seen
+    assert "All files read" in seen and "All is well" in seen
     assert desk.tree() == before
 
 
@@ -152,7 +152,7 @@ async def test_keys_before_the_first_scan_do_no_harm(demo, monkeypatch, screen):
         finally:
             allowed.set()
         await driver.type("")
-        await driver.sees("sessions counted")
+        await driver.sees("All files read")
 
 
 async def test_a_notice_is_whole_on_a_small_terminal(desk):

@@ -11,9 +11,9 @@ async def test_an_outside_change_shows_with_the_cursor_kept(desk):
     given.session(desk, "S-6", palee_schema=3)
     async with opened(desk.workspace) as app:
         await app.press("5", "j")
-        await app.sees("0 of 2 sessions counted", "schema 2 is not supported")
+        await app.sees("2 skipped (not counted)", "schema 2 is not supported")
         desk.write(".palee/sessions/S-1.md", "")
-        await app.sees("0 of 3 sessions counted", "3 skipped")
+        await app.sees("3 skipped")
         assert app.pane.listing.current.path.endswith("S-6.md")
 
 
@@ -23,7 +23,8 @@ async def test_rebuild_cures_both_stores_and_is_logged(demo):
         await app.press("5")
         await app.sees("1 drifted", "memory index stale", "missing from the index")
         await app.press("r")
-        await app.sees("memory index current", "rebuild sessions", "rebuild memory", "index.md")
+        await app.until(lambda: not app.app.api.memory_is_stale)
+        await app.sees("Changes saved", "rebuild sessions", "rebuild memory", "index.md")
         assert [row.state for row in app.pane.listing.table.rows] == ["skipped"]
 
 

@@ -61,7 +61,7 @@ def select_sessions(workspace: Workspace, words: str, order: str) -> Selection:
 def session_rows(workspace: Workspace, ids: Sequence[int]) -> dict[int, SessionRow]:
     def row(facts: bytes) -> SessionRow:
         session = stores.revived_session(workspace.index, facts)
-        return SessionRow(session, topic_title(workspace.index, session.topic_id))
+        return SessionRow(session, session.titled(topic_title(workspace.index, session.topic_id)))
 
     return rows.fetch(workspace.index, "sessions", "facts", ids, row)
 

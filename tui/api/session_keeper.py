@@ -3,18 +3,20 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, TypeVar
 
 from tui.api import sessions
 from tui.api.door import Done
 from tui.api.live import LiveApi
+from tui.api.requests import Change
 from tui.clock import MINUTE
 from tui.errors import IOFailure
 from tui.files.jobs import Result
-from tui.study.plans.results import Ended
+from tui.study.plans.results import Cancelled, Ended
 from tui.text import duration
 from tui.workspace.live_session import LiveSession
 
+Closed = TypeVar("Closed")
 TICK, SESSION = "tick", "session"
 TICK_SECONDS = 0.4  # With the save itself, well within the second that typing may be at risk.
 
@@ -142,7 +144,15 @@ class SessionKeeper:
             self._listener(SESSION)
 
     async def end(self) -> Done[Ended]:
-        """Save, record, and close the editor. If any of it fails, the editor stays."""
+        return await self._close(lambda session: sessions.finish(session.running, session.path))
+
+    async def cancel(self) -> Done[Cancelled]:
+        from tui.api.taking_back import cancel
+
+        return await self._close(lambda session: cancel(session.running.id))
+
+    async def _close(self, closing: Callable[[LiveSession], Change[Closed]]) -> Done[Closed]:
+        """Save, make the change, and close the editor. If any of it fails, the editor stays."""
         session = self.session
         assert session is not None
         self.holding = True
@@ -152,7 +162,7 @@ class SessionKeeper:
                 raise IOFailure(
                     f"the session goes on, because its notes could not be saved: {error}"
                 )
-            done = await self._api.apply(sessions.finish(session.running, session.path))
+            done = await self._api.apply(closing(session))
         finally:
             self.holding = False
         self.release()

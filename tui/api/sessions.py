@@ -24,8 +24,9 @@ from tui.study.plans.start import plan_resume, plan_start
 from tui.study.sessions.confirmed import Session
 from tui.study.sessions.drafts import Draft
 from tui.study.sessions.running import RunningSession
-from tui.study.sessions.timing import checked_minutes as checked_minutes
+from tui.study.sessions.timing import CLAMPED as CLAMPED, checked_minutes as checked_minutes
 from tui.study.snapshot import Study
+from tui.study.typed import typed_minutes as typed_minutes, typed_start
 from tui.text import duration
 from tui.workspace.workspace import Workspace
 
@@ -106,11 +107,15 @@ def restore(at: Planning, draft: str) -> Plan[DraftRestored]:
 
 @change("correct session", layout.STORE)
 def correct(
-    at: Planning, session: str, topic: str = "", minutes: int | None = None
+    at: Planning, session: str, topic: str = "", minutes: int | None = None, start: str = ""
 ) -> Plan[Corrected]:
+    """A `start` that is only a day keeps the time, and one that is only a time keeps the day."""
     study = at.workspace.study()
-    file = at.workspace.disk.read(study.session(session).path)
-    return correcting.plan_correction(study, at.now, file, _topic_id(at.workspace, topic), minutes)
+    found, topic_id = study.session(session), _topic_id(at.workspace, topic)
+    began = typed_start(start, at.now, found.began or local(at.now)) if start else None
+    chosen = at.workspace.vault().by_id[topic_id] if topic_id else None
+    file = at.workspace.disk.read(found.path)
+    return correcting.plan_correction(study, at.now, file, chosen, minutes, began)
 
 
 class Choice(NamedTuple):
@@ -119,6 +124,7 @@ class Choice(NamedTuple):
     when: str
     outcome: str
     is_recorded: bool = False  # Its minutes are in a note already.
+    is_clamped: bool = False
 
 
 class Recovery(NamedTuple):
@@ -155,7 +161,9 @@ def _choices(study: Study, draft: Draft | None, now: Instant) -> list[Choice]:
         if at_checkpoint and checkpoint:
             when = f"End at the last checkpoint ({local(checkpoint.at):%a %H:%M})"
         outcome = duration(ended.duration_minutes) + (", clamped" if ended.clamped else "")
-        choices.append(Choice(at_checkpoint, ended.duration_minutes, when, outcome))
+        choices.append(
+            Choice(at_checkpoint, ended.duration_minutes, when, outcome, False, ended.clamped)
+        )
     return choices
 
 
@@ -175,4 +183,6 @@ def listed(workspace: Workspace, topic: str = "") -> SessionList:
     waiting = [(d.name, d.topic_id) for d in reversed(study.drafts) if wanted in (None, d.topic_id)]
     topic_ids = {*(session.topic_id for session in sessions), *(key for _, key in waiting)}
     titles = {key: vault.title(key) for key in topic_ids}
+    for session in sessions:
+        titles[session.topic_id] = session.titled(titles[session.topic_id])
     return SessionList(list(sessions), waiting, titles, len(study.history.skipped))

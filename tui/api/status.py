@@ -73,6 +73,8 @@ class MemoryStatus(NamedTuple):
 
 
 def counted_line(confirmed: int, seen: int) -> str:
+    if confirmed == seen:
+        return count(seen, "session")
     return f"{confirmed:,} of {count(seen, 'session')} counted"
 
 

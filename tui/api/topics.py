@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from datetime import datetime, time
 from typing import NamedTuple
 
 from tui.api.requests import Planning, change, query
-from tui.clock import local_day
+from tui.clock import SECOND, local_day, parse_day
 from tui.errors import Refused
 from tui.files.disk import File
 from tui.files.steps import Plan
-from tui.index import rows
-from tui.index.parts import NOTE, NOTES
+from tui.index import rows, stores
+from tui.index.parts import NOTE, NOTES, STUDY
 from tui.markdown.damage import Damage
+from tui.notes.links import name_key
 from tui.notes.paths import is_note_name, is_visible
 from tui.study import layout
 from tui.study.damage import vault_damage
@@ -26,6 +28,9 @@ from tui.study.topics.agenda import (
     STATES as STATES,
     Item,
     agenda,
+    by_course as by_course,
+    is_for_today as is_for_today,
+    todays_new,
 )
 from tui.study.topics.prerequisites import Branch
 from tui.study.topics.scheduling import GRADES as GRADES, schedule as schedule
@@ -34,19 +39,42 @@ from tui.study.topics.topic import (
     MASTERED as MASTERED,
     SCORES as SCORES,
     Topic,
+    same_title,
 )
+from tui.text import natural, one_line
 from tui.workspace.workspace import Workspace
 
 
 class Queue(NamedTuple):
     items: list[Item]
     damaged: list[Damage]
+    new_today: list[str]  # The ids of the few new topics that are offered.
+
+
+@query
+def new_today(workspace: Workspace, items: Sequence[Item]) -> list[str]:
+    """A topic uses up one of the day's few when it has its first session or grade."""
+    if not any(item.is_new for item in items):
+        return []
+    today, db = local_day(workspace.clock()), workspace.refresh(STUDY).db
+    midnight = int(datetime.combine(today, time()).timestamp()) * SECOND
+    studied = set(db.column("SELECT topic_id FROM sessions WHERE start >= ?", midnight))
+    earlier = "SELECT 1 FROM sessions WHERE topic_id = ? AND +start < ? LIMIT 1"
+    begun = {
+        topic.id
+        for topic in (item.topic for item in items)
+        if topic.repetition + topic.lapses <= 1
+        and (parse_day(topic.reviewed_at) == today if topic.reviewed_at else topic.id in studied)
+        and not db.value(earlier, topic.id, midnight)
+    }
+    return sorted(todays_new(items, begun, workspace.settings.topics_new_per_day))
 
 
 @query
 def queue(workspace: Workspace) -> Queue:
     vault = workspace.vault()
-    return Queue(agenda(vault, local_day(workspace.clock())), vault_damage(vault))
+    items = agenda(vault, local_day(workspace.clock()))
+    return Queue(items, vault_damage(vault), new_today(items).answer(workspace))
 
 
 @query
@@ -57,14 +85,26 @@ def tree(workspace: Workspace, topic: str) -> tuple[Topic, list[Branch]]:
 
 
 @query
-def adoptable(workspace: Workspace, limit: int = -1) -> list[str]:
-    """The paths of the notes that are not topics."""
-    sql = (
-        "SELECT path FROM files WHERE kind = ? AND id NOT IN "
-        "(SELECT file FROM topics WHERE id IS NOT NULL) ORDER BY path LIMIT ?"
-    )
+def adoptable(workspace: Workspace) -> list[str]:
+    """The paths of the notes that are not topics, in file order."""
     index = workspace.refresh(NOTES)
-    return list(map(index.real, index.db.column(sql, NOTE, limit)))
+    taken = {topic.path for topic in stores.read_vault(index).topics}
+    paths = map(index.real, index.db.column("SELECT path FROM files WHERE kind = ?", NOTE))
+    return sorted((path for path in paths if path not in taken), key=natural)
+
+
+@query
+def note_count(workspace: Workspace) -> int:
+    return int(workspace.refresh(NOTES).db.value("SELECT count(*) FROM files WHERE kind = ?", NOTE))
+
+
+@query
+def namesake(workspace: Workspace, title: str) -> str | None:
+    """A note that a new topic with this title would be the twin of."""
+    if any(same_title(topic.title, title) for topic in workspace.vault().topics):
+        return None
+    wanted = name_key(one_line(title).replace("/", " "))
+    return next((path for path in adoptable().answer(workspace) if name_key(path) == wanted), None)
 
 
 def _file(workspace: Workspace, topic: str) -> File:
@@ -83,20 +123,30 @@ def add(
     return planning.plan_add(vault, neighbours, at.now, at.nonce, title, difficulty, needs)
 
 
-@change("adopt note", layout.STORE)
-def adopt(at: Planning, path: str) -> Plan[TopicNote]:
+def inside(workspace: Workspace, path: str, may_be_folder: bool = False) -> str:
     """`path` is relative to the workspace or, if nothing is there, to the current folder."""
-    disk, index = at.workspace.disk, at.workspace.refresh(NOTES)
+    disk, index = workspace.disk, workspace.index
     path = index.real(path)
     location = disk.root / path if disk.exists(path) else os.path.abspath(path)
+    if path == "." and os.path.join(os.getcwd(), "").startswith(f"{disk.root}/"):
+        location = os.getcwd()
     relative = os.path.relpath(location, disk.root)
+    is_folder = may_be_folder and disk.is_folder(relative)
+    if is_folder and (relative == "." or all(map(is_visible, relative.split("/")))):
+        return relative
     if rows.file_id(index, relative) is None:  # A note behind a link is listed under the link.
         relative = os.path.relpath(os.path.realpath(location), disk.root)
-    if not is_note_name(os.path.basename(relative)) or not all(
-        map(is_visible, relative.split("/"))
-    ):
-        raise Refused(f"{path} is not a visible Markdown note inside the workspace")
-    return planning.plan_adopt(disk.read(relative), at.now, at.nonce)
+    is_named_well = is_folder or is_note_name(os.path.basename(relative))
+    if not is_named_well or not all(map(is_visible, relative.split("/"))):
+        kinds = "Markdown note or folder" if may_be_folder else "Markdown note"
+        raise Refused(f"{path} is not a visible {kinds} inside the workspace")
+    return relative
+
+
+@change("adopt note", layout.STORE)
+def adopt(at: Planning, path: str) -> Plan[TopicNote]:
+    at.workspace.refresh(NOTES)
+    return planning.plan_adopt(at.workspace.disk.read(inside(at.workspace, path)), at.now, at.nonce)
 
 
 @change("review", layout.STORE)

@@ -6,7 +6,7 @@ import click
 
 from tui.api import sessions
 from tui.api.requests import Change
-from tui.api.sessions import DRAFT_LIMIT, Ending, Recorded
+from tui.api.sessions import CLAMPED, DRAFT_LIMIT, Ending, Recorded
 from tui.api.settings import palee_config_path
 from tui.cli.output import Styled
 from tui.cli.piped import read_piped
@@ -32,7 +32,20 @@ def _read_notes(context: click.Context, parameter: click.Parameter, value: str) 
 notes_option = click.option(
     "--notes", default="", callback=_read_notes, help="Notes to add; - reads standard input."
 )
-minutes_option = click.option("--minutes", type=int, help="Record this many minutes.")
+
+
+def _read_minutes(
+    context: click.Context, parameter: click.Parameter, value: str | None
+) -> int | None:
+    try:
+        return None if value is None else sessions.typed_minutes(value)
+    except Refused as error:
+        raise click.BadParameter(f"{error}.") from None
+
+
+_LENGTH = "How long it took: 90, 1h30 or 1:30."
+_WHEN = 'When it began: "yesterday 14:00", 2026-12-20 or 9:30.'
+minutes_option = click.option("--minutes", callback=_read_minutes, metavar="N", help=_LENGTH)
 
 
 def _ending_options(command: Decorated) -> Decorated:
@@ -52,7 +65,7 @@ def _write(run: Run, change: Change[Any]) -> None:
 @click.pass_context
 @pass_run
 def session(run: Run, context: click.Context) -> None:
-    """Start, end and recover study sessions."""
+    """Start, end, log, correct and recover study sessions."""
     if context.invoked_subcommand is None:
         from tui.cli.status import show_status
 
@@ -120,6 +133,8 @@ def list_sessions(run: Run, topic: str) -> None:
         for s in confirmed
     ]
     run.out.table(rows)
+    if any(s.clamped for s in confirmed):
+        run.out.say(Styled(f"Here, {CLAMPED}. `session correct` sets it.", "muted"))
     if skipped:
         run.out.say(Styled(f"{skipped:,} skipped; `studydesk session` says why", "warn"))
     elif not rows:
@@ -178,6 +193,8 @@ def _show_draft(run: Run, draft_id: str) -> None:
         )
         for choice in waiting.choices
     )
+    if any(choice.is_clamped for choice in waiting.choices):
+        run.out.say(Styled(f"Here, {CLAMPED}.", "muted"))
     run.out.say(Styled(f"Nothing was changed: {advice}.", "muted"))
 
 
@@ -185,8 +202,55 @@ def _show_draft(run: Run, draft_id: str) -> None:
 @click.argument("session_id")
 @topic_option
 @minutes_option
+@click.option("--start", "began", default="", metavar="WHEN", help=_WHEN)
 @write_options
 @pass_run
-def correct(run: Run, session_id: str, topic: str, minutes: int | None) -> None:
-    """Correct a recorded session's topic or minutes."""
-    run.write(sessions.correct(session_id, topic, minutes))
+def correct(run: Run, session_id: str, topic: str, minutes: int | None, began: str) -> None:
+    """Correct a recorded session's topic, minutes or start."""
+    run.write(sessions.correct(session_id, topic, minutes, began))
+
+
+@session.command()
+@click.option("--topic", required=True, metavar="Q", help="A topic's title, id or path.")
+@click.option("--start", "began", required=True, metavar="WHEN", help=_WHEN)
+@click.option("--minutes", required=True, callback=_read_minutes, metavar="N", help=_LENGTH)
+@notes_option
+@write_options
+@pass_run
+def log(run: Run, topic: str, began: str, minutes: int, notes: str) -> None:
+    """Record a session that was not timed here."""
+    from tui.api import taking_back
+
+    _write(run, taking_back.log(topic, began, minutes, notes))
+
+
+@session.command()
+@write_options
+@pass_run
+def cancel(run: Run) -> None:
+    """Stop the running session, and record nothing. Its notes go to the trash."""
+    from tui.api import taking_back
+
+    run.write(taking_back.cancel())
+
+
+@session.command()
+@click.argument("session_id")
+@write_options
+@pass_run
+def remove(run: Run, session_id: str) -> None:
+    """Move a recorded session to the trash."""
+    from tui.api import taking_back
+
+    run.write(taking_back.remove(session_id))
+
+
+@session.command()
+@click.argument("session_id")
+@write_options
+@pass_run
+def restore(run: Run, session_id: str) -> None:
+    """Bring back a removed session, or a cancelled one's draft."""
+    from tui.api import taking_back
+
+    run.write(taking_back.restore(session_id))

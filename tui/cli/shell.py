@@ -22,6 +22,7 @@ def settings(run: Run) -> None:
         "host.command": chosen.host_command,
         "host.timeout": chosen.host_timeout,
         "secrets.strict": chosen.secrets_strict,
+        "topics.new_per_day": chosen.topics_new_per_day,
         **{f"keys.{binding}": key for binding, key in chosen.keys.items()},
     }
     if run.wants_json:

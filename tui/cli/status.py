@@ -94,4 +94,9 @@ def _show_problems(run: Run, by_state: dict[str, list[Problem]]) -> None:
             label = Styled(f"  {name:9}", "warn" if name == DRIFTED else "bad")
             run.out.say(label, problem.file, f"  {problem.detail}")
     if by_state[DRIFTED]:
-        run.out.say(Styled("  `studydesk rebuild` cures the drift.", "muted"))
+        run.out.say(
+            Styled(
+                "  Drifted: an index or summary is out of date. `studydesk rebuild` cures it.",
+                "muted",
+            )
+        )

@@ -94,7 +94,7 @@ def study_findings(study: Study, vault: Vault, now: Instant) -> Iterator[Finding
 
 
 def _unknown_topic(path: str, topic_id: str, vault: Vault) -> Iterator[Finding]:
-    if topic_id not in vault.by_id and topic_id not in ("", _FIRST_RELEASES_TOPIC):
+    if topic_id not in vault.titles and topic_id not in ("", _FIRST_RELEASES_TOPIC):
         yield finding("no-session-unknown-topic", path, 0, f"no topic note has the id {topic_id}")
 
 

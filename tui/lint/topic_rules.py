@@ -1,6 +1,5 @@
 """PALEE's rules about topic notes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from math import inf
@@ -14,9 +13,8 @@ from tui.markdown.yaml_core import is_number
 from tui.study.layout import schema_problem
 from tui.study.topics.prerequisites import on_cycles
 from tui.study.topics.scheduling import mastery
-from tui.study.topics.topic import MIN_EASE, SCORES, Vault, topic_from
+from tui.study.topics.topic import MIN_EASE, SCORES, TOPIC_ID, Vault, topic_from
 
-_ID = re.compile(r"\w[\w.-]*")  # PALEE 0.2's roadmaps give ids such as R-one and T-Two_x.
 # Key: rule, least, most, and whether it is whole.
 _NUMBERS = {
     **dict.fromkeys((*SCORES, "topic_mastery"), ("valid-assessment-fields", 0.0, 1.0, False)),
@@ -45,7 +43,7 @@ def inspect_note(path: str, file: File) -> Iterator[Finding]:
 def _identity(note: Note) -> Iterator[Fault]:
     if problem := schema_problem(note):
         yield "valid-palee-schema", "palee_schema", problem, ""
-    if not _ID.fullmatch(note.text("palee_id")):
+    if not TOPIC_ID.fullmatch(note.text("palee_id")):
         yield "valid-topic-id-format", "palee_id", f"{note.text('palee_id')} is not a valid id", ""
     # Any status is the learner's own, unless it looks like a failed attempt to archive.
     status = str(note.fields.get("status")).lower().strip("[]'")
@@ -56,11 +54,11 @@ def _identity(note: Note) -> Iterator[Fault]:
 def _dependencies(note: Note) -> Iterator[Fault]:
     code, key = "valid-dependency-list", "depends_on"
     listed = [] if note.fields.get(key) is None else note.fields[key]
-    if not isinstance(listed, list) or not all(isinstance(item, str) for item in listed):
-        yield code, key, "depends_on must be a list of ids", ""
+    if not isinstance(listed, list) or not all(isinstance(item, str | list) for item in listed):
+        yield code, key, "depends_on must be a list of ids, titles or wikilinks", ""
     elif note.text("palee_id") in listed:
         yield code, key, "the topic depends on itself", ""
-    elif len(set(listed)) < len(listed):
+    elif len(set(map(str, listed))) < len(listed):
         yield code, key, "a prerequisite is listed twice", WARN
     if "dependencies" in note.fields:
         yield code, "dependencies", "dependencies is the older name of depends_on", WARN
@@ -112,13 +110,21 @@ def vault_findings(vault: Vault) -> Iterator[Finding]:
         elif other.problem:
             yield unreadable(other.path, other.problem, other.line)
     uses, cyclic = Counter(topic.id for topic in vault.topics), on_cycles(vault)
+    written = {topic.path: topic.depends_on for topic in vault.notes}
     for topic in vault.topics:
         if uses[topic.id] > 1:
             message = f"{uses[topic.id]} notes have the id {topic.id}"
             yield finding("no-duplicate-topic-id", topic.path, 0, message)
         for key in topic.depends_on:
             if key not in vault.by_id:
-                yield finding("no-missing-dependency", topic.path, 0, f"no topic has the id {key}")
+                yield finding(
+                    "no-missing-dependency",
+                    topic.path,
+                    0,
+                    f"no topic has the id {key}, and it is not one topic's title or name",
+                )
+            elif key == topic.id and key not in written[topic.path]:
+                yield finding("valid-dependency-list", topic.path, 0, "the topic depends on itself")
             elif key != topic.id and topic.id in cyclic and key in cyclic:
                 message = f'its prerequisite "{vault.title(key)}" is part of a cycle'
                 yield finding("no-dependency-cycle", topic.path, 0, message)

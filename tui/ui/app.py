@@ -15,11 +15,12 @@ from tui.api.unsaved import NOTES, SafetyCopies, Unsaved, rescued
 from tui.text import count
 from tui.ui.blocks import Blocks, words
 from tui.ui.catalogue import all_bindings
-from tui.ui.dialogs.choose import confirm
+from tui.ui.dialogs.choose import Choose, confirm
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.flows import studying
-from tui.ui.keys import DECLARED, checked_keymap
+from tui.ui.keys import DECLARED, MESSAGES, checked_keymap
 from tui.ui.main_screen import MainScreen
+from tui.ui.notices import NOTICE
 from tui.ui.shell import BACKGROUND, Shell, ask, flow
 from tui.ui.textual_internals import accept_long_key_reports, outliving_the_terminal
 from tui.ui.themes import DARK, LIGHT, console_for
@@ -30,6 +31,7 @@ _STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 class StudydeskApp(Shell):
     TITLE = "studydesk"
+    BINDINGS = [MESSAGES]
     CSS_PATH = ["styles/screens.tcss", "styles/dialogs.tcss", *_FEATURES.glob("*/styles.tcss")]
 
     def __init__(self, api: Api) -> None:
@@ -42,6 +44,11 @@ class StudydeskApp(Shell):
 
     async def go_to(self, target: str, line: int = 0) -> None:
         await self.main.go_to(target, line)
+
+    @property
+    def under_cursor(self) -> str:
+        pane = self.main.panes.get(self.main.active)
+        return pane.place[0] if pane and pane.place else ""
 
     def binding_for(self, binding_id: str) -> Binding:
         binding = DECLARED.get(binding_id) or all_bindings()[binding_id]
@@ -90,6 +97,7 @@ class StudydeskApp(Shell):
 
     def _tick(self) -> None:
         self.keeper.tick()
+        self.main.top.update()  # A notice may have had its time.
         texts = self._unsaved(self.keeper.at_risk)
         if texts != self.copies.held and self._copying.done():
             self._copying = asyncio.ensure_future(asyncio.to_thread(self._copy, texts))
@@ -109,6 +117,17 @@ class StudydeskApp(Shell):
             if event == FILES:
                 self.keeper.follow()
             self.main.update(event)
+        if event == NOTICE and self.notices.all[-1].is_alarm:
+            for dialog in self.open_dialogs[-1:]:  # It may be covering the status line.
+                if isinstance(dialog, Dialog):
+                    dialog.complain(self.notices.all[-1].text)
+
+    @flow
+    async def action_messages(self) -> None:
+        said: Blocks = [words(*notice.marked) for notice in reversed(self.notices.all)]
+        if failure := self.api.monitor.failure:
+            said.insert(0, words(self.safe(failure), "bad"))
+        await ask(Choose("Messages, newest first", said or [words("None yet.", "muted")]))
 
     async def _greet(self) -> None:
         if rescued():

@@ -19,6 +19,7 @@ def bind(binding_id: str, keys: str, label: str, purpose: str = "", show: bool =
 
 
 END = bind("app.end_session", "ctrl+e", "End", "End the running session")
+MESSAGES = bind("app.messages", "f2", "Messages", "Read the recent messages in full", show=False)
 
 
 def _is_key(key: str) -> bool:

@@ -1,8 +1,9 @@
 """The command palette: what applies right now, and search results."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual import on, work
 from textual.widgets import Input
@@ -14,11 +15,17 @@ from tui.ui.flows import recovering, studying, trash
 from tui.ui.shell import ask, shell
 from tui.ui.type_ahead import RESULTS
 
+if TYPE_CHECKING:
+    from tui.ui.flows.commands import Command
+
 _MATCHES_SHOWN = 8
 _TYPING_SECONDS = 0.06
 _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.rebuild")
-
-Command = tuple[str, str, Callable[[], Awaitable[object]]]
+# These keys' work is offered on every screen.
+_EVERYWHERE = (
+    *("desk.adopt", "desk.known", "desk.prerequisites", "desk.drop", "sitting.cancel"),
+    *("sessions.log", "sessions.correct", "sessions.remove", "sessions.restore"),
+)
 
 
 class Palette(Pick):
@@ -43,24 +50,29 @@ async def _rebuild() -> None:
     recovering.rebuild()
 
 
-def _commands() -> Iterator[Command]:
-    app, offered = shell(), set[str]()
+def _commands() -> Iterator["Command"]:
+    from tui.ui.flows.commands import COMMANDS, Command
+
+    app, offered = shell(), set(_EVERYWHERE)
     for node, binding, enabled, purpose in app.screen.active_bindings.values():
         if enabled and binding.id and not binding.id.startswith((*offered, *_NOT_COMMANDS)):
             offered.add(binding.id)
             group = binding.id.partition(".")[0].title().replace("Sitting", "Session")
             title = purpose if group == "App" else f"{group}: {purpose}"
             run = partial(app.run_action, binding.action, node)
-            yield title, f"Key: {app.key_for(binding.id)}", run
-    yield "Start a session", "On any topic, or a new one", studying.start
-    yield "Rebuild", "Bring the derived views up to date", _rebuild
-    yield "Empty the trash", "Delete what it holds for good", trash.empty_trash
-    yield "Theme", "Choose another theme for now", _choose_theme
+            yield Command(title, f"Key: {app.key_for(binding.id)}", run)
+    yield Command("Start a session", "On any topic, or a new one", studying.start)
+    yield from COMMANDS
+    yield Command(
+        "Rebuild", "Bring the indexes and summaries up to date", _rebuild, "drifted stale"
+    )
+    yield Command("Empty the trash", "Delete what it holds for good", trash.empty_trash)
+    yield Command("Theme", "Choose another theme for now", _choose_theme)
 
 
 async def open_palette() -> None:
     commands = list(_commands())
-    rows = [Candidate(title, title, detail) for title, detail, _ in commands]
+    rows = [Candidate(title, title, detail, words) for title, detail, _, words in commands]
     if picked := await ask(Palette("Commands and search", rows, size="wide")):
-        run = next((run for title, _, run in commands if title == picked.value), None)
+        run = next((run for title, _, run, _ in commands if title == picked.value), None)
         await (run() if run else shell().go_to(picked.value))

@@ -1,6 +1,5 @@
 """What every screen can rely on: the api, notices, and flows that typed keys wait for."""
 
-import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -21,6 +20,7 @@ from tui.api.requests import Change, Query
 from tui.api.session_keeper import SessionKeeper
 from tui.errors import cause
 from tui.text import one_line, printable
+from tui.ui.notices import NOTICE, Notices
 from tui.ui.textual_internals import QuietCrash, running_app
 from tui.ui.type_ahead import TypeAhead
 
@@ -42,12 +42,21 @@ class Shell(QuietCrash):
         self.open_dialogs: list[Screen[Any]] = []  # Unlike the screen stack, it outlasts a crash.
         self.in_editor = False  # The user's own editor has the terminal.
         self.type_ahead = TypeAhead(self, super().on_event, self.is_working, self._report_stray)
-        self._alarm_shows_until = 0.0
+        self.notices = Notices()
         self._keys_go_to: dict[Worker[None], Screen[Any]] = {}
 
     async def go_to(self, target: str, line: int = 0) -> None:
         """Show a screen by its name, or a file on the screen where it belongs."""
         raise NotImplementedError
+
+    @property
+    def under_cursor(self) -> str:
+        """The path of the file that the screen in view is on, if any."""
+        raise NotImplementedError
+
+    @property
+    def how_to_restore(self) -> str:
+        return f"To undo, press {self.key_for('sessions.restore')} in Sessions"
 
     def binding_for(self, binding_id: str) -> Binding:
         """The binding, with its keys as the user's keymap has them."""
@@ -75,14 +84,9 @@ class Shell(QuietCrash):
         return printable(self.api.redact(text))
 
     def tell(self, text: str, severity: SeverityLevel = "information") -> None:
-        """News takes the place of older news, but never of a warning or an error."""
-        seconds = 5 if severity == "information" else 10
-        if time.monotonic() > self._alarm_shows_until:
-            self.clear_notifications()
-        if severity != "information":
-            self._alarm_shows_until = time.monotonic() + seconds
         shown = text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
-        self.notify(self.safe(shown), severity=severity, timeout=seconds, markup=False)
+        self.notices.add(self.safe(one_line(shown)), severity)
+        self.changed.publish(NOTICE)
 
     def _report_stray(self, text: str) -> None:
         self.tell(f'no text box is open, so this was not taken for keys: "{one_line(text)}"')

@@ -1,17 +1,22 @@
-"""The two lines above every screen: tabs and timer, then the state of the stores."""
+"""The two lines above every screen: the tabs, then a notice or the state of the stores."""
 
 import os
 from collections import Counter
 
 from rich.text import Text
 
-from tui.api.status import DAMAGED, DRIFTED, SKIPPED, counted_line
+from tui.api.status import DAMAGED, DRIFTED, SKIPPED
 from tui.clock import SECOND
 from tui.drawing.charts import gauge
 from tui.text import clock_face, count, printable
 from tui.ui.catalogue import PANES
 from tui.ui.shell import Shell
 from tui.ui.widgets.line import pressing
+
+COMPLETE = "All files read"
+_ROOMY = 110
+_RAISED = str.maketrans("0123456789+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺")
+_MEANINGS = {SKIPPED: "not counted", DRIFTED: "index out of date", DAMAGED: ""}
 
 
 def _badges(app: Shell) -> dict[str, int]:
@@ -23,17 +28,20 @@ def _badges(app: Shell) -> dict[str, int]:
     }
 
 
-def _tabs(app: Shell, active: str, roomy: bool) -> Text:
-    tabs, badges, space = [], _badges(app), " " if roomy else ""
+def _tabs(app: Shell, active: str, squeeze: int) -> Text:
+    """Each `squeeze` saves room: the wide gaps go, then the badges' brackets, then inner spaces."""
+    tabs, badges, gap = [], _badges(app), "" if squeeze else " "
     for name in PANES:
         key, number = app.key_for(f"app.{name}"), badges.get(name, 0)
-        badge = f"{space}({number if number < 100 else '99+'})" if number else ""
-        tab = Text.assemble(" ", (key, "muted"), f" {name.title()}", (badge, "warn"), space)
+        badge = "" if not number else str(number) if number < 100 else "99+"
+        badge = badge and (badge.translate(_RAISED) if squeeze > 1 else f"{gap}({badge})")
+        label = name.title() if squeeze > 2 else f" {name.title()}"
+        tab = Text.assemble(" ", (key, "muted"), label, (badge, "warn"), gap)
         if name == active:
-            tab = Text.assemble("" if roomy else " ", (f"[{key} {name.title()}{badge}]", "tab"))
+            tab = Text.assemble(" " if squeeze else "", (f"[{key}{label}{badge}]", "tab"))
         tab.stylize(pressing(app.binding_for(f"app.{name}").key))
         tabs.append(tab)
-    return Text(space).join(tabs)
+    return Text(gap).join(tabs)
 
 
 def _timer(app: Shell, room: int) -> Text:
@@ -53,43 +61,74 @@ def _timer(app: Shell, room: int) -> Text:
     return Text.assemble((f"{mark} ", ink), title, (face, ink), " ")
 
 
-def _first_line(app: Shell, active: str, width: int) -> Text:
-    brand = Text(" studydesk ", "title") if width >= 100 else Text()
-    left = Text.assemble(brand, _tabs(app, active, width >= 100))
-    right = _timer(app, width - left.cell_len)
-    if not right:
-        home, root = os.path.expanduser("~"), str(app.api.root)
-        place = f"~{root[len(home) :]}" if f"{root}/".startswith(f"{home}/") else root
-        fits = (p for p in (place, os.path.basename(root)) if len(p) + 2 < width - left.cell_len)
-        right = Text(f"{app.safe(next(fits, ''))} ", "muted")
+def _spread(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
 
 
-def _second_line(app: Shell) -> Text:
-    api, session = app.api, app.keeper.session
-    unsaved = f"not saved: {session.failure}" if session and session.failure else ""
-    if failure := api.monitor.failure or unsaved:
-        return Text(f" ✖ {app.safe(failure)}", "bad")
+def _first_line(app: Shell, active: str, width: int) -> Text:
+    for squeeze in range(0 if width >= _ROOMY else 1, 4):
+        left = _tabs(app, active, squeeze)
+        if left.cell_len <= width:
+            break
+    if width >= _ROOMY and left.cell_len + len(" studydesk ") <= width:
+        left = Text.assemble((" studydesk ", "title"), left)
+    home, root = os.path.expanduser("~"), str(app.api.root)
+    place = f"~{root[len(home) :]}" if f"{root}/".startswith(f"{home}/") else root
+    fits = (p for p in (place, os.path.basename(root)) if len(p) + 2 < width - left.cell_len)
+    return _spread(left, Text(f"{app.safe(next(fits, ''))} ", "muted"), max(width, left.cell_len))
+
+
+def _state(app: Shell, room: int) -> Text:
+    """Only what needs attention, with its meaning where there is room for that."""
+    api = app.api
     if api.monitor.progress:
         _, done, total = api.monitor.progress
         words = f" reading {done:,} of {total:,} files; totals are partial"
-        return Text.assemble(" ", gauge(done / total, 24, "accent"), (words, "muted"))
+        bar = gauge(done / total, max(4, min(24, room - len(words) - 2)), "accent")
+        return Text.assemble(" ", bar, (words, "muted"))
     if api.monitor.is_partial:
         return Text(" Reading the workspace…", "muted")
-    state = api.overview
     states = Counter(row.state for row in api.concerns if row.reason != "view-stale")
-    parts = [
-        (counted_line(state.counted, state.seen) if state.seen else "No sessions yet", "muted")
-    ]
-    parts += [(f"{states[s]:,} {s}", "warn") for s in (SKIPPED, DRIFTED, DAMAGED) if states[s]]
-    if state.waiting:
-        parts.append((f"{count(len(state.waiting), 'draft')} waiting", "warn"))
+    parts = [(f"{states[s]:,} {s}", meaning) for s, meaning in _MEANINGS.items() if states[s]]
+    if api.overview.waiting:
+        parts.append((f"{count(len(api.overview.waiting), 'draft')} waiting", ""))
     if api.memory_is_stale:
-        parts.append(("memory index stale", "warn"))
-    elif api.holdings.memory_store:
-        parts.append(("memory index current", "muted"))
-    return Text(" ") + Text(" · ", "muted").join(Text(*part) for part in parts)
+        parts.append(("memory index stale", ""))
+    explained = [f"{term} ({meaning})" if meaning else term for term, meaning in parts]
+    for wording in (explained, [term for term, _ in parts]):
+        said = (Text.assemble((" · ", "muted"), (words, "warn")) for words in wording)
+        line = Text.assemble((f" {COMPLETE}", "muted"), *said)
+        if line.cell_len <= room:
+            break
+    return line
+
+
+def _news(app: Shell, room: int) -> Text:
+    session = app.keeper.session
+    said = [notice.marked for notice in app.notices.showing]
+    unsaved = f"not saved: {session.failure}" if session and session.failure else ""
+    if failure := app.api.monitor.failure or unsaved:
+        said.append((f"✖ {app.safe(failure)}", "bad"))
+    if not said:
+        return Text()
+    is_partial = app.api.monitor.progress or app.api.monitor.is_partial
+    line = Text.assemble((" totals are partial ·" if is_partial else "", "muted"), " ")
+    line += Text("  ").join(Text(*part) for part in said)
+    if line.cell_len > room:
+        more = Text.assemble(" ", (app.key_for("app.messages"), "key"), (" more", "muted"))
+        line.truncate(max(1, room - more.cell_len), overflow="ellipsis")
+        line += more
+        line.stylize(pressing(app.binding_for("app.messages").key))
+    return line
+
+
+def _second_line(app: Shell, width: int) -> Text:
+    """The timer always has its place. Its topic's title gets what the rest leaves."""
+    room = width - _timer(app, 0).cell_len - 1
+    left = _news(app, room) or _state(app, room)
+    left.truncate(max(1, room), overflow="ellipsis")
+    return _spread(left, _timer(app, width - left.cell_len - 1), width)
 
 
 def top_lines(app: Shell, active: str, width: int) -> list[Text]:
-    return [_first_line(app, active, width), _second_line(app)]
+    return [_first_line(app, active, width), _second_line(app, width)]

@@ -23,13 +23,22 @@ class Settings(NamedTuple):
     host_command: tuple[str, ...] = ()
     host_timeout: float = 300
     secrets_strict: bool = False
+    topics_new_per_day: int = 3
 
     def editor_command(self) -> tuple[str, ...]:
         named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
         return self.editor or command_words(named, "$EDITOR")
 
 
-_KEYS = ("theme", "editor", "keys", "host.command", "host.timeout", "secrets.strict")
+_KEYS = (
+    "theme",
+    "editor",
+    "keys",
+    "host.command",
+    "host.timeout",
+    "secrets.strict",
+    "topics.new_per_day",
+)
 
 
 def settings_path() -> Path:
@@ -89,6 +98,8 @@ def _checked(key: str, value: Any) -> Any:
             raise bad_setting(key, "must be a number of seconds above 0")
         case "secrets.strict" if not isinstance(value, bool):
             raise bad_setting(key, "must be true or false")
+        case "topics.new_per_day" if type(value) is not int or value < 0:
+            raise bad_setting(key, "must be a whole number, 0 or more")
         case "keys":
             if not isinstance(value, dict):
                 raise bad_setting(key, "must be a table of binding ids")

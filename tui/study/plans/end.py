@@ -26,7 +26,7 @@ from tui.study.sessions.confirmed import Session
 from tui.study.sessions.drafts import Draft
 from tui.study.sessions.history import derive_id, id_from_start
 from tui.study.sessions.running import RunningSession
-from tui.study.sessions.timing import CLOCK_SKEW, start_key
+from tui.study.sessions.timing import CLAMPED, CLOCK_SKEW, start_key
 from tui.study.snapshot import Study
 from tui.study.topics.topic import note_stem
 from tui.text import duration
@@ -129,7 +129,8 @@ def _record(
     if ending.at_checkpoint and last_checkpoint(drafts) is None:
         raise NothingToDo("there is no checkpoint to end at; end now, or give the minutes")
     span = span_of(study.history, running, drafts, now, ending.at_checkpoint)
-    return _commit(study, session_notes(running, span, drafts, ending), drafts, now)
+    title = study.marker.text("topic_title") if running == study.marked else ""
+    return _commit(study, session_notes(running, span, drafts, ending, title), drafts, now)
 
 
 def _finish(
@@ -159,7 +160,7 @@ def _commit(
     if session.continues:
         summary = f"kept the notes as a 0-minute continuation of {session.continues}"
     steps = [*(Create(note.path, note.data) for note in notes), *_tidy_steps(after, drafts, now)]
-    return Plan(steps, summary, _report(session, drafts))
+    return Plan(steps, summary, recorded(session, drafts))
 
 
 def _tidy_steps(study: Study, drafts: Sequence[Draft], now: Instant) -> list[Step]:
@@ -169,8 +170,8 @@ def _tidy_steps(study: Study, drafts: Sequence[Draft], now: Instant) -> list[Ste
     return steps + [to_trash(draft.file, layout.TRASH, study.trash) for draft in drafts]
 
 
-def _report(session: Session, drafts: Sequence[Draft]) -> Recorded:
-    clamped = "the stored start was clamped; it is kept in original_started_at"
+def recorded(session: Session, drafts: Sequence[Draft]) -> Recorded:
+    clamped = f"{CLAMPED}; the stored start is kept in original_started_at"
     return Recorded(
         session_id=session.id,
         topic_id=session.topic_id,

@@ -100,3 +100,44 @@ class Scored(NamedTuple):
     topic_mastery: float
     assessed_at: str
     status: str = "scored"
+
+
+class Cancelled(NamedTuple):
+    topic_id: str
+    drafts: list[str]  # Now in the trash.
+    status: str = "cancelled"
+
+
+class Moved(NamedTuple):
+    status: str
+    session_id: str
+    path: str  # Where it is now.
+
+
+class AdoptedNote(NamedTuple):
+    path: str
+    topic_id: str
+    title: str
+
+
+class SkippedNote(NamedTuple):
+    path: str
+    reason: str
+
+
+class Adoption(NamedTuple):
+    """The last three fields are set when one note was named."""
+
+    status: str
+    adopted: list[AdoptedNote]
+    skipped: list[SkippedNote]
+    topic_id: str | None = None
+    title: str | None = None
+    path: str | None = None
+
+
+class Imported(NamedTuple):
+    created: list[str]
+    updated: list[str]
+    warnings: list[str]
+    status: str = "imported"

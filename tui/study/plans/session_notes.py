@@ -62,9 +62,9 @@ def span_of(
 
 
 def session_notes(
-    running: RunningSession, span: Span, drafts: Sequence[Draft], ending: Ending
+    running: RunningSession, span: Span, drafts: Sequence[Draft], ending: Ending, title: str = ""
 ) -> list[File]:
-    extra: dict[str, Any] = {}
+    extra: dict[str, Any] = {"topic_title": title} if title else {}
     if span.moved and running.started_at:
         extra["original_started_at"] = running.started_at
     if span.paused >= SECOND:

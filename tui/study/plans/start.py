@@ -48,7 +48,7 @@ def plan_start(
         first_notes = [Create(path, new_draft(path, topic_id, running.started_at, stamp, notes))]
     steps = [
         *index_steps(study, now),
-        *_marker_steps(study, running, now),
+        *_marker_steps(study, vault, running, now),
         *first_notes,
         *hot_steps(study, running, now),
     ]
@@ -96,7 +96,7 @@ def plan_resume(
     steps = [
         step,
         *index_steps(study, now),
-        *_marker_steps(study, running, now),
+        *_marker_steps(study, vault, running, now),
         *hot_steps(study, running, now),
     ]
     report = _report(study, running, now, "resumed")._replace(draft_path=step.path)
@@ -126,11 +126,11 @@ def _paused_on_resume(
     return min(now - start, checkpoint.paused + max(0, gap))
 
 
-def _marker_steps(study: Study, running: RunningSession, now: Instant) -> list[Step]:
+def _marker_steps(study: Study, vault: Vault, running: RunningSession, now: Instant) -> list[Step]:
     marker = study.marker
     if study.marked == running:
         return []
-    data = render_marker(running, now)
+    data = render_marker(running, now, vault.titles.get(running.topic_id, ""))
     if marker.file.exists and marker.note is None:  # Damaged, and not ours to overwrite.
         return [to_trash(marker.file, layout.TRASH, study.trash), Create(layout.MARKER, data)]
     return put(marker.file, data)

@@ -12,19 +12,27 @@ from tui.files.steps import Create, Plan, Step, put
 from tui.markdown.body import headings
 from tui.markdown.damage import UNMERGED, conflict_in
 from tui.markdown.editing import encode, render_note, with_fields, with_frontmatter
-from tui.markdown.frontmatter import Note, decode, read_note
+from tui.markdown.frontmatter import Note, decode, parse_note, read_note
 from tui.notes.paths import is_note_path
 from tui.study import layout
 from tui.study.plans.results import Reviewed, Scored, TopicNote
 from tui.study.topics.scheduling import mastery, schedule
-from tui.study.topics.topic import DIFFICULTIES, SCORES, Vault, note_stem, same_title, topic_from
+from tui.study.topics.topic import (
+    DIFFICULTIES,
+    FORMER_KEYS,
+    SCORES,
+    Vault,
+    note_stem,
+    same_title,
+    topic_from,
+)
 from tui.text import folded, numbered, one_line
 
 MAX_TITLE = 200
 _NAME_BYTES = 120
 
 
-def _adoption(title: str, now: Instant, nonce: str) -> dict[str, Any]:
+def adoption(title: str, now: Instant, nonce: str) -> dict[str, Any]:
     return {
         "palee_id": f"T-{utc(now):%Y%m%d-%H%M%S}-{digest(nonce)[:8]}",
         **layout.SCHEMA,
@@ -50,6 +58,26 @@ def _topic_plan(
     return Plan(steps, f'"{title}" {verb} {path}', report)
 
 
+def checked_title(title: str) -> str:
+    if not 0 < len(one_line(title)) <= MAX_TITLE:
+        raise Refused(f"a topic needs a title of 1 to {MAX_TITLE} characters")
+    return one_line(title)
+
+
+def checked_difficulty(difficulty: str) -> str:
+    if difficulty not in DIFFICULTIES:
+        raise Refused(f"the difficulty is one of {', '.join(DIFFICULTIES)}")
+    return difficulty
+
+
+def with_keys_renamed(note: Note, names: Mapping[str, str]) -> Note:
+    source = note.source
+    for key in reversed([key for key in note.places if key in names]):
+        at = note.block_start + note.places[key].key
+        source = source[:at] + source[at:].replace(key, names[key], 1)
+    return parse_note(note.path, source)
+
+
 def plan_add(
     vault: Vault,
     neighbours: Iterable[str],
@@ -60,11 +88,7 @@ def plan_add(
     depends_on: Sequence[str],
 ) -> Plan[TopicNote]:
     """`neighbours` are the paths in the folder for new topics."""
-    title = one_line(title)
-    if not title or len(title) > MAX_TITLE:
-        raise Refused(f"a topic needs a title of 1 to {MAX_TITLE} characters")
-    if difficulty not in DIFFICULTIES:
-        raise Refused(f"the difficulty is one of {', '.join(DIFFICULTIES)}")
+    title, difficulty = checked_title(title), checked_difficulty(difficulty)
     for topic in vault.topics:
         if same_title(topic.title, title):
             return _topic_plan([], "exists", topic.id, topic.title, topic.path)
@@ -77,27 +101,46 @@ def plan_add(
     paths = (f"{layout.NEW_TOPICS}/{name}.md" for name in numbered(stem or "Topic", " "))
     taken = {folded(path) for path in neighbours}
     path = next(path for path in paths if folded(path) not in taken)
-    fields = _adoption(title, now, nonce)
+    fields = adoption(title, now, nonce)
     fields.update(difficulty=difficulty, depends_on=depends_on)
     step = Create(path, encode(path, render_note(fields, f"# {title}\n")))
     return _topic_plan([step], "added", fields["palee_id"], title, path)
 
 
-def plan_adopt(file: File, now: Instant, nonce: str) -> Plan[TopicNote]:
+def adoptable_note(file: File) -> Note:
+    """With frontmatter and, if it was dropped, with the id that it had."""
     if not is_note_path(file.path):
         raise Refused(f"{file.path} is hidden, or another program's backup; adopt the note itself")
     if conflict := conflict_in(file):
         raise Refused(f"{file.path}: line {conflict}: {UNMERGED}")
     note = with_frontmatter(file.path, decode(file))
+    if "palee_id" in note.fields:
+        return note
+    return with_keys_renamed(note, {former: key for key, former in FORMER_KEYS.items()})
+
+
+def plan_adopt(
+    file: File, now: Instant, nonce: str, difficulty: str = "", needs: Sequence[str] = ()
+) -> Plan[TopicNote]:
+    note = adoptable_note(file)
     if note.text("palee_id"):
         topic = topic_from(note)
-        return _topic_plan([], "exists", topic.id, topic.title, topic.path)
+        steps = edit_steps(file, note, {})
+        return _topic_plan(
+            steps, "adopted" if steps else "exists", topic.id, topic.title, file.path
+        )
     title = _title_of(note)
-    fields = _adoption(title, now, nonce)
+    fields = adoption(title, now, nonce)
     added = {k: v for k, v in fields.items() if k not in note.fields or k.startswith("palee_")}
     if not note.text("title") and not isinstance(note.fields.get("title"), list | dict):
         added["title"] = title
-    return _topic_plan(_edit(file, note, added), "adopted", fields["palee_id"], title, file.path)
+    if difficulty:
+        added["difficulty"] = difficulty
+    if needs:
+        added["depends_on"] = list(dict.fromkeys([*topic_from(note).depends_on, *needs]))
+    return _topic_plan(
+        edit_steps(file, note, added), "adopted", fields["palee_id"], title, file.path
+    )
 
 
 def _title_of(note: Note) -> str:
@@ -118,7 +161,7 @@ def plan_review(file: File, now: Instant, grade: int) -> Plan[Reviewed]:
     mastered = changes.get("topic_mastery", topic.mastery)
     report = Reviewed(topic.id, topic.title, mastered, warnings, *planned)
     summary = f'"{topic.title}" graded {grade}; next review on {planned.due_at}'
-    return Plan(_edit(file, note, changes), summary, report)
+    return Plan(edit_steps(file, note, changes), summary, report)
 
 
 def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan[Scored]:
@@ -137,8 +180,8 @@ def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan[S
         [topic.id, *merged_scores, changes["topic_mastery"], changes["assessed_at"], "scored"]
     )
     summary = f'mastery of "{topic.title}" is now {changes["topic_mastery"]:.0%}'
-    return Plan(_edit(file, note, changes), summary, report)
+    return Plan(edit_steps(file, note, changes), summary, report)
 
 
-def _edit(file: File, note: Note, changes: Mapping[str, Any]) -> list[Step]:
+def edit_steps(file: File, note: Note, changes: Mapping[str, Any]) -> list[Step]:
     return put(file, encode(file.path, with_fields(note, changes).source))

@@ -46,6 +46,11 @@ class Session(NamedTuple):
     gist: str
     offset: int | None  # Minutes east of UTC where it was studied, if that is known.
     by_palee: bool
+    topic_title: str = ""  # As it was then.
+
+    def titled(self, looked_up: str) -> str:
+        """The title that its topic's id was looked up to or, if no note has the id, its own."""
+        return self.topic_title or looked_up if looked_up == self.topic_id else looked_up
 
     @property
     def path(self) -> str:
@@ -133,6 +138,7 @@ def _session(stem: str, declared: str, note: Note) -> Session:
         gist=shorten(first_line(own_words(body)), _GIST_LENGTH),
         offset=_offset(note.text("utc_offset"), started_at),
         by_palee="from_drafts" not in fields,
+        topic_title=one_line(note.text("topic_title")),
     )
 
 

@@ -43,13 +43,14 @@ class Records(Protocol):
 class History:
     records: Records
     planned: tuple[Session, ...] = ()  # Notes that a plan will have written by then.
+    removed: str = ""  # The id of one that it will have taken away.
 
     def _with_planned(
         self, recorded: list[Session], belongs: Callable[[Session], bool] = lambda session: True
     ) -> tuple[Session, ...]:
-        if not self.planned:
+        if not (self.planned or self.removed):
             return tuple(recorded)
-        replaced = {session.id for session in self.planned}
+        replaced = {self.removed, *(session.id for session in self.planned)}
         kept = (session for session in recorded if session.id not in replaced)
         return newest_first([*kept, *filter(belongs, self.planned)])
 
@@ -72,7 +73,7 @@ class History:
 
     @cached_property
     def latest(self) -> Session | None:
-        return next(iter(self._with_planned(self.records.newest(1 + len(self.planned)))), None)
+        return next(iter(self._with_planned(self.records.newest(2 + len(self.planned)))), None)
 
     @cached_property
     def last_ended(self) -> Session | None:
@@ -81,10 +82,10 @@ class History:
     @cached_property
     def listing(self) -> list[Listed]:
         listed = self.records.listing()
-        if not self.planned:
+        if not (self.planned or self.removed):
             return listed
         planned = {s.id: (s.start or 0, s.id, index_line(s)) for s in self.planned}
-        kept = (entry for entry in listed if entry[1] not in planned)
+        kept = (entry for entry in listed if entry[1] not in planned and entry[1] != self.removed)
         return sorted([*planned.values(), *kept], reverse=True)
 
     def get(self, session_id: str) -> Session | None:

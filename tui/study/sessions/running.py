@@ -60,12 +60,13 @@ def hot_session(hot: View, history: History) -> RunningSession | None:
     return RunningSession(history.usable_id(wanted), topic_id, started_at)
 
 
-def render_marker(running: RunningSession, now: Instant) -> bytes:
+def render_marker(running: RunningSession, now: Instant, title: str) -> bytes:
     fields = {
         **SCHEMA,
         "session_id": running.id,
         "topic_id": running.topic_id,
         "started_at": running.started_at,
         "updated_at": local_day(now).isoformat(),
+        "topic_title": title,
     }
     return encode(MARKER, render_note(fields, "# Active Session\n"))

@@ -7,6 +7,10 @@ from tui.errors import Refused
 
 MAX_MINUTES = 1440
 CLOCK_SKEW = 60 * SECOND
+CLAMPED = (
+    "clamped means that the timer ran for over 24 hours, or that its start is unusable, "
+    "so the real time is not known"
+)
 
 StartKey = Instant | str  # A stored start: its instant, or its text when it cannot be read.
 
@@ -32,6 +36,14 @@ def checked_minutes(minutes: int) -> int:
     if not 0 <= minutes <= MAX_MINUTES:
         raise Refused(f"minutes must be from 0 to {MAX_MINUTES}")
     return minutes
+
+
+def checked_past(start: Instant, end: Instant, now: Instant) -> None:
+    if end > now + CLOCK_SKEW:
+        event = "begin" if start > now else "end"
+        raise Refused(
+            f'it would {event} in the future; give an earlier start, as in "yesterday 9:30"'
+        )
 
 
 class Span(NamedTuple):

@@ -1,12 +1,14 @@
 """What to study next. The Desk, `next` and `stats` all use this one definition."""
 
+from collections import Counter
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from tui.clock import parse_day
 from tui.study.topics.prerequisites import quarantined
 from tui.study.topics.topic import DIFFICULTIES, Topic, Vault
-from tui.text import count
+from tui.text import count, natural
 
 DUE, READY, BLOCKED, LATER = STATES = ("due", "ready", "blocked", "later")
 
@@ -17,6 +19,10 @@ class Item(NamedTuple):
     reason: str
     due: date | None  # When its review comes up. None if it is blocked or has none.
 
+    @property
+    def is_new(self) -> bool:
+        return self.state == READY and self.due is None
+
 
 def _due_in_words(due: date, today: date) -> str:
     days = (due - today).days
@@ -26,8 +32,8 @@ def _due_in_words(due: date, today: date) -> str:
 
 
 def _item(vault: Vault, topic: Topic, today: date, stuck: set[str]) -> Item:
-    if topic.archived:
-        return Item(LATER, topic, "archived", None)
+    if topic.archived or topic.paused:
+        return Item(LATER, topic, "archived" if topic.archived else "paused", None)
     unmet = [
         vault.title(key) if key in vault.by_id else f"{key} (missing)"
         for key in topic.depends_on
@@ -51,10 +57,43 @@ def _rank(item: Item) -> tuple[object, ...]:
     by_date = (parse_day(topic.due_at) or date.min) if item.state == DUE else date.min
     if item.state == LATER:
         by_date = item.due or date.max
-    return STATES.index(item.state), by_date, DIFFICULTIES.index(topic.difficulty), topic.id
+    if topic.course:
+        return STATES.index(item.state), by_date, 1, natural(topic.course), natural(topic.path)
+    level = DIFFICULTIES.index(topic.difficulty)
+    return STATES.index(item.state), by_date, 0, level, natural(topic.path)
 
 
 def agenda(vault: Vault, today: date) -> list[Item]:
-    """Every topic once: due reviews, oldest first; then ready ones, easiest first; the rest."""
+    """Every topic once: due reviews, oldest first; then ready ones; the rest.
+
+    A course is in file order. Loose topics come before the courses, easiest first.
+    """
     stuck = quarantined(vault)
     return sorted((_item(vault, t, today, stuck) for t in vault.by_id.values()), key=_rank)
+
+
+def todays_new(items: Sequence[Item], begun_today: Collection[str], limit: int) -> set[str]:
+    """The new topics to offer: those begun today, and the next of each course in turn."""
+    new = [item.topic for item in items if item.is_new]
+    taken = Counter(item.topic.course for item in items if item.topic.id in begun_today)
+    turns = []
+    for position, topic in enumerate(new):
+        if topic.id not in begun_today:
+            turns.append((taken[topic.course], position, topic.id))
+            taken[topic.course] += 1
+    offered = sorted(turns)[: max(0, limit - len(begun_today))]
+    return {topic.id for topic in new if topic.id in begun_today} | {key for *_, key in offered}
+
+
+def is_for_today(item: Item, few: Collection[str]) -> bool:
+    return item.topic.id in few if item.is_new else item.state in (DUE, READY)
+
+
+def by_course(items: Sequence[Item]) -> dict[str, list[Item]]:
+    """The course with the most pressing item first. Loose topics are under the empty name."""
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        groups.setdefault(item.topic.course, []).append(item)
+    for course in filter(None, groups):
+        groups[course].sort(key=lambda item: (item.state != DUE, natural(item.topic.path)))
+    return groups

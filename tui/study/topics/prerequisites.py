@@ -38,14 +38,32 @@ def quarantined(vault: Vault) -> set[str]:
     return _peel(_edges(vault))
 
 
-def on_cycles(vault: Vault) -> set[str]:
-    """Topics on a cycle, or on the way from one cycle to another."""
-    edges, stuck = _edges(vault), quarantined(vault)
+def circular(edges: dict[str, set[str]]) -> set[str]:
+    """Nodes on a cycle, or on the way from one cycle to another."""
+    stuck = _peel(edges)
     backwards: dict[str, set[str]] = {node: set() for node in stuck}
     for node in stuck:
         for target in edges[node] & stuck:
             backwards[target].add(node)
     return _peel(backwards)
+
+
+def on_cycles(vault: Vault) -> set[str]:
+    return circular(_edges(vault))
+
+
+def dependants(vault: Vault, topic_id: str) -> set[str]:
+    """The topics that need this one, directly or through others."""
+    needed_by: dict[str, set[str]] = {}
+    for key, targets in _edges(vault).items():
+        for target in targets:
+            needed_by.setdefault(target, set()).add(key)
+    found, pending = set[str](), [topic_id]
+    while pending:
+        fresh = needed_by.get(pending.pop(), set()) - found
+        found |= fresh
+        pending += fresh
+    return found
 
 
 def tree(vault: Vault, root: Topic) -> Iterator[Branch]:
@@ -54,7 +72,7 @@ def tree(vault: Vault, root: Topic) -> Iterator[Branch]:
         return [(key, stem, n == last) for n, key in enumerate(topic.depends_on)][::-1]
 
     seen = {root.id}
-    pending = children(root, "")
+    pending = children(vault.resolved(root), "")
     while pending:
         topic_id, stem, is_last = pending.pop()
         topic = vault.by_id.get(topic_id)

@@ -1,9 +1,11 @@
 """Topic notes: any visible Markdown file with a `palee_id`."""
 
+import re
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tui.clock import round_half_up
 from tui.errors import NothingToDo, Refused
@@ -11,12 +13,19 @@ from tui.files.disk import File
 from tui.markdown.damage import conflict_in
 from tui.markdown.frontmatter import Note, NoteError, has_frontmatter, read_note
 from tui.markdown.yaml_core import as_text
+from tui.notes.links import name_key, resolve
+from tui.study.layout import NEW_TOPICS
 from tui.text import folded, one_line
 
 DIFFICULTIES = ("beginner", "intermediate", "advanced")
 SCORES = ("conceptual", "practical", "debug", "feynman")
 MASTERED = 0.7
 MIN_EASE = 1.3
+TOPIC_ID = re.compile(r"\w[\w.-]*")  # PALEE 0.2's roadmaps give ids such as R-one and T-Two_x.
+# A dropped topic's note keeps its id under another name, for its sessions and for its return.
+FORMER_KEYS = {"palee_id": "former_palee_id", "palee_schema": "former_palee_schema"}
+
+_WIKILINK = re.compile(r"\[\[([^|#]*).*\]\]")
 
 
 class Topic(NamedTuple):
@@ -35,6 +44,15 @@ class Topic(NamedTuple):
     lapses: int
     due_at: str
     conflict: int = 0  # The line of a merge conflict below its frontmatter.
+    paused: bool = False
+    dropped: bool = False  # Only its title still counts.
+    reviewed_at: str = ""
+
+    @property
+    def course(self) -> str:
+        """Its folder, unless that is only where loose topics land."""
+        folder = self.path.rpartition("/")[0]
+        return "" if folder == NEW_TOPICS else folder
 
     @property
     def mastered(self) -> bool:
@@ -64,7 +82,10 @@ def read_topic(path: str, file: File) -> Topic | OtherNote:
             return OtherNote(path, True, error.detail, error.line, conflict)
         return OtherNote(path)
     if not note.text("palee_id"):
-        return OtherNote(path, True)
+        former = one_line(note.text(FORMER_KEYS["palee_id"]))
+        return (
+            topic_from(note)._replace(id=former, dropped=True) if former else OtherNote(path, True)
+        )
     return topic_from(note)._replace(conflict=conflict) if conflict else topic_from(note)
 
 
@@ -77,11 +98,23 @@ def _score(note: Note, key: str) -> float:
     return round_half_up(min(1.0, max(0.0, note.number(key, 0))), 4)
 
 
+def _reference(item: Any) -> str:
+    """YAML reads a wikilink that has no quotes as a list in a list."""
+    if not isinstance(item, list):
+        return as_text(item)
+    while len(item) == 1 and isinstance(item[0], list):
+        item = item[0]
+    return f"[[{', '.join(map(as_text, item))}]]"
+
+
 def _dependencies(note: Note) -> tuple[str, ...]:
     found: list[str] = []
     for key in ("depends_on", "dependencies"):
         value = note.fields.get(key)
-        found += map(as_text, value) if isinstance(value, list) else as_text(value).split(",")
+        if isinstance(value, list):
+            found += map(_reference, value)
+        else:
+            found += re.findall(r"(?:\[\[[^\[\]]*\]\]|[^,])+", as_text(value))
     return tuple(dict.fromkeys(filter(None, map(str.strip, found))))
 
 
@@ -113,14 +146,67 @@ def topic_from(note: Note) -> Topic:
         repetition=max(0, int(note.number("repetition", 0))),
         lapses=max(0, int(note.number("lapses", 0))),
         due_at=note.text("due_at"),
+        paused=note.text("status").lower() == "paused",
+        reviewed_at=note.text("last_reviewed_at"),
     )
 
 
 @dataclass(frozen=True, eq=False)
 class Vault:
-    topics: tuple[Topic, ...]  # In path order.
+    notes: tuple[Topic, ...]  # In path order, as each file has it. Dropped topics too.
     others: tuple[OtherNote, ...]  # Only those that are, or may be, damaged topics.
     faults: tuple[tuple[str, str], ...]
+
+    @cached_property
+    def topics(self) -> tuple[Topic, ...]:
+        return tuple(self.resolved(topic) for topic in self.notes if not topic.dropped)
+
+    @cached_property
+    def dropped(self) -> tuple[Topic, ...]:
+        return tuple(topic for topic in self.notes if topic.dropped)
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """By id, for every topic that a session can name."""
+        return {topic.id: topic.title for topic in (*self.dropped, *self.by_id.values())}
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {topic.path: topic.id for topic in self.notes if not topic.dropped}
+
+    @cached_property
+    def _known_ids(self) -> set[str]:
+        return set(self._ids.values())
+
+    @cached_property
+    def _called(self) -> dict[str, list[Topic]]:
+        """Topics by their titles and their files' names."""
+        called = defaultdict(list)
+        for topic in self.notes:
+            for name in () if topic.dropped else {folded(topic.title), name_key(topic.path)}:
+                called[name].append(topic)
+        return called
+
+    def resolved(self, topic: Topic) -> Topic:
+        """With ids for the prerequisites that are given as titles or wikilinks."""
+        if self._known_ids.issuperset(topic.depends_on):
+            return topic
+        ids = (self._id_of(named, topic) for named in topic.depends_on)
+        return topic._replace(depends_on=tuple(dict.fromkeys(ids)))
+
+    def _id_of(self, named: str, source: Topic) -> str:
+        """A title that several topics have means the one in the same folder, or else none."""
+        link = _WIKILINK.fullmatch(named)
+        name = one_line(link[1] if link else named)
+        if name in self._known_ids or not name:
+            return name or named
+        paths = [topic.path for topic in self._called.get(name_key(name), ())]
+        path = resolve(name, source.path, paths, markdown=False)
+        titled = [t for t in self._called.get(folded(name), ()) if folded(t.title) == folded(name)]
+        titled = [topic for topic in titled if topic.course == source.course] or titled
+        if path and (link or not titled):
+            return self._ids[path]
+        return titled[0].id if len(titled) == 1 else named
 
     @cached_property
     def by_id(self) -> dict[str, Topic]:
@@ -128,19 +214,20 @@ class Vault:
         return {t.id: t for t in sorted(self.topics, key=lambda t: len(t.path), reverse=True)}
 
     def title(self, topic_id: str) -> str:
-        topic = self.by_id.get(topic_id)
-        return topic.title if topic else topic_id or "(no topic)"
+        return self.titles.get(topic_id) or topic_id or "(no topic)"
 
-    def find(self, query: str) -> Topic:
+    def find(self, query: str, dropped_too: bool = False) -> Topic:
         """By id, then whole title, then part of an id or title, then path."""
         query = query.strip()
         if query in self.by_id:
             return self.by_id[query]
+        gone = list(self.dropped) if dropped_too else []
         wanted, topics = folded(query), sorted(self.by_id.values())
         matches = (
             [t for t in topics if same_title(t.title, query)]
             or [t for t in topics if folded(t.title) == wanted]
-            or [t for t in topics if query and (query in t.id or wanted in folded(t.title))]
+            or [t for t in gone if query in (t.id, t.path) or folded(t.title) == wanted][:1]
+            or [t for t in topics + gone if query and (query in t.id or wanted in folded(t.title))]
             or [t for t in self.topics if wanted in (folded(t.path), folded(note_stem(t.path)))]
         )
         if len(matches) == 1:

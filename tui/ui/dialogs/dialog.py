@@ -47,6 +47,10 @@ class Dialog(InShell, ModalScreen[Answer]):
         if self.app.screen is self:  # A key pressed twice must not close the screen below.
             self.dismiss(answer)
 
+    def complain(self, problem: str) -> None:
+        self._problem.update(Content(self.shell.safe(problem)))
+        self._problem.display = bool(problem)
+
     def action_cancel(self) -> None:
         self.close()
 
@@ -59,8 +63,7 @@ class Dialog(InShell, ModalScreen[Answer]):
         except Exception as error:
             if not self.is_attached:
                 raise
-            self._problem.update(Content(self.shell.safe(cause(error))))
-            self._problem.display = True
+            self.complain(cause(error))
         else:
             if answer is not None:
                 self.close(answer)

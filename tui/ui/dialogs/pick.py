@@ -1,6 +1,6 @@
-"""One of many, found by typing."""
+"""One of many, or several, found by typing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from textual import events, on
@@ -9,7 +9,8 @@ from textual.widgets import Input
 
 from tui.text import folded, one_line
 from tui.ui.dialogs.choose import ACCEPT
-from tui.ui.dialogs.dialog import Dialog
+from tui.ui.dialogs.dialog import Answer, Dialog
+from tui.ui.keys import bind
 from tui.ui.widgets.table import STEPS, Column, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
 
@@ -18,6 +19,8 @@ class Candidate(NamedTuple):
     value: str  # Empty for a name that was typed, and is not yet anything's.
     label: str
     detail: str = ""
+    words: str = ""  # Others that find it.
+    is_spare: bool = False  # Unless its whole label is typed, a new name comes before it.
 
 
 _COLUMNS: list[Column[Candidate]] = [
@@ -26,15 +29,17 @@ _COLUMNS: list[Column[Candidate]] = [
 ]
 
 
-class Pick(SteersTable, Dialog[Candidate]):
-    BINDINGS = [ACCEPT, *STEPS]
+class _Narrowed(SteersTable, Dialog[Answer]):
+    BINDINGS = [*STEPS]
 
     def __init__(
         self, title: str, candidates: Sequence[Candidate], new: str = "", size: str = ""
     ) -> None:
         """With `new`, which describes it, the typed name is offered too."""
         super().__init__(title, size)
-        self._candidates, self._new = candidates, new
+        self._new = new
+        self._columns = _COLUMNS
+        self._folded = [(folded(c.label), folded(f"{c.label} {c.words}"), c) for c in candidates]
         self._narrowed_to: str | None = None
         self._box = LineBox(placeholder="Type a name" if new else "Type to narrow the list")
         self.table: RowTable[Candidate] = RowTable(one_click=True)
@@ -59,11 +64,19 @@ class Pick(SteersTable, Dialog[Candidate]):
             return
         self._narrowed_to = typed
         wanted = folded(typed)
-        rows = [c for c in self._candidates if all(w in folded(c.label) for w in wanted.split())]
-        rows.sort(key=lambda row: folded(row.label) != wanted)
-        if self._new and typed and not (rows and folded(rows[0].label) == wanted):
-            rows.append(Candidate("", typed, self._new))
-        self.table.show(_COLUMNS, rows, lambda row: row, keep_cursor=False)
+        found = self._folded
+        for word in wanted.split():
+            found = [entry for entry in found if word in entry[1]]
+        rows = [row for label, _, row in found if label == wanted]
+        new = [Candidate("", typed, self._new)] if self._new and typed and not rows else []
+        by_label = sorted(found, key=lambda entry: wanted not in entry[0])
+        others = [row for label, _, row in by_label if label != wanted]
+        rows += [*(r for r in others if not r.is_spare), *new, *(r for r in others if r.is_spare)]
+        self.table.show(self._columns, rows, lambda row: row, keep_cursor=False)
+
+
+class Pick(_Narrowed[Candidate]):
+    BINDINGS = [ACCEPT]
 
     def offer_also(self, more: Iterable[Candidate]) -> None:
         """Add rows below the matches, until the next letter is typed."""
@@ -75,3 +88,46 @@ class Pick(SteersTable, Dialog[Candidate]):
         self._narrow()  # Enter can arrive before the news of the last letter.
         if self.table.current:
             self.close(self.table.current)
+
+
+class Tick(_Narrowed[list[str]]):
+    """Gives the values that are ticked."""
+
+    BINDINGS = [
+        bind("dialog.tick", "enter", "Tick", "Tick a row, or take its tick away"),
+        bind("dialog.done", "ctrl+s", "Done", "Go on with the ticked rows"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        candidates: Sequence[Candidate],
+        ticked: Iterable[str] = (),
+        refused: Mapping[str, str] | None = None,
+    ) -> None:
+        """`refused` says why some values cannot be ticked."""
+        super().__init__(title, candidates)
+        self._ticked, self._refused = dict.fromkeys(ticked), refused or {}
+        box: Column[Candidate] = Column(
+            "", lambda row: ("[x]", "good") if row.value in self._ticked else ("[ ]", "muted"), 3
+        )
+        self._columns = [box, *_COLUMNS]
+
+    def on_click(self, event: events.Click) -> None:
+        event.prevent_default()  # A click outside the frame would lose the ticks.
+
+    @on(RowTable.Chosen)
+    def action_tick(self) -> None:
+        self._narrow()
+        if (row := self.table.current) is None:
+            return
+        self.complain(self._refused.get(row.value, ""))
+        if row.value in self._ticked:
+            del self._ticked[row.value]
+        elif row.value not in self._refused:
+            self._ticked[row.value] = None
+        self._box.select_all()  # So that the next name is typed over this one.
+        self.table.redraw()
+
+    def action_done(self) -> None:
+        self.close(list(self._ticked))

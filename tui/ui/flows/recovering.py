@@ -24,7 +24,13 @@ async def recover(draft: DraftStatus) -> None:
         Way("d", "Discard", "discard", "can be undone"),
         Way("i", "Ignore", "", "it stays as it is"),
     ]
-    answer = await ask(Choose("Recover a draft", previews.of_path(draft.file), ways))
+    answer = await ask(
+        Choose(
+            "Recover a draft",
+            [*studying.clamp_explained(choices), *previews.of_path(draft.file)],
+            ways,
+        )
+    )
     if answer == "minutes":
         answer = await studying.ask_minutes(choices[0])
     if isinstance(answer, Ending):
@@ -47,7 +53,7 @@ async def _save(draft: DraftStatus, ending: Ending) -> None:
 
 async def discard(draft: DraftStatus) -> None:
     app = shell()
-    await act(sessions.discard(draft.draft_id), f"Press {app.key_for('sessions.restore')} to undo")
+    await act(sessions.discard(draft.draft_id), app.how_to_restore)
     app.discarded.append(f"{draft.draft_id}.md")
 
 

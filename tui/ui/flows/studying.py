@@ -7,14 +7,14 @@ from rich.text import Text
 
 from tui.api import sessions
 from tui.api.door import Done
-from tui.api.sessions import Choice, Ended, Ending, checked_minutes
+from tui.api.sessions import CLAMPED, Choice, Ended, Ending, checked_minutes, typed_minutes
 from tui.clock import parse_instant
 from tui.errors import NothingToDo
 from tui.text import duration
 from tui.ui import previews
 from tui.ui.blocks import Blocks, words
-from tui.ui.dialogs.choose import Choose, Option
-from tui.ui.dialogs.form import Field, Form, whole_number
+from tui.ui.dialogs.choose import Choose, Option, confirm
+from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.flows.topics import grade, pick_topic, topic_id_of
 from tui.ui.shell import act, ask, shell
@@ -69,6 +69,27 @@ async def end(offer_grade: bool = True) -> None:
         await act(sessions.end())
 
 
+async def cancel() -> None:
+    from tui.api import taking_back
+
+    app = shell()
+    await app.keeper.settled()
+    if not (app.keeper.session or app.api.overview.running):
+        raise NothingToDo("no session is running")
+    said = words("No time is recorded. Its notes go to the trash, and can be restored.")
+    if await ask(confirm("Cancel this session?", [said], "Cancel the session", "Keep it")):
+        done = await (
+            app.keeper.cancel() if app.keeper.session else app.api.apply(taking_back.cancel())
+        )
+        app.discarded += [f"{draft}.md" for draft in done.result.drafts]
+        app.tell(f"Session cancelled. {app.how_to_restore if done.result.drafts else ''}")
+
+
+def clamp_explained(choices: list[Choice]) -> Blocks:
+    is_needed = any(choice.is_clamped for choice in choices)
+    return [words(f"Below, {CLAMPED}.", "muted")] if is_needed else []
+
+
 async def _after_ending(done: Done[Ended], offer_grade: bool = True) -> None:
     app = shell()
     for warning in done.warnings:
@@ -97,7 +118,7 @@ def ways_to_end(choices: list[Choice], verb: str = "") -> list[Way]:
 
 async def ask_minutes(likeliest: Choice) -> Ending | None:
     async def submit(typed: str) -> Ending:
-        minutes = checked_minutes(whole_number(typed, "the minutes"))
+        minutes = checked_minutes(typed_minutes(typed))
         return Ending("", likeliest.at_checkpoint, minutes)
 
     field = Field("Minutes", str(likeliest.minutes))
@@ -122,13 +143,21 @@ async def take_up() -> None:
     ways = [Way("r", "Resume", "resume", f"leaves out {gap}" if state.idle_minutes else "")]
     if state.idle_minutes and not state.was_paused:
         ways.append(Way("k", "Resume: I was studying", "keep", f"counts {gap}"))
-    ways += [*ways_to_end(choices), Way("i", "Ignore", "", "it stays as it is")]
+    ways += [
+        *ways_to_end(choices),
+        Way("x", "Cancel it…", "cancel", "records nothing"),
+        Way("i", "Ignore", "", "it stays as it is"),
+    ]
     begun = Text(f"Begun {previews.when(parse_instant(running.started_at))}. It has no notes yet.")
     blocks: Blocks = previews.of_path(state.own_drafts[-1].file) if state.own_drafts else [begun]
-    answer = await ask(Choose(f"{running.topic} was left running", blocks, ways))
+    answer = await ask(
+        Choose(f"{running.topic} was left running", [*clamp_explained(choices), *blocks], ways)
+    )
     if answer == "minutes":
         answer = await ask_minutes(choices[0])
     if isinstance(answer, Ending):
         await _after_ending(await api.apply(sessions.end(running.topic_id, answer)))
+    elif answer == "cancel":
+        await cancel()
     elif answer:
         await resume(running.topic, keep_gap=answer == "keep")

@@ -1,7 +1,7 @@
 """Choosing, adopting, grading and scoring topics."""
 
+from collections.abc import Iterable
 from datetime import date
-from pathlib import PurePath
 
 from tui.api import topics
 from tui.api.topics import GRADES, MASTERED, SCORES, Scored, Topic, schedule
@@ -12,7 +12,7 @@ from tui.ui.blocks import words
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.pick import Candidate, Pick
-from tui.ui.shell import act, ask, read, shell
+from tui.ui.shell import act, ask, shell
 
 _SCORE_HINTS = (
     "You can say why it is true",
@@ -22,26 +22,39 @@ _SCORE_HINTS = (
 )
 
 
+def candidates(known: Iterable[Topic]) -> list[Candidate]:
+    return [Candidate(t.id, t.title, t.course or t.difficulty, t.course) for t in known]
+
+
+def note_candidate(path: str) -> Candidate:
+    name = path.rpartition("/")[2][: -len(".md")]
+    return Candidate(path, name, path, path[: -len(".md")], is_spare=True)
+
+
 async def pick_topic(title: str) -> Candidate | None:
-    known = sorted(shell().api.topics.values(), key=lambda topic: topic.title.lower())
-    candidates = [Candidate(topic.id, topic.title, topic.difficulty) for topic in known]
-    return await ask(Pick(title, candidates, "a new topic"))
+    """A topic, a note that will become one, or a new name."""
+    api = shell().api
+    notes = map(note_candidate, await api.fetch(topics.adoptable()))
+    return await ask(Pick(title, [*candidates(api.topics.values()), *notes], "a new topic"))
 
 
 async def topic_id_of(picked: Candidate) -> str:
-    """A topic that was only typed is added first."""
-    if picked.value:
+    """A note is adopted first, and a topic that was only typed is added."""
+    if picked.value and not picked.is_spare:
         return picked.value
-    return (await act(topics.add(picked.label), None)).topic_id
+    making = topics.adopt(picked.value) if picked.value else topics.add(picked.label)
+    return (await act(making, None)).topic_id
 
 
-async def adopt() -> None:
-    notes = [Candidate(path, PurePath(path).stem, path) for path in read(topics.adoptable())]
-    if not notes:
-        raise NothingToDo("every Markdown note in this folder is a topic already")
-    if picked := await ask(Pick("Make a note a topic", notes)):
-        await act(topics.adopt(picked.value))
-        await shell().go_to(picked.value)
+async def which_topic(question: str) -> Topic | None:
+    """The one under the cursor or, with none there, the one that is picked."""
+    known, path = shell().api.topics, shell().under_cursor
+    if here := next((topic for topic in known.values() if topic.path == path), None):
+        return here
+    if not known:
+        raise NothingToDo("there are no topics yet")
+    picked = await ask(Pick(question, candidates(known.values())))
+    return known[picked.value] if picked else None
 
 
 def _next_review(topic: Topic, mark: int, today: date) -> str:

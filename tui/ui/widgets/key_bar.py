@@ -6,7 +6,14 @@ from textual.binding import Binding
 from tui.ui.widgets.line import Lines, pressing
 
 _ALWAYS = ("app.help", "app.quit", "dialog.cancel")
-_FIRST = ("app.end_session", "app.pause", "app.unpause", "sitting.keep_gap")
+_FIRST = (
+    "app.end_session",
+    "app.pause",
+    "app.unpause",
+    "sitting.keep_gap",
+    "sitting.quote",
+    "sitting.zoom",
+)
 _LAST = ("file.edit", "list.order", "app.search")
 
 

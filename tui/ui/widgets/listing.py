@@ -131,6 +131,7 @@ class Listing(InShell, SteersTable, Vertical, Generic[Row]):
         elif order.group:
             groups = [(name, list(members)) for name, members in groupby(rows, order.group)]
             shown = [row for name, group in groups for row in _headed(name, group)]
+            shown = shown[1:] if groups and not groups[0][0] else shown  # No gap above the first.
         self.table.empty = "No row matches the filter." if self.box.value else sheet.empty
         self.table.show(sheet.columns, shown, sheet.key, keep_cursor)
         tally = tally if self.box.value else ""

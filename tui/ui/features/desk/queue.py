@@ -1,5 +1,6 @@
 """The Desk between sessions: what to study next, and where you left off."""
 
+from types import ModuleType
 from typing import NamedTuple
 
 from rich.text import Text
@@ -8,14 +9,17 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
+from tui.api import topics as queries
 from tui.api.status import DraftStatus
-from tui.api.topics import BLOCKED, DUE, LATER, MASTERED, READY, Topic
+from tui.api.topics import BLOCKED, DUE, LATER, MASTERED, READY, Topic, by_course, is_for_today
+from tui.text import count
 from tui.ui import blocks, previews
+from tui.ui.catalogue import PANES
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.flows import recovering, studying, topics
 from tui.ui.keys import bind
-from tui.ui.shell import InShell, flow
-from tui.ui.widgets.listing import Listing, Sheet
+from tui.ui.shell import InShell, flow, read
+from tui.ui.widgets.listing import Listing, Order, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
@@ -33,6 +37,23 @@ Press **{key}**, type what you want to study, and the timer starts.
 
 Nothing is written here until you begin.
 """
+WELCOME_TO_NOTES = """# Welcome to studydesk
+
+This folder has {notes}. A note that you study is a *topic*, and a folder of them is a *course*.
+
+- **{key}** picks a note, and starts the timer with its text beside you.
+- **{adopt}** makes a course of a folder or a tag. A few new topics come up each day.
+{browse}- **{find}** searches, and **{palette}** lists all that you can do.
+
+Nothing is written here until you begin. A topic's note then gains a few lines of properties.
+"""
+
+
+def _courses() -> ModuleType:
+    """Imported on use, so that the first frame does not wait for it."""
+    from tui.ui.flows import courses
+
+    return courses
 
 
 class Entry(NamedTuple):
@@ -41,6 +62,7 @@ class Entry(NamedTuple):
     why: str
     topic: Topic | None = None
     draft: DraftStatus | None = None
+    group: str = ""
 
     @property
     def path(self) -> str:
@@ -62,7 +84,9 @@ _SHEET: Sheet[Entry] = Sheet(
         ),
     ],
     key=lambda row: row.path,
-    words=lambda row: f"{row.state} {row.title} {row.why}",
+    words=lambda row: f"{row.state} {row.title} {row.why} {row.group}",
+    empty="Nothing more for today.",
+    orders=[Order("", group=lambda row: row.group)],
 )
 
 
@@ -70,11 +94,15 @@ class Queue(InShell, Horizontal):
     BINDINGS = [
         bind("desk.open", "enter", "Study", "Start a session on this topic"),
         bind("desk.recover", "enter", "Recover", "Resume or end what was left unfinished"),
-        bind("desk.everything", "b", "Blocked", "Show or hide the blocked and later topics"),
+        bind("desk.everything", "b", "All", "Show or hide the topics that are not for today"),
+        bind("desk.known", "m", "Known", "Mark this topic as known"),
+        bind("desk.change", "c", "Change", "Rename, pause, archive or drop this topic"),
         bind("desk.distil", "d", "Distil", "Distil the last session's notes into memory"),
         bind("desk.review", "r", "Review", "Grade your recall of this topic"),
         bind("desk.scores", "s", "Scores", "Set this topic's four mastery scores"),
-        bind("desk.adopt", "a", "Adopt", "Make a note in this folder a topic"),
+        bind("desk.adopt", "a", "Adopt", "Make topics of a folder, a tag or some notes"),
+        bind("desk.prerequisites", "p", "Needs", "Edit this topic's prerequisites"),
+        bind("desk.drop", "x", "Drop", "Make this topic an ordinary note again"),
     ]
 
     def __init__(self) -> None:
@@ -111,17 +139,26 @@ class Queue(InShell, Horizontal):
 
     def update(self, event: str = "") -> None:
         items = self.api.queue
-        today = [item for item in items if item.state in (DUE, READY)]
-        shown = items if self._everything or self.listing.box.value or not today else today
-        rows = [Entry(state, topic.title, why, topic) for state, topic, why, _ in shown]
+        few = set(read(queries.new_today(items)))
+        today = [item for item in items if is_for_today(item, few)]
+        active = [item for item in items if not (item.topic.paused or item.topic.archived)]
+        shown = items if self._everything or self.listing.box.value else today or active
+        groups = by_course(shown)
+        loose = "Other topics" if any(groups) else ""
+        rows = [
+            Entry(state, topic.title, why, topic, group=course or loose)
+            for course, members in groups.items()
+            for state, topic, why, _ in members
+        ]
         hidden = len(items) - len(shown)
-        self.listing.show(
-            [*self._unfinished(), *rows], f"{hidden} blocked or later" if hidden else ""
-        )
+        remark = f"{hidden:,} blocked or later" if hidden else ""
+        remark = remark if today or not items else "done for today"
+        self.listing.show([*self._unfinished(), *rows], remark)
         is_new = not items and not self.listing.table.rows and not self.listing.box.value
         if is_new != self.has_class("welcome"):
             self.set_class(is_new, "welcome")
             self.screen.set_focus(self.detail if is_new else self.listing.table)
+        self.memory.display = self.api.overview.latest is not None
         self.memory.show(*previews.working_memory())
 
     @on(Listing.Filtered)
@@ -133,8 +170,7 @@ class Queue(InShell, Horizontal):
     def _preview(self) -> None:
         row = self.listing.current
         if self.has_class("welcome"):
-            text = WELCOME.format(key=self.shell.key_for("desk.open"))
-            self.detail.show(blocks.markdown(text), "welcome", "studydesk")
+            self.detail.show(blocks.markdown(self._welcome()), "welcome", "studydesk")
         elif row:
             text_of = previews.of_path(row.path) if row.path else []
             self.detail.show([*self._lead(row), *text_of], row.path, row.title)
@@ -142,9 +178,25 @@ class Queue(InShell, Horizontal):
             self.detail.show([], title="Topic")
         self.refresh_bindings()
 
+    def _welcome(self) -> str:
+        key_for, notes = self.shell.key_for, read(queries.note_count())
+        if not notes:
+            return WELCOME.format(key=key_for("desk.open"))
+        browse = f"- **{key_for('app.notes')}** browses your notes.\n" if "notes" in PANES else ""
+        return WELCOME_TO_NOTES.format(
+            notes=count(notes, "note"),
+            key=key_for("desk.open"),
+            adopt=key_for("desk.adopt"),
+            browse=browse,
+            find=key_for("app.search"),
+            palette=key_for("app.palette"),
+        )
+
     def _lead(self, row: Entry) -> blocks.Blocks:
         if row.state == BLOCKED:
-            advice = f"Scores of {MASTERED:.0%} on those unblock it. You can study it anyway."
+            advice = (
+                f"Mark those as known, or score {MASTERED:.0%} on them. You can study it anyway."
+            )
             return [blocks.words(f"Blocked: {row.why}", "bad"), Text(advice, "muted"), blocks.GAP]
         if row.state == RUNNING:
             said = "Another window is timing it." if self.api.is_timed else "It was left running."
@@ -167,8 +219,10 @@ class Queue(InShell, Horizontal):
             "recover": unfinished,
             "everything": self.api.topics,
             "distil": last and last.gist,
-            "review": row and row.topic,
-            "scores": row and row.topic,
+            **dict.fromkeys(
+                ("review", "scores", "change", "prerequisites", "drop"), row and row.topic
+            ),
+            "known": row and row.topic and not row.topic.mastered,
             "adopt": self.api.holdings.other_notes,
         }
         return bool(applies.get(action, True))
@@ -209,4 +263,24 @@ class Queue(InShell, Horizontal):
 
     @flow
     async def action_adopt(self) -> None:
-        await topics.adopt()
+        await _courses().adopt()
+
+    @flow
+    async def action_known(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await _courses().mark_known(row.topic)
+
+    @flow
+    async def action_change(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await _courses().change(row.topic)
+
+    @flow
+    async def action_prerequisites(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await _courses().edit_prerequisites(row.topic)
+
+    @flow
+    async def action_drop(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await _courses().drop(row.topic)

@@ -1,11 +1,11 @@
-"""The Desk during a session: the timer, the notes, and what you knew already."""
+"""The Desk during a session: the timer, the text, the notes, and what you knew already."""
 
 from dataclasses import replace
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container, Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Digits, TextArea
 
@@ -14,13 +14,16 @@ from tui.api.session_keeper import TICK
 from tui.clock import MINUTE, SECOND
 from tui.text import clock_face, duration
 from tui.ui import blocks, previews
+from tui.ui.dialogs.choose import Choose
+from tui.ui.features.desk.chapter import Chapter
 from tui.ui.features.desk.recall import Recall
 from tui.ui.flows import studying
 from tui.ui.keys import END, bind
-from tui.ui.shell import InShell, flow, read
+from tui.ui.shell import InShell, ask, flow, read
 from tui.ui.widgets.editor import Editor
 from tui.ui.widgets.line import Lines
 from tui.ui.widgets.reader import Reader
+from tui.ui.widgets.table import RowTable
 
 _RECENT_CHARACTERS = 160
 
@@ -37,12 +40,18 @@ class NotesBox(Editor):
         if session and session.ended:
             await studying.end(offer_grade=False)
         else:
-            self.screen.set_focus(self.screen.query_one("#topic-note"))
+            self.screen.set_focus(self.query_ancestor(SessionView).away_from_notes)
 
 
-class SessionView(InShell, Horizontal):
+class SessionView(InShell, Vertical):
     BINDINGS = [
         bind("sitting.write", "i,enter", "Write", "Go back to the notes"),
+        bind(
+            "sitting.quote", "greater_than_sign", "Quote", "Quote the marked passage in the notes"
+        ),
+        bind("sitting.zoom", "ctrl+r", "Read", "Give the text the whole screen, or go back"),
+        bind("sitting.last_time", "l", "Last time", "Read your last notes on this topic"),
+        bind("sitting.cancel", "x", "Cancel", "Cancel this session, and record nothing"),
         bind("sitting.keep_gap", "ctrl+g", "Keep gap", "Count the time that was left out"),
         bind("sitting.link", "ctrl+l", "Link", "Insert a link to the recalled page"),
         bind("sitting.open_page", "ctrl+o", "Open page", "Read the recalled page"),
@@ -51,22 +60,24 @@ class SessionView(InShell, Horizontal):
     ]
 
     def __init__(self) -> None:
-        super().__init__(classes="sides")
+        super().__init__()
         self.notes = NotesBox(placeholder="Write as you study. Every second is saved.")
         self.notes.add_class("frame").border_title = "Notes"
         self.digits = Digits("0:00")
         self.status = Lines(self._status, id="session-status")
-        self.note = Reader("Topic", id="topic-note")
-        self.last_time = Reader("Last time")
+        self.note = Chapter()
+        self.last_time = Reader("Last time", id="last-time")
         self.recall = Recall()
-        self._holds_a_session = False
+        self.note.display = self.recall.display = False
+        self.last_time.add_class("absent")
+        self._last: reading.Reading | None = None
+        self._holds_a_session = self._had_gap = False
         self._sides_show: object = None
 
     def compose(self) -> ComposeResult:
-        yield Vertical(
-            Horizontal(self.digits, self.status, id="timer"), self.notes, classes="major"
-        )
-        yield Vertical(self.note, self.last_time, self.recall)
+        yield Horizontal(self.digits, self.status, id="timer")
+        writing = Vertical(self.notes, self.last_time, self.recall, id="writing")
+        yield Container(self.note, writing, id="bench")
 
     def on_mount(self) -> None:
         self.shell.keeper.typed_early = self._typed_early
@@ -76,7 +87,13 @@ class SessionView(InShell, Horizontal):
 
     @property
     def first_focus(self) -> Widget:
-        return self.notes
+        return self.note if self.has_class("zoomed") else self.notes
+
+    @property
+    def away_from_notes(self) -> Widget:
+        """Where the focus rests while letters are keys."""
+        self.status.can_focus = not self.note.has_text
+        return self.note if self.note.has_text else self.status
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -104,12 +121,19 @@ class SessionView(InShell, Horizontal):
         saved = Text("Saving…" if session.unsaved else "Saved", "muted")
         if session.failure:
             saved = blocks.words(self.shell.safe(f"Not saved: {session.failure}"), "bad")
-        return [title, state, saved]
+        if not self.screen.has_class("narrow"):
+            return [title, state, saved]
+        return [Text(" · ", "muted").join([state, saved, title])]
 
     def update(self, event: str) -> None:
         keeper = self.shell.keeper
         if keeper.session is None and self._holds_a_session:
             self.notes.load("")
+            self.note.keep_place()
+            self.remove_class("zoomed")
+            self._sides_show = None
+            self.note.display = self.recall.display = False
+            self.last_time.add_class("absent")
             self._holds_a_session = False
         elif keeper.session and keeper.typed is None:
             self._load(keeper.session.notes)
@@ -117,10 +141,12 @@ class SessionView(InShell, Horizontal):
         if face != self.digits.value:
             self.digits.update(face)
         self.digits.set_class(bool(keeper.session and keeper.session.timer.is_paused), "paused")
-        before = self.status.lines[1:2]
         self.status.update()
-        if before != self.status.lines[1:2]:
+        has_gap = bool(keeper.session and keeper.session.timer.gap)
+        if has_gap != self._had_gap:
+            self._had_gap = has_gap
             self.refresh_bindings()
+        self.note.keep_place()
         if event != TICK and keeper.session:
             self._show_sides(keeper.session.running.topic_id)
 
@@ -139,17 +165,23 @@ class SessionView(InShell, Horizontal):
         if showing == self._sides_show:
             return
         self._sides_show = showing
-        if topic := self.api.topics.get(topic_id):
-            self.note.show(previews.text_of(read(reading.read(topic.path))), topic.path, topic.path)
-        else:
-            self.note.show([Text("No note has this topic's id.", "muted")], topic_id, "Topic")
-        last = read(reading.last_notes(topic_id))
+        self.note.open(self.api.topics.get(topic_id))
+        self.note.display = self.note.has_text
+        self.set_class(self.note.has_text, "reading")
+        if self.has_class("zoomed") and not self.note.has_text:
+            self.action_write()
+        last = self._last = read(reading.last_notes(topic_id))
+        self.last_time.set_class(last is None, "absent")
         if last and isinstance(last.facts, reading.Session):
             title = f"Last time · {previews.when(last.facts.start, last.facts.offset)}"
             self.last_time.show(previews.text_of(last), last.path, title)
-        else:
-            self.last_time.show(*previews.working_memory())
+        self._show_recall()
         self._look_up()
+        self.refresh_bindings()
+
+    @on(RowTable.Moved)
+    def _show_recall(self) -> None:
+        self.recall.display = bool(self.recall.rows)
 
     @on(TextArea.Changed)
     def _look_up(self) -> None:
@@ -169,11 +201,42 @@ class SessionView(InShell, Horizontal):
             "open_page": recalled,
             "next_page": len(self.recall.rows) > 1,
             "save": session,
+            "quote": self.note.has_focus,
+            "zoom": self.note.display,
+            "last_time": self._last,
         }
         return bool(applies.get(action, True))
 
     def action_write(self) -> None:
+        self.remove_class("zoomed")
         self.screen.set_focus(self.notes)
+
+    def action_zoom(self) -> None:
+        if self.has_class("zoomed"):
+            self.action_write()
+        else:
+            self.screen.set_focus(self.note)
+            self.add_class("zoomed")
+
+    def action_quote(self) -> None:
+        """It goes at the end, where the cursor then waits for the learner's own words."""
+        if quoted := self.note.quote():
+            written, end = self.notes.words, self.notes.document.end
+            newlines = len(written) - len(written.rstrip("\n")) if written else 2
+            self.notes.move_cursor(end)
+            self.notes.insert("\n" * max(0, 2 - newlines) + f"{quoted}\n")
+            self.shell.tell(
+                f"Quoted in your notes. {self.shell.key_for('sitting.write')} writes below it"
+            )
+
+    @flow
+    async def action_last_time(self) -> None:
+        if self._last:
+            await ask(Choose(self._last.title, previews.text_of(self._last), size="wide"))
+
+    @flow
+    async def action_cancel(self) -> None:
+        await studying.cancel()
 
     def action_keep_gap(self) -> None:
         self.shell.keeper.keep_gap()

@@ -1,4 +1,4 @@
-"""Health: every skipped, drifted or damaged file, live, and what the writer is doing."""
+"""Health: every skipped, drifted or damaged file, live, and what the app has saved."""
 
 from collections.abc import Hashable
 
@@ -17,8 +17,11 @@ from tui.ui.widgets.table import Column, RowTable
 
 _INKS = {SKIPPED: "bad", DRIFTED: "warn", DAMAGED: "bad", NOTICE: "muted"}
 _MEANINGS = {
-    SKIPPED: "It is not counted as a session. The file is left as it is.",
-    DRIFTED: "A derived view disagrees with the files. A rebuild cures it, and edits no note.",
+    SKIPPED: "Skipped means that it is not counted as a session. The file is left as it is.",
+    DRIFTED: (
+        "Drifted means that an index or summary made from your notes is out of date. "
+        "Nothing is lost. A rebuild cures it, and edits no note."
+    ),
     DAMAGED: "The file is left as it is.",
     NOTICE: "No file is affected. Changes by other programs still show.",
 }
@@ -31,7 +34,7 @@ _SHEET: Sheet[Concern] = Sheet(
     ],
     key=lambda row: (row.path, row.state),
     words=lambda row: f"{row.state} {row.path} {row.reason} {row.detail}",
-    empty="✓ All is well: every session is counted, and every view is current.",
+    empty="✓ All is well.",
     orders=[Order("by state"), Order("by file", lambda row: row.path)],
 )
 
@@ -56,14 +59,14 @@ _WRITER_COLUMNS: list[Column[Outcome]] = [
 
 
 class HealthPane(ListPane[Concern]):
-    BINDINGS = [bind("health.rebuild", "r", "Rebuild", "Rebuild the views of both stores")]
+    BINDINGS = [bind("health.rebuild", "r", "Rebuild", "Rebuild the indexes and summaries")]
     FOLLOWS = (FILES, AUDIT, WRITER)
 
     def __init__(self) -> None:
         super().__init__(_SHEET, "File")
         self.writer: RowTable[Outcome] = RowTable()
-        self.writer.add_class("frame", "writer").border_title = "Writer"
-        self.writer.empty = "Nothing has been written since the app opened."
+        self.writer.add_class("frame", "writer").border_title = "Changes saved"
+        self.writer.empty = "Nothing has been saved since the app opened."
 
     def compose(self) -> ComposeResult:
         yield from super().compose()

@@ -4,21 +4,17 @@ from collections.abc import Hashable
 
 from textual import on
 
-from tui.api import lists, sessions, trash
+from tui.api import lists, reading
 from tui.api.lists import SessionRow
-from tui.api.sessions import Corrected
 from tui.api.status import DraftStatus, counted_line
 from tui.clock import parse_instant
 from tui.text import duration
 from tui.ui import previews
 from tui.ui.blocks import Blocks
-from tui.ui.dialogs.form import Field, Form, whole_number
-from tui.ui.dialogs.pick import Candidate
-from tui.ui.flows import ingesting, recovering
-from tui.ui.flows.trash import from_trash
+from tui.ui.flows import ingesting, recovering, taking_back
 from tui.ui.keys import bind
 from tui.ui.pane import ListPane
-from tui.ui.shell import act, ask, flow, read
+from tui.ui.shell import flow, read
 from tui.ui.widgets.indexed_rows import Source
 from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Cell, Column, RowTable
@@ -71,8 +67,10 @@ class SessionsPane(ListPane[Row]):
         bind("sessions.read", "enter", "Read", "Move to the session's text"),
         bind("sessions.discard", "x", "Discard", "Move this draft to the trash"),
         bind("sessions.distil", "d", "Distil", "Distil this session's notes into memory"),
-        bind("sessions.correct", "c", "Correct", "Correct this session's minutes or topic"),
-        bind("sessions.restore", "u", "Undo discard", "Bring a draft back from the trash"),
+        bind("sessions.correct", "c", "Correct", "Correct this session's date, minutes or topic"),
+        bind("sessions.remove", "x", "Remove", "Move this session to the trash"),
+        bind("sessions.log", "l", "Log", "Record a session that was not timed here"),
+        bind("sessions.restore", "u", "Undo", "Bring a session or a draft back from the trash"),
     ]
 
     def __init__(self) -> None:
@@ -85,7 +83,8 @@ class SessionsPane(ListPane[Row]):
 
     def describe(self, row: Row) -> tuple[Blocks, Hashable, str]:
         path = _path(row)
-        return previews.of_path(path), path, path.rpartition("/")[2].removesuffix(".md")
+        file = read(reading.read(path))._replace(topic=row.topic)
+        return previews.of_reading(file), path, path.rpartition("/")[2].removesuffix(".md")
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -102,6 +101,7 @@ class SessionsPane(ListPane[Row]):
             "read": isinstance(row, SessionRow) and not self.reader.has_focus,
             "distil": isinstance(row, SessionRow) and row.session.gist,
             "correct": isinstance(row, SessionRow),
+            "remove": isinstance(row, SessionRow),
             "restore": self.api.holdings.trashed_drafts,
         }
         return bool(applies.get(action, True))
@@ -124,23 +124,18 @@ class SessionsPane(ListPane[Row]):
 
     @flow
     async def action_correct(self) -> None:
-        if not isinstance(row := self.listing.current, SessionRow):
-            return
-        session, title = row
+        if isinstance(row := self.listing.current, SessionRow):
+            await taking_back.correct(row)
 
-        async def submit(minutes: str, topic: str) -> Corrected:
-            stated = whole_number(minutes, "the minutes")
-            changed = stated if stated != session.minutes or session.clamped else None
-            return await act(sessions.correct(session.id, "" if topic == title else topic, changed))
+    @flow
+    async def action_remove(self) -> None:
+        if isinstance(row := self.listing.current, SessionRow):
+            await taking_back.remove(row)
 
-        fields = [Field("Minutes", str(session.minutes)), Field("Topic", title)]
-        await ask(Form(f"Correct {session.id}", fields, submit))
+    @flow
+    async def action_log(self) -> None:
+        await taking_back.log()
 
     @flow
     async def action_restore(self) -> None:
-        rows = [
-            Candidate(name, name, "recorded" if is_recorded else "discarded")
-            for name, is_recorded in read(trash.drafts()).items()
-        ]
-        if name := await from_trash("draft", sorted(rows, key=lambda row: row.detail)):
-            await self.shell.go_to((await act(sessions.restore(name))).draft_path)
+        await taking_back.restore()

@@ -1,0 +1,96 @@
+"""Adopting many notes at once."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from tui.clock import Instant
+from tui.errors import Refused
+from tui.files.disk import File
+from tui.files.steps import Plan, Step
+from tui.markdown.body import parse
+from tui.markdown.frontmatter import NoteError, body_of, read_note
+from tui.markdown.yaml_core import as_text
+from tui.study.plans.results import AdoptedNote, Adoption, SkippedNote
+from tui.study.plans.topics import checked_difficulty, plan_adopt
+from tui.text import count, folded
+
+
+class Choice(NamedTuple):
+    """Which notes to adopt, and how. A tag or a pattern may be several, with commas between."""
+
+    paths: Sequence[str] = ()  # Notes and folders. With none, the whole workspace.
+    tags: Sequence[str] = ()
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    difficulty: str = ""
+    depends_on: Sequence[str] = ()
+    in_order: bool = False
+    dropped: Sequence[str] = ()  # Paths that the learner took out before.
+
+
+def _each(lists: Sequence[str]) -> list[str]:
+    return [folded(item.strip()) for listed in lists for item in listed.split(",") if item.strip()]
+
+
+def _matches(path: str, patterns: Sequence[str]) -> bool:
+    """A pattern may name the note or a folder above it, at any depth."""
+    return any(
+        fnmatchcase(f"/{folded(path)}/", f"*/{pattern.removeprefix('**/').strip('/')}{end}/*")
+        for pattern in _each(patterns)
+        for end in ("", ".md")
+    )
+
+
+def has_tag(file: File, wanted: Sequence[str]) -> bool:
+    """As in PALEE, a tag matches any segments of a nested one, in any case."""
+    tags = [tag.name for tag in parse(body_of(file)).tags]
+    try:
+        listed = read_note(file).fields.get("tags")
+    except NoteError:
+        listed = None
+    for entry in listed if isinstance(listed, list) else [listed]:
+        tags += re.split(r"[,\s]+", as_text(entry))
+    held = [f"/{folded(tag).lstrip('#')}/" for tag in tags]
+    return any(f"/{name.lstrip('#')}/" in tag for name in _each(wanted) for tag in held)
+
+
+def plan_adopt_all(
+    files: Iterable[File], choice: Choice, now: Instant, nonce: str, alone: bool
+) -> Plan[Adoption]:
+    """`files` are in order, and `choice` has ids. A note named `alone` is refused, not skipped."""
+    if choice.difficulty:
+        checked_difficulty(choice.difficulty)
+    steps: list[Step] = []
+    adopted, skipped, before = [], [], list[str]()
+    for file in files:
+        is_included = not choice.include or _matches(file.path, choice.include)
+        if not is_included or _matches(file.path, choice.exclude):
+            skipped.append(SkippedNote(file.path, "left out by a pattern"))
+            continue
+        if file.path in choice.dropped:
+            skipped.append(SkippedNote(file.path, "dropped; adopt it alone to bring it back"))
+            continue
+        needs = [*choice.depends_on, *before]
+        try:
+            one = plan_adopt(file, now, f"{nonce}{file.path}", choice.difficulty, needs)
+        except Refused as error:
+            if alone:
+                raise
+            skipped.append(SkippedNote(file.path, str(error).removeprefix(f"{file.path}: ")))
+            continue
+        status, topic_id, title, path = one.result
+        before = [topic_id] if choice.in_order else []
+        steps += one.steps
+        if one.steps:
+            adopted.append(AdoptedNote(path, topic_id, title))
+        else:
+            skipped.append(SkippedNote(path, "already a topic"))
+        if alone:
+            return Plan(
+                steps, one.summary, Adoption(status, adopted, skipped, topic_id, title, path)
+            )
+    summary = f"{count(len(adopted), 'note')} adopted"
+    summary += f", {len(skipped):,} skipped" if skipped else ""
+    return Plan(steps, summary, Adoption("adopted" if adopted else "unchanged", adopted, skipped))

@@ -1,0 +1,89 @@
+"""Cancelling, logging, removing and restoring sessions. Repeating any of them finishes it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tui.clock import MINUTE, Instant
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import File
+from tui.files.steps import Create, Move, Plan, Remove, Step, Trashed, to_trash
+from tui.markdown.frontmatter import body_of
+from tui.study import layout
+from tui.study.plans.end import recorded
+from tui.study.plans.results import AlreadyRecorded, Cancelled, Ended, Moved
+from tui.study.plans.session_notes import Ending, session_notes
+from tui.study.plans.views import after_writing, hot_steps, index_steps, view_steps
+from tui.study.sessions.confirmed import Session, Skipped, read_session
+from tui.study.sessions.history import History, id_from_start
+from tui.study.sessions.running import RunningSession
+from tui.study.sessions.timing import Span, checked_minutes, checked_past
+from tui.study.snapshot import Study
+from tui.study.topics.topic import Topic, note_stem
+from tui.text import duration
+
+
+def plan_cancel(study: Study, now: Instant) -> Plan[Cancelled]:
+    """The marker goes last, so that a session is still there to cancel until all is done."""
+    running = study.writable().running
+    if running is None:
+        raise NothingToDo("no session is running")
+    steps: list[Step] = [
+        to_trash(draft.file, layout.TRASH, study.trash) for draft in study.own_drafts
+    ]
+    steps += [*index_steps(study, now), *hot_steps(study, None, now)]
+    if study.marked:
+        steps.append(Remove(layout.MARKER, study.marker.file.fingerprint))
+    drafts = [draft.id for draft in study.own_drafts]
+    kept = f"; its notes are in the trash as {', '.join(drafts)}" if drafts else ""
+    return Plan(steps, f"session cancelled{kept}", Cancelled(running.topic_id, drafts))
+
+
+def plan_log(
+    study: Study, now: Instant, topic: Topic, start: Instant, minutes: int, notes: str
+) -> Plan[Ended]:
+    """A topic has one session at one start, which is how a repeat is known."""
+    end = start + checked_minutes(minutes) * MINUTE
+    checked_past(start, end, now)
+    history, ending = study.writable().history, Ending(notes)
+    if twin := history.counted_from(topic.id, start):
+        if twin.minutes != minutes or (notes and ending.receipt not in twin.taken):
+            raise Refused(f"{twin.id} has this topic and start; correct it, or give another time")
+        message = f"{twin.id} was already recorded"
+        report = AlreadyRecorded(twin.id, twin.topic_id, twin.path, message)
+        return Plan(view_steps(study, now), message, report)
+    sitting = RunningSession(history.free_id(id_from_start(topic.id, start)), topic.id, "")
+    files = session_notes(sitting, Span(start, end, minutes), (), ending, topic.title)
+    files = [file for file in files if not history.get(note_stem(file.path))]
+    after = after_writing(study, files)
+    session = after.session(files[-1].path)
+    steps = [*(Create(file.path, file.data) for file in files), *view_steps(after, now)]
+    summary = f'logged {duration(minutes)} on "{topic.title}", {session.began:%a %d %b %Y %H:%M}'
+    return Plan(steps, summary, recorded(session, ()))
+
+
+def plan_remove(
+    study: Study,
+    now: Instant,
+    session: Session,
+    trash: tuple[Trashed, ...],
+    read: Callable[[str], File],
+) -> Plan[Moved]:
+    """The note goes last: without it, a marker that End left behind would be running again."""
+    history = History(study.writable().history.records, removed=session.id)
+    body = body_of(read(history.latest.path)) if history.latest else ""
+    after = replace(study, history=history, latest_body=body)
+    steps = [*hot_steps(after, study.running, now), *index_steps(after, now)]
+    if study.finished == session:
+        steps.append(Remove(layout.MARKER, study.marker.file.fingerprint))
+    move = to_trash(read(session.path), layout.TRASH, trash)
+    report = Moved("removed", session.id, move.target)
+    return Plan([*steps, move], f"{session.id} moved to the trash", report)
+
+
+def plan_restore_session(study: Study, now: Instant, stem: str, trashed: File) -> Plan[Moved]:
+    file = File(layout.session_path(stem), trashed.required().data)
+    if isinstance(found := read_session(f"{stem}.md", file), Skipped):
+        raise Refused(f"{trashed.path} is not a session: {found.detail}")
+    views = view_steps(after_writing(study.writable(), [file]), now)
+    steps = [Move(trashed.path, file.path, trashed.fingerprint), *views]
+    return Plan(steps, f"{stem} restored", Moved("restored", stem, file.path))

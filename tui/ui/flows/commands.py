@@ -1,0 +1,112 @@
+"""What the palette offers on every screen, under the words that a person would type."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from tui.ui.flows import courses, studying, taking_back
+from tui.ui.flows.topics import which_topic
+
+Subject = TypeVar("Subject")
+Run = Callable[[], Awaitable[object]]
+
+
+class Command(NamedTuple):
+    title: str
+    detail: str
+    run: Run
+    words: str = ""  # Others that find it.
+
+
+async def _on(
+    which: Callable[[str], Awaitable[Subject | None]],
+    question: str,
+    work: Callable[[Subject], Awaitable[object]],
+) -> None:
+    if subject := await which(question):
+        await work(subject)
+
+
+def _for_topic(
+    title: str, detail: str, work: Callable[..., Awaitable[object]], words: str
+) -> Command:
+    return Command(title, detail, lambda: _on(which_topic, f"{title}: which?", work), words)
+
+
+def _for_session(
+    title: str, detail: str, work: Callable[..., Awaitable[object]], words: str
+) -> Command:
+    return Command(
+        title, detail, lambda: _on(taking_back.which_session, f"{title}: which?", work), words
+    )
+
+
+COMMANDS = (
+    Command(
+        "Cancel the running session",
+        "Records nothing",
+        studying.cancel,
+        "abort abandon discard stop delete mistake",
+    ),
+    Command(
+        "Log a past session",
+        "One that was not timed here",
+        taking_back.log,
+        "forgot add record paper offline manual",
+    ),
+    _for_session(
+        "Correct a session",
+        "Its date, minutes or topic",
+        taking_back.correct,
+        "edit change fix wrong time date duration minutes forgot",
+    ),
+    _for_session("Remove a session", "To the trash", taking_back.remove, "delete erase"),
+    Command(
+        "Restore a session or draft",
+        "From the trash",
+        taking_back.restore,
+        "undo undelete recover bring back cancelled",
+    ),
+    Command(
+        "Adopt notes as a course",
+        "A folder, a tag or a selection",
+        courses.adopt,
+        "add new import book chapters topics folder tag",
+    ),
+    Command(
+        "Import a roadmap", "PALEE's list of topics", courses.import_roadmap, "course syllabus yaml"
+    ),
+    _for_topic("Rename a topic", "Its sessions follow", courses.rename, "title edit"),
+    _for_topic(
+        "Edit a topic's prerequisites",
+        "What it needs first",
+        courses.edit_prerequisites,
+        "depends dependency needs blocked",
+    ),
+    _for_topic("Set a topic's level", "Beginner to advanced", courses.set_level, "difficulty"),
+    _for_topic(
+        "Mark a topic as known",
+        "Unblocks what needs it",
+        courses.mark_known,
+        "already done skip mastered",
+    ),
+    _for_topic(
+        "Pause a topic",
+        "Out of the queue for now",
+        partial(courses.set_status, status="paused"),
+        "suspend snooze hide",
+    ),
+    _for_topic(
+        "Archive a topic",
+        "Out of the queue for good",
+        partial(courses.set_status, status="archived"),
+        "retire hide",
+    ),
+    _for_topic(
+        "Put a topic back in the queue",
+        "After a pause, or from the archive",
+        partial(courses.set_status, status="active"),
+        "unpause unarchive resume activate undo",
+    ),
+    _for_topic("Drop a topic", "Its note stays", courses.drop, "delete remove unadopt"),
+)

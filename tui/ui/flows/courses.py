@@ -1,0 +1,167 @@
+"""Making a course, and changing a topic."""
+
+import asyncio
+from collections import Counter
+from pathlib import PurePath
+
+from tui.api import courses, topics
+from tui.api.courses import Choice, Imported, TopicNote
+from tui.api.topics import DIFFICULTIES, Topic
+from tui.errors import NothingToDo
+from tui.text import count, natural
+from tui.ui.blocks import Blocks, words
+from tui.ui.dialogs.choose import Choose, Option, confirm
+from tui.ui.dialogs.form import Field, Form, typed_path
+from tui.ui.dialogs.pick import Candidate, Pick, Tick
+from tui.ui.flows.topics import candidates, note_candidate
+from tui.ui.shell import act, ask, shell
+
+_SEVERAL, _TAG = "/several", "/tag"  # No path in a workspace begins with a slash.
+
+
+def folders_of(notes: list[str]) -> Counter[str]:
+    """How many of the notes are in or below each folder."""
+    return Counter(str(folder) for path in notes for folder in PurePath(path).parents[:-1])
+
+
+async def adopt() -> None:
+    notes = await shell().api.fetch(topics.adoptable())
+    if not notes:
+        raise NothingToDo("every Markdown note in this folder is a topic already")
+    rows = [
+        Candidate(folder, f"{folder}/", count(total, "note"))
+        for folder, total in folders_of(notes).items()
+        if total > 1
+    ]
+    if len(notes) > 1:
+        rows += [Candidate(_SEVERAL, "Several notes…"), Candidate(_TAG, "The notes with a tag…")]
+    picked = await ask(
+        Pick("Make topics of a folder or a note", [*rows, *map(note_candidate, notes)])
+    )
+    if picked is None:
+        return
+    if picked.value in notes:
+        await act(topics.adopt(picked.value))
+        await _show(picked.value)
+    elif picked.value == _SEVERAL:
+        await _adopt_some(notes, [])
+    elif picked.value != _TAG:
+        await _preview(Choice([picked.value]))
+    elif tag := await ask(Form("Adopt the notes with a tag", [Field("Tag")], _as_typed)):
+        await _preview(Choice(tags=[tag]))
+
+
+async def _as_typed(text: str) -> str:
+    return text
+
+
+async def _show(path: str) -> None:
+    if not shell().keeper.is_open:
+        await shell().go_to(path)
+
+
+async def _adopt_some(notes: list[str], ticked: list[str]) -> None:
+    if chosen := await ask(Tick("Which notes?", list(map(note_candidate, notes)), ticked)):
+        await _preview(Choice(chosen))
+
+
+async def _preview(choice: Choice) -> None:
+    planned = (await asyncio.to_thread(shell().api.preview, courses.adopt(choice))).result
+    listed: Blocks = [words(f"{n:3}. {note.title}") for n, note in enumerate(planned.adopted, 1)]
+    listed += [words(f"Skipped {path}: {why}", "warn") for path, why in planned.skipped]
+    options = [
+        Option("a", "Adopt them", "adopt", "offered in this order, a few a day"),
+        Option(
+            "o", "Adopt them as a chain", "chain", "each is blocked until the one before is known"
+        ),
+        Option("s", "Leave some out…", "some"),
+    ]
+    paths = [note.path for note in planned.adopted]
+    title = f"{count(len(paths), 'note')} to adopt"
+    answer = await ask(Choose(title, listed, options if paths else ()))
+    if answer == "some":
+        await _adopt_some(paths, paths)
+    elif answer:
+        done = await act(courses.adopt(choice._replace(in_order=answer == "chain")))
+        for note in done.adopted[:1]:
+            await _show(note.path)
+
+
+async def import_roadmap() -> None:
+    async def submit(typed: str) -> Imported | None:
+        change = courses.roadmap(typed_path(typed))
+        planned = await asyncio.to_thread(shell().api.preview, change)
+        listed: Blocks = [words(warning, "warn") for warning in planned.warnings]
+        listed += [words(f"{step.action:8}{step.path}") for step in planned.steps]
+        asking = confirm("Import this roadmap?", listed, "Import it", "Go back")
+        return await act(change) if not planned.steps or await ask(asking) else None
+
+    remark = "A roadmap is PALEE's list of topics, in a YAML file or a note."
+    await ask(Form("Import a roadmap", [Field("File", "", "roadmap.yaml")], submit, remark))
+
+
+async def rename(topic: Topic) -> None:
+    async def submit(title: str) -> TopicNote:
+        return await act(courses.edit(topic.id, title))
+
+    remark = "Its file keeps its name, and its sessions follow."
+    await ask(Form("Rename the topic", [Field("Title", topic.title)], submit, remark))
+
+
+async def set_level(topic: Topic) -> None:
+    levels = [Option(name[0], name.title(), name) for name in DIFFICULTIES]
+    if level := await ask(Choose(topic.title, [words(f"It is {topic.difficulty}.")], levels)):
+        await act(courses.edit(topic.id, difficulty=level))
+
+
+async def set_status(topic: Topic, status: str) -> None:
+    hint = "" if status == "active" else 'The palette\'s "unpause" undoes it'
+    await act(courses.edit(topic.id, status=status), hint)
+
+
+async def mark_known(topic: Topic) -> None:
+    await act(courses.known(topic.id), f"Lower scores ({shell().key_for('desk.scores')}) undo it")
+
+
+async def drop(topic: Topic) -> None:
+    said = words("Its note and its sessions stay. Adopting the note brings the topic back.")
+    if await ask(confirm(f"Drop {topic.title}?", [said], "Drop it", "Keep it")):
+        await act(courses.drop(topic.id))
+
+
+async def edit_prerequisites(topic: Topic) -> None:
+    api, held = shell().api, topic.depends_on
+    circular = set(await api.fetch(courses.dependants(topic.id))) - set(held)
+    others = sorted(
+        (other for other in api.topics.values() if other.id != topic.id),
+        key=lambda other: (other.id not in held, other.course != topic.course, natural(other.path)),
+    )
+    rows = [Candidate(key, key, "missing") for key in held if key not in api.topics]
+    rows += [
+        row._replace(detail="would be a cycle") if row.value in circular else row
+        for row in candidates(others)
+    ]
+    refused = dict.fromkeys(circular, f"It needs {topic.title}, so that would be a cycle.")
+    chosen = await ask(Tick(f"What does {topic.title} need first?", rows, held, refused))
+    if chosen is not None and set(chosen) != set(held):
+        added, gone = [k for k in chosen if k not in held], [k for k in held if k not in chosen]
+        await act(courses.edit(topic.id, depends_on=added, no_depends_on=gone))
+
+
+async def change(topic: Topic) -> None:
+    statuses = [
+        Option("p", "Pause", "paused", "out of the queue for now"),
+        Option("a", "Archive", "archived", "out of the queue and the mastery chart"),
+    ]
+    if topic.paused or topic.archived:
+        statuses = [Option("u", "Put it back in the queue", "active")]
+    options = [
+        Option("r", "Rename…", "rename"),
+        Option("n", "Prerequisites…", "needs", "what it needs first"),
+        Option("l", "Level…", "level", topic.difficulty),
+        *statuses,
+        Option("x", "Drop…", "drop", "the note stays, and stops being a topic"),
+    ]
+    flows = {"rename": rename, "needs": edit_prerequisites, "level": set_level, "drop": drop}
+    if answer := await ask(Choose(topic.title, [words(topic.path, "muted")], options)):
+        await (flows[answer](topic) if answer in flows else set_status(topic, answer))
