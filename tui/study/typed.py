@@ -37,7 +37,7 @@ def typed_start(text: str, now: Instant, otherwise: datetime) -> Instant:
     if _ZONED.fullmatch(words) and (instant := parse_instant(words)) is not None:
         return instant
     clock = _TIME.search(words)
-    named = re.sub(r"\b(at|on|last)\b|,", " ", _TIME.sub(" ", words, 1)).strip()
+    named = re.sub(r"\b(at|on)\b|,", " ", _TIME.sub(" ", words, 1)).strip()
     try:
         day = _day(named, local_day(now)) if named or not clock else otherwise.date()
         if day.year < 1970:
@@ -68,6 +68,8 @@ def _day(words: str, today: date) -> date:
     if ago := re.fullmatch(r"(\d+) days? ago", words):
         return today - timedelta(days=int(ago[1]))
     parts = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", words))
+    if parts[:1] == ["last"]:  # Said on a Friday, "last Friday" is a week ago.
+        return _day(" ".join(parts[1:2]), today - timedelta(days=1))
     if parts and (weekday := _position(parts[0], _WEEKDAYS)) is not None:
         del parts[0]
         if not parts:
@@ -75,7 +77,9 @@ def _day(words: str, today: date) -> date:
     if len(parts) == 3 and len(parts[0]) == 4 and parts[0].isdecimal():
         return date(*map(int, parts))
     first, second, *year = parts
-    if len(year) > 1 or (year and len(year[0]) != 4):
+    if len(year) > 1:
+        raise ValueError(words)
+    if year and len(year[0]) != 4:
         raise Refused(f'"{words}" is ambiguous; put the whole year first, as in 2026-12-20')
     month, day = _month_and_day(first, second, words)
     has_passed = (month, day) <= (today.month, today.day)

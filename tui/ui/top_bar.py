@@ -33,7 +33,8 @@ def _tabs(app: Shell, active: str, squeeze: int) -> Text:
     tabs, badges, gap = [], _badges(app), "" if squeeze else " "
     for name in PANES:
         key, number = app.key_for(f"app.{name}"), badges.get(name, 0)
-        badge = "" if not number else str(number) if number < 100 else "99+"
+        most = 9 if squeeze > 2 else 99
+        badge = "" if not number else str(number) if number <= most else f"{most}+"
         badge = badge and (badge.translate(_RAISED) if squeeze > 1 else f"{gap}({badge})")
         label = name.title() if squeeze > 2 else f" {name.title()}"
         tab = Text.assemble(" ", (key, "muted"), label, (badge, "warn"), gap)

@@ -1,0 +1,30 @@
+"""Courses, and taking things back."""
+
+from tests.cli.examples import Example, running
+from tui.api import taking_back
+
+
+def with_roadmap(desk):
+    desk.write("plan.yaml", "topics:\n  - {id: R-bends, title: Bends, path: Loose/bends.md}\n")
+
+
+def removed(desk):
+    desk.run(taking_back.remove("S-1"))
+
+
+READING = []
+WRITING = [
+    Example("topic adopt Loose oolong.md --in-order", "adopted skipped"),
+    Example("topic roadmap plan.yaml", "created updated", with_roadmap),
+    Example("topic edit hitches --status paused --no-depends-on knots", "topic_id title"),
+    Example("topic known knots", "status topic_id"),
+    Example("topic drop knots", "status"),
+    Example(
+        "session log --topic knots --start 2026-12-20 --minutes 1h30",
+        "status session_id topic_id started_at ended_at duration_minutes session_path",
+    ),
+    Example("session correct S-1 --start 2026-12-20", "status session_id"),
+    Example("session cancel", "status drafts", running),
+    Example("session remove S-1", "status"),
+    Example("session restore S-1", "status", removed),
+]
