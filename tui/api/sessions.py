@@ -178,7 +178,7 @@ class SessionList(NamedTuple):
 def listed(workspace: Workspace, topic: str = "") -> SessionList:
     """Sessions and drafts, newest first."""
     study, vault = workspace.study(), workspace.vault()
-    wanted = vault.find(topic).id if topic else None
+    wanted = vault.find(topic, dropped_too=True).id if topic else None
     sessions = study.history.of_topic(wanted) if wanted else study.history.sessions
     waiting = [(d.name, d.topic_id) for d in reversed(study.drafts) if wanted in (None, d.topic_id)]
     topic_ids = {*(session.topic_id for session in sessions), *(key for _, key in waiting)}

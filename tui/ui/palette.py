@@ -23,7 +23,14 @@ _TYPING_SECONDS = 0.06
 _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.rebuild")
 # These keys' work is offered on every screen.
 _EVERYWHERE = (
-    *("desk.adopt", "desk.known", "desk.prerequisites", "desk.drop", "sitting.cancel"),
+    *(
+        "desk.adopt",
+        "desk.change",
+        "desk.known",
+        "desk.prerequisites",
+        "desk.drop",
+        "sitting.cancel",
+    ),
     *("sessions.log", "sessions.correct", "sessions.remove", "sessions.restore"),
 )
 

@@ -46,7 +46,7 @@ COMMANDS = (
         "Cancel the running session",
         "Records nothing",
         studying.cancel,
-        "abort abandon discard stop delete mistake",
+        "abort abandon discard stop mistake",
     ),
     Command(
         "Log a past session",
