@@ -190,7 +190,8 @@ class SessionView(InShell, Vertical):
         row, column = self.notes.cursor_location
         lines = self.notes.document.lines
         recent = " ".join([*lines[max(0, row - 2) : row], lines[row][:column]])
-        self.recall.look_up(f"{self._title()} {recent[-_RECENT_CHARACTERS:]}")
+        looking = self.recall.look_up(f"{self._title()} {recent[-_RECENT_CHARACTERS:]}")
+        looking.exit_on_error = False  # On a full disk the index fails; the notes must stay open.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         session, recalled = self.shell.keeper.session, self.recall.current
