@@ -115,9 +115,9 @@ def test_two_apps_and_a_command_share_one_index_and_no_worker_outlives_its_app(d
     command, env = [*STUDYDESK, "-C", desk.root], {"TMPDIR": str(private)}
     with Terminal(command, env=env) as first, Terminal(command, env=env) as second:
         status = subprocess.run([*command, "status"], env=os.environ | env, capture_output=True)
-        assert b"1,500 of 1,500" in status.stdout
+        assert b"1,500 sessions" in status.stdout
         for app in (first, second):
-            app.wait_for("1,500 of 1,500")
+            app.wait_for("All files read")
             app.wait_until(lambda app=app: len(children(app.process.pid)) == 2)
         workers = [*children(first.process.pid), *children(second.process.pid)]
         assert list(private.iterdir()) == []  # Where an index that is not shared would be.

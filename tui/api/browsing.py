@@ -19,7 +19,7 @@ from tui.markdown.body import parse
 from tui.markdown.frontmatter import body_of
 from tui.markdown.inline import CONTAINER_MARKS, WIKILINK
 from tui.notes import attachments, properties
-from tui.notes.links import anchor_line, from_folder, resolve, section
+from tui.notes.links import anchor_line, from_folder, name_key, resolve, section
 from tui.notes.naming import natural as natural, stem
 from tui.notes.paths import is_note_path
 from tui.text import one_line, shorten
@@ -56,6 +56,14 @@ def completions(workspace: Workspace, typed: str) -> list[tuple[str, str]]:
             label = f"|{found.name.translate(_NOT_IN_A_LINK)}" if found.is_alias else ""
             choices.append((target + label, place))
     return choices
+
+
+@query
+def link_target(workspace: Workspace, path: str) -> str:
+    """What a wikilink must say to reach this file from anywhere: its name, if that is enough."""
+    sql = "SELECT count(*) FROM files WHERE key = ?"
+    is_unique = workspace.index.db.value(sql, name_key(workspace.index.stored(path))) <= 1
+    return stem(path) if is_unique else path.removesuffix(".md")
 
 
 @query

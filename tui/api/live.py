@@ -65,7 +65,7 @@ def _holdings(workspace: Workspace) -> Holdings:
         "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1",
     )
     outside_stores = "(path < '.' OR path > '/') AND kind = 'note'"
-    topics = "SELECT file FROM topics WHERE id IS NOT NULL"
+    topics = "SELECT file FROM topics WHERE id IS NOT NULL AND NOT is_dropped"
     return Holdings(
         pages=bool(db.value("SELECT 1 FROM pages LIMIT 1")),
         other_notes=bool(

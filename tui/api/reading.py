@@ -84,7 +84,8 @@ def _title(index: Index, path: str) -> str:
         return f"{topic_title(index, read_draft(index.disk.read(path)).topic_id)}, draft"
     if kind == parts.SESSION:
         for session in stores.SessionTable(index).named(note_stem(path)):
-            return f"{topic_title(index, session.topic_id)}, {session.day or 'undated'}"
+            topic = session.titled(topic_title(index, session.topic_id))
+            return f"{topic}, {session.day or 'undated'}"
     table = "pages" if kind == parts.PAGE else "topics"
     sql = f"SELECT title FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
     return index.db.value(sql, index.stored(path)) or (
@@ -114,9 +115,10 @@ def read(workspace: Workspace, path: str) -> Reading:
         if kind == parts.SESSION and isinstance(
             found := read_session(path.rpartition("/")[2], file), Session
         ):
-            reading = reading._replace(topic=topic_title(index, found.topic_id), facts=found)
+            topic = found.titled(topic_title(index, found.topic_id))
+            reading = reading._replace(topic=topic, facts=found)
         elif kind == parts.NOTE and isinstance(note := read_topic(path, file), Topic):
-            reading = reading._replace(facts=_topic_facts(index, note))
+            reading = reading._replace(facts=None if note.dropped else _topic_facts(index, note))
     return reading._replace(
         title=_title(index, path),
         first_line=1 + max(0, file.text.count("\n") - reading.text.count("\n")),

@@ -98,6 +98,9 @@ def _page(file: File, clean: Redactor) -> Iterator[Row]:
 def _topic(file: File, clean: Redactor) -> Iterator[Row]:
     found = clean(read_topic(file.path, file))
     if isinstance(found, Topic):
-        yield "topics", (found.id, found.title, folded(found.title), packed(found[1:]))
+        yield (
+            "topics",
+            (found.id, found.title, folded(found.title), found.dropped, packed(found[1:])),
+        )
     elif found.problem:
-        yield "topics", (None, None, None, packed(found[1:]))
+        yield "topics", (None, None, None, False, packed(found[1:]))

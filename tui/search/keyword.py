@@ -51,7 +51,8 @@ def search(
         ]
         for score, path, kind, row in heapq.nsmallest(limit - len(found), ranked):
             snippet = _snippet(index, _TABLES[kind], row, attempt.expression)
-            is_topic = index.db.value("SELECT id IS NOT NULL FROM topics WHERE file = ?", row)
+            topic = "SELECT id IS NOT NULL AND NOT is_dropped FROM topics WHERE file = ?"
+            is_topic = index.db.value(topic, row)
             found[row] = Match(TOPIC if is_topic else kind, index.real(path), abs(score), snippet)
     return list(found.values())
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from textual import on, work
+from textual import on
 from textual.widgets import Input
 
 from tui.api import asking
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.search import titled
 from tui.ui.flows import recovering, studying, trash
-from tui.ui.shell import ask, shell
+from tui.ui.shell import ask, latest_only, shell
 from tui.ui.type_ahead import RESULTS
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _EVERYWHERE = (
 
 class Palette(Pick):
     @on(Input.Changed)
-    @work(exclusive=True, group=RESULTS)
+    @latest_only(RESULTS)
     async def _search(self, event: Input.Changed) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
         found = await titled(asking.search(event.value, _MATCHES_SHOWN))

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar, cast
 
 from rich.console import Console
-from textual import events
+from textual import events, work
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
@@ -148,6 +148,26 @@ def flow(steps: Callable[Given, Coroutine[Any, Any, object]]) -> Callable[Given,
         shell().launch(lambda: steps(*arguments, **options))
 
     return launch
+
+
+def latest_only(
+    group: str = "default",
+) -> Callable[[Callable[Given, Coroutine[Any, Any, None]]], Callable[Given, Worker[None]]]:
+    """A widget's background look-up. A new one cancels the last, and a failure is only shown."""
+
+    def decorate(
+        steps: Callable[Given, Coroutine[Any, Any, None]],
+    ) -> Callable[Given, Worker[None]]:
+        @wraps(steps)
+        async def guarded(*arguments: Given.args, **options: Given.kwargs) -> None:
+            try:
+                await steps(*arguments, **options)
+            except Exception as error:
+                shell().tell(cause(error), "error")
+
+        return work(exclusive=True, group=group)(guarded)
+
+    return decorate
 
 
 def read(query: Query[Answer]) -> Answer:

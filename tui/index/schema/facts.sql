@@ -10,7 +10,7 @@ CREATE INDEX sessions_renamed ON sessions (declared_id) WHERE declared_id != '';
 CREATE TABLE taken (file, draft, PRIMARY KEY (file, draft)) WITHOUT ROWID;
 CREATE INDEX taken_by_draft ON taken (draft);
 CREATE TABLE damage (file INTEGER PRIMARY KEY, is_skipped, reason, detail, line);
-CREATE TABLE topics (file INTEGER PRIMARY KEY, id, title, words, facts);  -- With no id, it is damaged.
+CREATE TABLE topics (file INTEGER PRIMARY KEY, id, title, words, is_dropped, facts);  -- With no id, it is damaged.
 CREATE INDEX topics_by_id ON topics (id);
 CREATE TABLE pages (
     file INTEGER PRIMARY KEY, name, title, domain, classes, is_damaged, contradicts, words,

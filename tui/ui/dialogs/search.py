@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from rich.text import Text
-from textual import on, work
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Input
@@ -16,7 +16,7 @@ from tui.ui import previews
 from tui.ui.blocks import words
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.keys import bind
-from tui.ui.shell import shell
+from tui.ui.shell import latest_only, shell
 from tui.ui.type_ahead import RESULTS
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import STEPS, Column, RowTable, SteersTable
@@ -72,7 +72,7 @@ class Search(SteersTable, Dialog[str]):
         return ("[x]", "good") if match.path in self._ticked else ("[ ]", "muted")
 
     @on(Input.Changed)
-    @work(exclusive=True, group=RESULTS)
+    @latest_only(RESULTS)
     async def _search(self) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
         search = asking.pages_for if self._question else asking.search

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Generic, NamedTuple
 
-from textual import on, work
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -15,7 +15,7 @@ from textual.widgets import Input
 from tui.api.lists import Selection
 from tui.text import count, folded
 from tui.ui.keys import bind
-from tui.ui.shell import InShell
+from tui.ui.shell import InShell, latest_only
 from tui.ui.widgets.indexed_rows import IndexedRows, Source
 from tui.ui.widgets.table import STEPS, Column, Heading, Row, RowTable, SteersTable
 from tui.ui.widgets.text_boxes import LineBox
@@ -90,7 +90,7 @@ class Listing(InShell, SteersTable, Vertical, Generic[Row]):
         else:
             self._fill(keep_cursor=same_sheet)
 
-    @work(exclusive=True, group="select")
+    @latest_only("select")
     async def _select_again(self, source: Source) -> None:
         """Off the event loop, since files can change while the learner is moving through them."""
         order = self.sheet.orders[self._order].name

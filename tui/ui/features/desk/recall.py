@@ -2,14 +2,14 @@
 
 import asyncio
 
-from textual import on, work
+from textual import on
 
 from tui.api import asking, reading
 from tui.api.asking import Match
 from tui.ui.dialogs.opening import Peek
 from tui.ui.dialogs.search import titled
 from tui.ui.keys import bind
-from tui.ui.shell import ask, flow, read
+from tui.ui.shell import ask, flow, latest_only, read
 from tui.ui.widgets.table import Column, RowTable
 
 _PAGES_SHOWN = 5
@@ -25,7 +25,7 @@ class Recall(RowTable[Match]):
         self.empty = "Notes and pages that match what you write show here."
         self._found: dict[Match, str] = {}
 
-    @work(exclusive=True)
+    @latest_only()
     async def look_up(self, text: str) -> None:
         await asyncio.sleep(_TYPING_SECONDS if self.rows else 0)
         session = self.shell.keeper.session

@@ -9,7 +9,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Digits, TextArea
 
-from tui.api import reading
+from tui.api import browsing, reading
 from tui.api.session_keeper import TICK
 from tui.clock import MINUTE, SECOND
 from tui.text import clock_face, duration
@@ -53,9 +53,9 @@ class SessionView(InShell, Vertical):
         bind("sitting.last_time", "l", "Last time", "Read your last notes on this topic"),
         bind("sitting.cancel", "x", "Cancel", "Cancel this session, and record nothing"),
         bind("sitting.keep_gap", "ctrl+g", "Keep gap", "Count the time that was left out"),
-        bind("sitting.link", "ctrl+l", "Link", "Insert a link to the recalled page"),
-        bind("sitting.open_page", "ctrl+o", "Open page", "Read the recalled page"),
-        bind("sitting.next_page", "ctrl+n", "Next page", "Move on to the next recalled page"),
+        bind("sitting.link", "ctrl+l", "Link", "Insert a link to what is recalled"),
+        bind("sitting.open_page", "ctrl+o", "Open", "Read the recalled note or page"),
+        bind("sitting.next_page", "ctrl+n", "Next", "Move on to the next thing recalled"),
         bind("sitting.save", "ctrl+s", "Save", "Save now, as happens every second", show=False),
     ]
 
@@ -190,8 +190,7 @@ class SessionView(InShell, Vertical):
         row, column = self.notes.cursor_location
         lines = self.notes.document.lines
         recent = " ".join([*lines[max(0, row - 2) : row], lines[row][:column]])
-        looking = self.recall.look_up(f"{self._title()} {recent[-_RECENT_CHARACTERS:]}")
-        looking.exit_on_error = False  # On a full disk the index fails; the notes must stay open.
+        self.recall.look_up(f"{self._title()} {recent[-_RECENT_CHARACTERS:]}")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         session, recalled = self.shell.keeper.session, self.recall.current
@@ -247,7 +246,7 @@ class SessionView(InShell, Vertical):
 
     def action_link(self) -> None:
         if page := self.recall.current:
-            self.notes.insert(f"[[{page.path.rpartition('/')[2].removesuffix('.md')}]]")
+            self.notes.insert(f"[[{read(browsing.link_target(page.path))}]]")
             self.action_write()
 
     def action_open_page(self) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 from typing import Any
 
-from textual import work
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -17,7 +16,7 @@ from tui.ui.features.memory import flows, sheets
 from tui.ui.flows import ingesting, searching, writing_pages
 from tui.ui.keys import bind
 from tui.ui.pane import ListPane
-from tui.ui.shell import flow, read
+from tui.ui.shell import flow, latest_only, read
 from tui.ui.widgets.listing import Sheet
 
 _SHEETS: tuple[Sheet[Any], ...] = (sheets.PAGES, sheets.SOURCES, sheets.LOG)
@@ -68,7 +67,7 @@ class MemoryPane(ListPane[Any]):
         else:
             self._show_ledger()
 
-    @work(exclusive=True, group="ledger")
+    @latest_only("ledger")
     async def _show_ledger(self) -> None:
         sheet = self._sheet
         rows: list[Any] = await self.api.fetch(

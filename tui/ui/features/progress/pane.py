@@ -1,7 +1,6 @@
 """Progress, as pictures."""
 
 from rich.console import Console, ConsoleOptions, RenderResult
-from textual import work
 from textual.app import ComposeResult
 from textual.widget import Widget
 
@@ -32,7 +31,7 @@ class ProgressPane(Pane):
     def update(self, event: str) -> None:
         self._measure()
 
-    @work(exclusive=True)
+    @latest_only()
     async def _measure(self) -> None:
         if self._measured_at != self._moment():
             moment, measured = self._moment(), await self.api.fetch(progress(), whole_store=True)
