@@ -1,0 +1,42 @@
+from tests.support import NOON
+from tui.cards import log
+from tui.cards.log import Event
+from tui.cards.syntax import find_cards
+from tui.clock import DAY
+from tui.files.apply import apply
+from tui.files.disk import LEDGER_LIMIT
+
+
+def cards(body, **options):
+    return list(find_cards("Note.md", {}, body, **options).cards)
+
+
+def tagged(body, **options):
+    return list(find_cards("Note.md", {"tags": ["flashcards"]}, body, **options).cards)
+
+
+def sides(found):
+    return [(card.front, card.back) for card in found]
+
+
+def event(kind, day, card="a", **more):
+    at = NOON + round(day * DAY)
+    return Event(at, f"{kind}-{card}-{at}", 0, kind, card, **more)
+
+
+def grade(number, day, card="a"):
+    return event("grade", day, card, grade=number)
+
+
+def carry_out(disk, steps):
+    for step in steps:
+        apply(disk, step)
+
+
+def logged(disk):
+    events = []
+    for name in disk.tree(log.FOLDER).files:
+        found = log.read_log(disk.read(f"{log.FOLDER}/{name}", LEDGER_LIMIT))
+        assert found.problems == []
+        events += found.events
+    return events

@@ -1,0 +1,112 @@
+import random
+
+import pytest
+
+from tests.cards.helpers import event, grade
+from tests.support import NOON
+from tui.cards import scheduling
+from tui.cards.days import today
+from tui.cards.model import Seed
+from tui.cards.optimising import optimise
+from tui.cards.parameters import Parameters, read_weights, save_weights
+from tui.cards.queue import Allowance, Entry, daily_queue, whole_queue
+from tui.cards.scheduling import State, advance, next_intervals, replay, retrievability, timeline
+from tui.clock import DAY, MINUTE
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import MISSING, File
+
+TODAY = 20812  # NOON's.
+HISTORY = [(3, 0), (3, 0.01), (3, 2), (1, 13), (3, 13.01), (2, 16), (4, 22)]
+EVENTS = [grade(*review) for review in HISTORY]
+
+
+def test_a_known_history():
+    state = replay("a", EVENTS)
+    assert (state.stability, state.difficulty) == pytest.approx((15.9263, 7.6431), abs=1e-3)
+    assert (state.phase, state.reviews, state.lapses, today(NOON)) == ("review", 7, 1, TODAY)
+    assert list(timeline("a", EVENTS))[-1][2] == state
+
+
+def test_days_turn_at_four_where_the_review_was_made():
+    before, after = grade(3, 15.9 / 24), grade(3, 16.1 / 24)
+    assert (before.day, after.day, after._replace(offset=-60).day) == (TODAY, TODAY + 1, TODAY)
+
+
+def test_the_intervals_shown_are_the_ones_given():
+    assert next_intervals("a", State(), NOON)[:3] == ["1 min", "6 min", "10 min"]
+    state = replay("a", EVENTS)
+    words = next_intervals("a", state, NOON + 30 * DAY)
+    days = replay("a", [*EVENTS, grade(3, 30)]).due_day - TODAY - 30
+    assert (words[0], words[2]) == ("10 min", f"{days} days")
+    waits = [scheduling.in_words(days * DAY) for days in (1, 76, 365)]
+    assert waits == ["1 day", "2.5 months", "1 year"]
+
+
+def test_fuzz_is_by_card_and_retention_moves_the_interval():
+    dues = {replay(str(card), EVENTS).due_day - TODAY - 22 for card in range(200)}
+    assert dues == set(range(13, 20))
+    assert replay("a", EVENTS, None, Parameters(retention=0.97)).due_day - TODAY - 22 < 8
+
+
+def test_a_seed_from_an_ease_agrees_with_the_reference():
+    library = pytest.importorskip("fsrs_rs_python")
+    expected = library.FSRS(library.DEFAULT_PARAMETERS).memory_state_from_sm2(2.7, 12, 0.9)
+    state = replay("a", [], Seed(TODAY, 12, 2.7))
+    assert state.difficulty == pytest.approx(expected.difficulty, rel=1e-4)
+    assert state.stability == pytest.approx(expected.stability, rel=1e-4)
+    assert state.is_due(TODAY) and not state.is_due(TODAY - 1)
+    assert retrievability(state, TODAY) == pytest.approx(0.9)
+
+
+def test_retention_curves_leeches_and_suspension():
+    steps = list(timeline("a", EVENTS))
+    assert scheduling.true_retention(scheduling.recall_tests(steps)) == 3 / 4
+    days = [TODAY + day for day in (-1, 2, 12, 13)]
+    curve = scheduling.forgetting_curve([after for _, _, after in steps], days)
+    assert curve == [None, 1, pytest.approx(0.9, abs=0.01), 1]
+    assert replay("a", [grade(1 if day % 2 else 4, day) for day in range(16)]).is_leech
+    assert not replay("a", [*EVENTS, event("suspend", 1)]).is_due(TODAY + 99)
+
+
+def entry(name, overdue=None):
+    seed = None if overdue is None else Seed(TODAY - overdue, 5, 2.5)
+    return Entry(name, name[0], replay(name, [], seed))
+
+
+def test_limits_and_siblings():
+    entries = [entry("a1", 0), entry("a2"), entry("b", 3), entry("c", -1), *map(entry, "defg")]
+    queue = daily_queue(entries, TODAY, Allowance(new=2), seen_families=["d"])
+    assert ([e.id for e in queue.waiting], queue.held_back) == (["b", "a1", "e", "f"], 3)
+    assert daily_queue(entries, TODAY, Allowance(0, -1)).current(NOON) is None
+    assert [e.id for e in whole_queue(entries[:3]).waiting] == ["a1", "b", "a2"]
+
+
+def test_a_learning_card_comes_back_within_the_sitting():
+    queue, now, order = daily_queue(map(entry, "abcd"), TODAY, Allowance()).without("d"), NOON, ""
+    while current := queue.current(now):
+        answer = grade(3 if order else 1, 0, current.id)._replace(at=now)
+        queue = queue.answered(current, advance(current.id, current.state, answer))
+        now, order = now + MINUTE, order + current.id
+    assert (order, queue.remaining) == ("abacbac", 0)
+
+
+def test_fitting_is_judged_on_later_reviews_and_its_weights_read_back():
+    pytest.importorskip("fsrs_rs_python")
+    chance = random.Random(1).random
+    forgetful = [
+        [grade(3 if chance() < 0.6 else 1, card % 30 + day) for day in (0, 1, 3, 6, 10)]
+        for card in range(300)
+    ]
+    fit = optimise(forgetful)
+    assert (fit.fitted, fit.held_out, fit.is_better) == (960, 240, True)
+    assert not optimise(forgetful, Parameters(fit.weights)).is_better
+    [step] = save_weights(File("fsrs.json", fault=MISSING), fit.weights)
+    assert read_weights(File("fsrs.json", step.data)) == fit.weights
+    with pytest.raises(NothingToDo, match="there are 0"):
+        optimise([[grade(3, 0), grade(3, 0.01)]] * 500)
+
+
+@pytest.mark.parametrize("data", [b"{", b"[]", b'{"algorithm": "FSRS-6", "weights": [1, 2]}'])
+def test_a_bad_weights_file_is_named(data):
+    with pytest.raises(Refused, match=r"fsrs\.json"):
+        read_weights(File("fsrs.json", data))

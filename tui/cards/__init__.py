@@ -1,0 +1,1 @@
+"""Card syntax, the review log and scheduling: values in, values or steps out."""

@@ -1,0 +1,247 @@
+"""Cards, with their history and media, as a package in Anki's oldest layout."""
+
+import io
+import json
+import re
+import sqlite3
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from html import escape
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from tui.cards.anki.converting import IDS_FIELD, safe_name, with_hash
+from tui.cards.anki.reviews import LEARNING, MANUAL, RELEARNING, REVIEW, SUSPENDED
+from tui.cards.days import day_start, local_offset, today
+from tui.cards.log import Event
+from tui.cards.model import Card, Deletion, Form
+from tui.cards.parameters import DEFAULT_PARAMETERS, Parameters
+from tui.cards.scheduling import State, replay, timeline, wait_after
+from tui.clock import DAY, SECOND, Instant
+from tui.files.disk import digest
+from tui.markdown.body import parse
+
+Media = Callable[[Card, str], bytes | None]  # The file that a card's link names, if there is one.
+
+_TABLES = {
+    "col": "id crt mod scm ver dty usn ls conf models decks dconf tags",
+    "notes": "id guid mid mod usn tags flds sfld csum flags data",
+    "cards": "id nid did ord mod usn type queue due ivl factor reps lapses"
+    " left odue odid flags data",
+    "revlog": "id cid usn ease ivl lastIvl factor time type",
+    "graves": "usn oid type",
+}
+_ANSWER = "{{FrontSide}}<hr id=answer>"
+_FORWARD = ("{{Front}}", _ANSWER + "{{Back}}")
+_TEMPLATES: dict[Form, list[tuple[str, str]]] = {
+    "question": [_FORWARD],
+    "reversed": [_FORWARD, ("{{Back}}", _ANSWER + "{{Front}}")],
+    "cloze": [("{{cloze:Front}}", "{{cloze:Front}}<br>{{Back}}")],
+}
+_CARD_TYPES = {"new": 0, "learning": 1, "review": 2, "relearning": 3}
+_ROW_TYPES = {"new": LEARNING, "learning": LEARNING, "review": REVIEW, "relearning": RELEARNING}
+_EASE = 2500
+_KEPT, _OPEN, _PART, _CLOSE = "\U000f0000\U000f0001\U000f0002\U000f0003"  # Private characters.
+_EMBED = re.compile(r"!\[\[([^\[\]|#]+)[^\[\]]*\]\]")
+_IMAGE = re.compile(r'<img src="(?!https?:|data:)([^"]*)"[^<>]*>')
+_PLAYED = (".mp3", ".ogg", ".wav", ".m4a", ".flac", ".opus", ".mp4", ".webm")
+
+
+class Exported(NamedTuple):
+    data: bytes
+    cards: int
+    reviews: int
+    skipped: Counter[str]
+
+
+def export_package(
+    cards: Iterable[Card],
+    histories: Mapping[str, Sequence[Event]],
+    media: Media,
+    now: Instant,
+    parameters: Parameters = DEFAULT_PARAMETERS,
+) -> Exported:
+    writer = _Writer(histories, media, now, parameters)
+    notes = defaultdict(list)
+    for card in {card.id: card for card in cards}.values():
+        if any(isinstance(piece, Deletion) and piece.label.isalpha() for piece in card.pieces):
+            alone = card._replace(form="question", sibling=0)  # Anki has no overlapping clozes.
+            notes[card.path, card.line, card.id].append(alone)
+        else:
+            notes[card.path, card.line, ""].append(card)
+    for siblings in notes.values():
+        writer.add_note(siblings)
+    reviews = sum(row[3] > 0 for row in writer.rows["revlog"])
+    return Exported(writer.package(), len(writer.rows["cards"]), reviews, writer.skipped)
+
+
+def _number(*parts: object) -> int:
+    """An id that stays the same from one export to the next. Anki reads it as a past time."""
+    return 10**12 + int(digest(*parts)[:12], 16) % (5 * 10**11)
+
+
+class _Writer:
+    def __init__(
+        self,
+        histories: Mapping[str, Sequence[Event]],
+        media: Media,
+        now: Instant,
+        parameters: Parameters,
+    ) -> None:
+        from markdown_it import MarkdownIt
+
+        self._markdown = MarkdownIt("js-default", {"breaks": True})
+        self._histories, self._media, self._parameters = histories, media, parameters
+        self._now, self._seconds, self._offset = now, now // SECOND, local_offset(now)
+        self._first_day = today(now) - 10_000  # So that no overdue card has a negative day.
+        self._decks = {"Default": 1}
+        self._files: dict[str, bytes] = {}
+        self._ids: set[tuple[str, int]] = set()
+        self.rows: dict[str, list[tuple[Any, ...]]] = {table: [] for table in _TABLES}
+        self.skipped: Counter[str] = Counter()
+
+    def _add(self, table: str, wanted: int, *values: Any) -> int:
+        while (table, wanted) in self._ids:  # Anki silently drops a row whose id is taken.
+            wanted += 1
+        self._ids.add((table, wanted))
+        self.rows[table].append((wanted, *values))
+        return wanted
+
+    def add_note(self, siblings: list[Card]) -> None:
+        first = siblings[0]
+        if first.form == "cloze":
+            sides = ["".join(map(_cloze_piece, first.pieces)).strip(), first.extra]
+        else:
+            sides = [first.back, first.front] if first.sibling else [first.front, first.back]
+        fields = [self._html(first, side) for side in sides]
+        fields.append(" ".join(f"{card.sibling}:{card.id}" for card in siblings))
+        tags = f" {' '.join(first.tags).replace('/', '::')} "
+        head = (f"studydesk-{first.id}", _number(first.form), self._seconds, -1, tags)
+        note = self._add("notes", _number(first.id), *head, "\x1f".join(fields), sides[0], 0, 0, "")
+        for card in siblings:
+            self._add_card(note, card)
+
+    def _add_card(self, note: int, card: Card) -> None:
+        events = self._histories.get(card.id, ())
+        state = replay(card.id, events, card.seed, self._parameters)
+        deck = self._decks.setdefault(card.deck.replace("/", "::"), _number(card.deck))
+        head = (note, deck, card.sibling, self._seconds, -1)
+        number = self._add("cards", _number(card.id), *head, *self._schedule(state))
+        last_interval = 0
+        for before, event, after in timeline(card.id, events, card.seed, self._parameters):
+            if event.kind == "grade":
+                wait = wait_after(event, after)
+                interval = wait // DAY if after.phase == "review" else -wait // SECOND
+                row = (event.grade, interval, last_interval, _EASE, event.duration)
+                self._add("revlog", event.at, number, -1, *row, _ROW_TYPES[before.phase])
+                last_interval = interval
+            elif event.kind == "reset" and not event.data:
+                self._add("revlog", event.at, number, -1, 0, 0, last_interval, 0, 0, MANUAL)
+
+    def _schedule(self, state: State) -> tuple[Any, ...]:
+        """The columns of `cards` from `type` on."""
+        queue, due, interval, ease, memory = 0, len(self.rows["cards"]), 0, 0, {}
+        if state.due is not None and state.due_day is not None and state.last_day is not None:
+            ease, memory = _EASE, {"s": state.stability, "d": state.difficulty}
+            queue, due = 1, state.due // SECOND
+            if state.phase != "learning":
+                interval = max(state.due_day - state.last_day, 1)
+            if state.phase == "review":
+                queue, due = 2, state.due_day - self._first_day
+        head = (_CARD_TYPES[state.phase], SUSPENDED if state.suspended else queue, due, interval)
+        steps_left = 0 if state.step is None else 1
+        return (*head, ease, state.reviews, state.lapses, steps_left, 0, 0, 0, json.dumps(memory))
+
+    def _html(self, card: Card, text: str) -> str:
+        formulas = []
+        text = text.replace(_KEPT, "").replace("\x1f", " ")
+        for kind, start, end in reversed(parse(text).spans):
+            if kind == "maths":
+                opener, closer = ("\\[", "\\]") if text.startswith("$$", start) else ("\\(", "\\)")
+                formulas.append(opener + escape(text[start:end].strip("$"), False) + closer)
+                text = f"{text[:start]}{_KEPT}{len(formulas) - 1}{_KEPT}{text[end:]}"
+        html = self._markdown.render(_EMBED.sub(r"![](<\1>)", text)).strip()
+        if html.count("<p>") == 1 and html.startswith("<p>") and html.endswith("</p>"):
+            html = html[len("<p>") : -len("</p>")]
+        html = re.sub(rf"{_KEPT}(\d+){_KEPT}", lambda match: formulas[int(match[1])], html)
+        html = _IMAGE.sub(lambda match: self._attached(card, unquote(match[1])), html)
+        if card.form == "cloze":  # Only our own marks may open, divide or close a deletion.
+            html = re.sub(r"\}(?=[}" + _CLOSE + "])", "&#125;", html).replace("::", "&#58;&#58;")
+        marks = {ord(_OPEN): "{{c", ord(_PART): "::", ord(_CLOSE): "}}"}
+        return str(html.replace("<br>\n", "<br>").translate(marks))
+
+    def _attached(self, card: Card, target: str) -> str:
+        name, data = safe_name(target.rpartition("/")[2]), self._media(card, target)
+        if data is None:
+            self.skipped["media files that were not found"] += 1
+        elif self._files.setdefault(name, data) != data:
+            name = with_hash(name, data)
+            self._files[name] = data
+        return (
+            f"[sound:{name}]" if name.lower().endswith(_PLAYED) else f'<img src="{escape(name)}">'
+        )
+
+    def package(self) -> bytes:
+        config = {"schedVer": 2, "creationOffset": -self._offset}
+        models = {_number(form): _model(form) for form in _TEMPLATES}
+        decks = {number: _deck(name, number) for name, number in self._decks.items()}
+        head = (1, day_start(self._first_day, self._offset) // SECOND, self._now, self._now)
+        self.rows["col"] = [(*head, 11, 0, 0, 0, *map(json.dumps, (config, models, decks, {}, {})))]
+        with closing(sqlite3.connect(":memory:")) as database:
+            for table, names in _TABLES.items():
+                columns = [f'"{name}"' for name in names.split()]
+                declared = ", ".join(columns).replace('"id"', "id INTEGER PRIMARY KEY")
+                database.execute(f"CREATE TABLE {table} ({declared})")
+                holes = ", ".join("?" for _ in columns)
+                database.executemany(f"INSERT INTO {table} VALUES ({holes})", self.rows[table])
+            database.commit()
+            collection = database.serialize()
+        output = io.BytesIO()
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("collection.anki2", collection)
+            archive.writestr("media", json.dumps(dict(enumerate(self._files))))
+            for number, data in enumerate(self._files.values()):
+                archive.writestr(str(number), data)
+        return output.getvalue()
+
+
+def _cloze_piece(piece: str | Deletion) -> str:
+    if isinstance(piece, str):
+        return piece
+    hint = _PART + piece.hint if piece.hint else ""
+    return f"{_OPEN}{piece.label}{_PART}{piece.answer}{hint}{_CLOSE}"
+
+
+def _model(form: Form) -> dict[str, Any]:
+    style = {"sticky": False, "rtl": False, "font": "Arial", "size": 20}
+    names = ("Front", "Back", IDS_FIELD)
+    return {
+        "id": _number(form),
+        "name": f"studydesk {form}",
+        "type": 1 if form == "cloze" else 0,
+        "mod": 0,
+        "usn": -1,
+        "sortf": 0,
+        "did": 1,
+        "css": ".card { font: 20px sans-serif } .cloze { font-weight: bold }",
+        "flds": [{"name": name, "ord": n, **style} for n, name in enumerate(names)],
+        "tmpls": [
+            {"name": f"Card {n + 1}", "ord": n, "qfmt": question, "afmt": answer}
+            for n, (question, answer) in enumerate(_TEMPLATES[form])
+        ],
+    }
+
+
+def _deck(name: str, number: int) -> dict[str, Any]:
+    counts = {key: [0, 0] for key in ("lrnToday", "revToday", "newToday", "timeToday")}
+    return {
+        "id": number,
+        "name": name,
+        "usn": -1,
+        "collapsed": False,
+        "dyn": 0,
+        "conf": 1,
+        **counts,
+    }

@@ -1,0 +1,193 @@
+"""Reading the three layouts of an Anki package into plain values."""
+
+import io
+import json
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from tui.errors import Refused
+from tui.files.disk import MIB
+from tui.text import size
+
+UNPACKED_LIMIT = 512 * MIB
+NEEDS_EXTRA = "Anki packages need an extra: pip install 'studydesk[anki]'"
+
+_NEWEST = "collection.anki21b"
+_DATABASES = (_NEWEST, "collection.anki21", "collection.anki2")  # Beside a newer one is a decoy.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, sqlite3.Error, EOFError, RuntimeError)
+_WRONG_SHAPE = (LookupError, TypeError, ValueError, AttributeError)
+
+
+class NoteType(NamedTuple):
+    is_cloze: bool
+    fields: list[str]
+    templates: dict[int, tuple[str, str]]  # The question and the answer.
+
+
+class Review(NamedTuple):
+    at: int
+    grade: int
+    interval: int
+    factor: int
+    duration: int
+    type: int
+
+
+class AnkiCard(NamedTuple):
+    ordinal: int
+    deck: str
+    type: int
+    queue: int
+    due: int
+    interval: int
+    factor: int
+    modified: int
+    reviews: list[Review]
+
+
+class AnkiNote(NamedTuple):
+    guid: str
+    type: NoteType | None
+    tags: list[str]
+    fields: list[str]
+    cards: list[AnkiCard]
+
+
+class Package(NamedTuple):
+    notes: list[AnkiNote]
+    media: dict[str, bytes]
+    created: int  # In seconds.
+    config: dict[str, Any]
+
+
+def read_package(source: Path | BinaryIO, name: str, limit: int = UNPACKED_LIMIT) -> Package:
+    try:
+        from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
+        from zstandard import ZstdError
+    except ImportError:
+        raise Refused(NEEDS_EXTRA) from None
+    try:
+        with zipfile.ZipFile(source) as archive, tempfile.TemporaryDirectory() as scratch:
+            members = _Members(archive, name, limit)
+            location = Path(scratch, "collection")  # SQLite reads WAL mode only from a file.
+            location.write_bytes(members.read(members.database))
+            with closing(sqlite3.connect(location)) as database:
+                return _collection(database, members.media())
+    except (*_DAMAGE, *_WRONG_SHAPE, DecodeError, ZstdError):
+        raise Refused(f"{name}: not an Anki package, or a damaged one") from None
+
+
+class _Members:
+    def __init__(self, archive: zipfile.ZipFile, name: str, limit: int) -> None:
+        self._archive, self._left = archive, limit
+        self._names = set(archive.namelist())
+        self._too_large = Refused(f"{name}: larger than the {size(limit)} limit once unpacked")
+        if sum(member.file_size for member in archive.infolist()) > limit:
+            raise self._too_large
+        self.database = next((each for each in _DATABASES if each in self._names), _NEWEST)
+
+    def read(self, member: str) -> bytes:
+        """In pieces, because a zstd frame states no size."""
+        from zstandard import ZstdDecompressor
+
+        data = io.BytesIO()
+        with self._archive.open(member) as raw:
+            stream = ZstdDecompressor().stream_reader(raw) if self.database == _NEWEST else raw
+            while piece := stream.read(MIB):
+                self._left -= data.write(piece)
+                if self._left < 0:
+                    raise self._too_large
+        return data.getvalue()
+
+    def media(self) -> dict[str, bytes]:
+        if "media" not in self._names:
+            return {}
+        if self.database == _NEWEST:
+            entries = enumerate(_protobuf(self.read("media"))[1])
+            names = {str(number): _protobuf(entry)[1][0].decode() for number, entry in entries}
+        else:
+            names = json.loads(self.read("media") or "{}")
+        return {str(name): self.read(key) for key, name in names.items() if key in self._names}
+
+
+def _protobuf(data: bytes) -> defaultdict[int, list[Any]]:
+    """A message's values by field number."""
+    from google.protobuf.empty_pb2 import Empty  # type: ignore[import-untyped]
+    from google.protobuf.unknown_fields import UnknownFieldSet  # type: ignore[import-untyped]
+
+    values = defaultdict(list)
+    for field in UnknownFieldSet(Empty.FromString(data)):
+        values[field.field_number].append(field.data)
+    return values
+
+
+def _collection(database: sqlite3.Connection, media: dict[str, bytes]) -> Package:
+    database.create_collation("unicase", lambda one, other: (one > other) - (one < other))
+    database.text_factory = lambda data: data.decode(errors="replace")
+    query = database.execute
+    created, version = query("SELECT crt, ver FROM col").fetchone()
+    config, types, decks = _schema_11(database) if version <= 11 else _schema_18(database)
+    reviews, cards = defaultdict(list), defaultdict(list)
+    for card, *row in query(
+        "SELECT cid, id, ease, ivl, factor, time, type FROM revlog ORDER BY id"
+    ):
+        reviews[card].append(Review(*map(int, row)))
+    for card, note, ordinal, deck, *row in query(
+        "SELECT id, nid, ord, iif(odid, odid, did), type, queue, iif(odid AND odue, odue, due),"
+        " ivl, factor, mod FROM cards ORDER BY ord"
+    ):
+        values = (int(ordinal), decks.get(deck, "Default"), *map(int, row), reviews[card])
+        cards[note].append(AnkiCard._make(values))
+    rows = query("SELECT id, guid, mid, tags, flds FROM notes ORDER BY id")
+    notes = [
+        AnkiNote(str(guid), types.get(kind), tags.split(), fields.split("\x1f"), cards[note])
+        for note, guid, kind, tags, fields in rows
+    ]
+    return Package(notes, media, int(created), dict(config))
+
+
+_Schema = tuple[dict[str, Any], dict[int, NoteType], dict[int, str]]
+
+
+def _schema_11(database: sqlite3.Connection) -> _Schema:
+    row = database.execute("SELECT conf, models, decks FROM col").fetchone()
+    config, models, decks = map(json.loads, row)
+    types = {
+        int(key): NoteType(
+            model.get("type") == 1,
+            [str(field["name"]) for field in model["flds"]],
+            {n: (str(each["qfmt"]), str(each["afmt"])) for n, each in enumerate(model["tmpls"])},
+        )
+        for key, model in models.items()
+    }
+    return config, types, {int(key): _deck(deck["name"], "::") for key, deck in decks.items()}
+
+
+def _schema_18(database: sqlite3.Connection) -> _Schema:
+    query = database.execute
+    types = {
+        key: NoteType(_protobuf(config)[1] == [1], [], {})
+        for key, config in query("SELECT id, config FROM notetypes")
+    }
+    typed = "WHERE ntid IN (SELECT id FROM notetypes)"  # An export leaves rows of other types.
+    for key, name in query(f"SELECT ntid, name FROM fields {typed} ORDER BY ord"):
+        types[key].fields.append(name)
+    for key, ordinal, config in query(f"SELECT ntid, ord, config FROM templates {typed}"):
+        sides = _protobuf(config)
+        types[key].templates[ordinal] = (b"".join(sides[1]).decode(), b"".join(sides[2]).decode())
+    settings = {
+        key: json.loads(value or "0") for key, value in query("SELECT key, val FROM config")
+    }
+    decks = {key: _deck(name, "\x1f") for key, name in query("SELECT id, name FROM decks")}
+    return settings, types, decks
+
+
+def _deck(name: str, separator: str) -> str:
+    """A slash nests decks here, so one inside a name becomes the division sign like it."""
+    return "/".join(part.strip().replace("/", "∕") for part in name.split(separator)) or "Default"

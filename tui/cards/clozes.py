@@ -1,0 +1,47 @@
+"""The cards that a text with deletions makes."""
+
+from collections.abc import Iterator, Sequence
+
+from tui.cards.model import Deletion
+
+MOST_DELETIONS = 200
+
+Pieces = tuple[str | Deletion, ...]
+
+
+def labelled(pieces: Sequence[str | Deletion]) -> Pieces:
+    """Number the deletions in order. If some have labels already, the others are plain text."""
+    labels = [piece.label for piece in pieces if isinstance(piece, Deletion)]
+    numbers = iter(range(1, len(labels) + 1))
+    keeps = str.isdigit if any(map(str.isdigit, labels)) else str.isalpha
+
+    def settled(piece: Deletion) -> str | Deletion:
+        if not any(labels):
+            return piece._replace(label=str(next(numbers)))
+        return piece if keeps(piece.label) else piece.answer
+
+    return tuple(piece if isinstance(piece, str) else settled(piece) for piece in pieces)
+
+
+def sides(pieces: Pieces) -> Iterator[tuple[int, str, str]]:
+    """Each sibling that asks for something, with its front and back."""
+    asked: set[int] = set()
+    for label in (piece.label for piece in pieces if isinstance(piece, Deletion)):
+        if label.isdigit():
+            asked.add(int(label) - 1)
+        asked.update(place for place, letter in enumerate(label) if letter == "a")
+    for sibling in sorted(asked - {-1}):
+        fronts, backs = zip(*(_shown(piece, sibling) for piece in pieces), strict=True)
+        yield sibling, "".join(fronts).strip(), "".join(backs).strip()
+
+
+def _shown(piece: str | Deletion, sibling: int) -> tuple[str, str]:
+    if isinstance(piece, str):
+        return piece, piece
+    if piece.label.isdigit():
+        action = "a" if int(piece.label) == sibling + 1 else "s"
+    else:
+        action = piece.label[sibling : sibling + 1]
+    if action == "a":
+        return f"[{piece.hint or '...'}]", f"**{piece.answer}**"
+    return ("…", "…") if action == "h" else (piece.answer, piece.answer)

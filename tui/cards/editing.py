@@ -1,0 +1,164 @@
+"""What an editor needs: highlighting, making a card, changing one, and following an edit."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from tui.cards import marks
+from tui.cards.model import Card, normalised
+from tui.cards.plugin import DEFAULTS, PluginSettings
+from tui.errors import Conflict, NothingToDo
+from tui.files.disk import File
+from tui.files.editing import encode, in_style_of
+from tui.files.frontmatter import decode, line_at
+from tui.files.steps import Step, put
+from tui.text import unix_newlines
+
+_ALIKE = 0.7
+_MOST_COMPARISONS = 2500
+
+
+class Highlight(NamedTuple):
+    kind: Literal["marker", "deletion"]
+    start: int
+    end: int
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of a range, and then the cursor at an offset of the whole text."""
+
+    start: int
+    end: int
+    text: str
+    cursor: int
+
+
+def highlights(
+    line: str, plugin_forms: bool, settings: PluginSettings = DEFAULTS, in_cloze: bool = False
+) -> list[Highlight]:
+    """For a line outside fenced code. `in_cloze` says that it continues a "C:" card."""
+    if not (plugin_forms or in_cloze or marks.MARKER.match(line)):
+        return []
+    mask = marks.masked(line.lstrip())[0].rjust(len(line))
+    if (marker := marks.MARKER.match(mask)) or in_cloze:
+        found = [Highlight("marker", *marker.span())] if marker else []
+        if not mask.startswith(("Q:", "A:")):
+            found += [Highlight("deletion", *m.span()) for m in marks.BRACKETS.finditer(mask)]
+        return found
+    if mask.strip() and mask.strip() in (settings.multiline, settings.multiline_reversed):
+        return [Highlight("marker", 0, len(line))]
+    if split := marks.separator(mask, settings):
+        return [Highlight("marker", split[0], split[0] + len(split[1]))]
+    return [Highlight("deletion", *match.span()) for match in marks.highlighted(mask, settings)]
+
+
+def make_cloze(
+    text: str, start: int, end: int, plugin_forms: bool, settings: PluginSettings = DEFAULTS
+) -> Edit:
+    """Hide the selection, in a form that counts in this note."""
+    start, end = _trimmed(text, start, end)
+    mask = marks.masked(text)[0]
+    edges = (mask[max(edge - 1, 0) : edge + 1] for edge in (start, end))
+    if "\n" in text[start:end] or marks.LITERAL * 2 in edges:
+        raise NothingToDo("select words within one line, and code or maths only as a whole")
+    first, last = _paragraph(mask, start, end)
+    markers = marks.MARKER.findall(mask, first, start)
+    if markers and markers[-1] != "C:":
+        raise NothingToDo("this text is already part of a question card")
+    if plugin_forms and settings.cloze_patterns and not markers:
+        opener, closer = marks.cloze_marks(settings.cloze_patterns[0])
+        hidden = opener + text[start:end] + closer
+        return Edit(start, end, hidden, start + len(hidden))
+    hidden = f"[{_without_brackets(text, mask, start, end)}]"
+    if markers:
+        return Edit(start, end, hidden, start + len(hidden))
+    head = f"C: {text[first:start]}{hidden}"
+    return Edit(first, last, head + text[end:last] + _closing(text, last), first + len(head))
+
+
+def make_question(text: str, start: int, end: int) -> Edit:
+    """Add a card below the paragraph, with the selection as its answer and the cursor at "Q:"."""
+    start, end = _trimmed(text, start, end)
+    last = _paragraph(marks.masked(text)[0], start, end)[1]
+    card = f"\n\nQ: \nA: {text[start:end]}{_closing(text, last)}"
+    return Edit(last, last, card, last + len("\n\nQ: "))
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    selection = text[start:end]
+    if not selection.strip():
+        raise NothingToDo("select the words to ask for first")
+    return end - len(selection.lstrip()), start + len(selection.rstrip())
+
+
+def _paragraph(mask: str, start: int, end: int) -> tuple[int, int]:
+    breaks = re.finditer(r"^(?:[ \t]*|---|#+ .*)\n", mask[:start], re.M)
+    after = re.compile(r"\n(?:[ \t]*$|---$|#+ |[QC]:)|\Z", re.M).search(mask, end)
+    return max((found.end() for found in breaks), default=0), after.start() if after else end
+
+
+def _without_brackets(text: str, mask: str, start: int, end: int) -> str:
+    return "".join(f"\\{text[at]}" if mask[at] in "[]" else text[at] for at in range(start, end))
+
+
+def _closing(text: str, last: int) -> str:
+    """A rule, if the card would otherwise run on into the text below."""
+    rest = text[last:].lstrip()
+    return "\n\n---" if rest and not re.match("[QC]:|---|#+ ", rest) else ""
+
+
+def replace_source(file: File, card: Card, source: str) -> list[Step]:
+    """Change one card's lines and no other byte. The card may have moved within its note."""
+    text = decode(file)
+    lines = "(?:\r\n|\r|\n)".join(map(re.escape, card.source.split("\n")))
+    places = list(re.finditer(rf"(?<![^\r\n\ufeff]){lines}(?=[^\S\r\n]*(?:[\r\n]|\Z))", text))
+    if not places:
+        raise Conflict(f"{file.path}: this card was changed by another program; try again")
+    place = min(places, key=lambda found: abs(line_at(text, found.start()) - card.line))
+    written = in_style_of(text, unix_newlines(source).rstrip())
+    return put(file, encode(file.path, text[: place.start()] + written + text[place.end() :]))
+
+
+def successors(before: Sequence[Card], after: Sequence[Card]) -> list[tuple[str, str]]:
+    """The old and new id of each card of a note whose front was edited.
+
+    Leave out of `before` the cards that now live in another note, and out of `after` those
+    that have a history already.
+    """
+    kept = {card.id for card in before} & {card.id for card in after}
+    gone = [card for card in before if card.id not in kept]
+    fresh = [card for card in after if card.id not in kept]
+    if len(gone) * len(fresh) <= _MOST_COMPARISONS:
+        pairs = [(old, new) for old in gone for new in fresh]
+    else:  # A sweeping change: compare only the cards that kept a side.
+        by_side = {(side, new.sibling): new for new in fresh for side in (new.front, new.back)}
+        keys = ((old, (side, old.sibling)) for old in gone for side in (old.front, old.back))
+        pairs = [(old, by_side[key]) for old, key in keys if key in by_side]
+    scored = [
+        (_likeness(old, new), -abs(old.line - new.line), old.id, new.id) for old, new in pairs
+    ]
+    matched: dict[str, str] = {}
+    for score, _, old_id, new_id in sorted(scored, reverse=True):
+        if score >= _ALIKE and old_id not in matched and new_id not in kept:
+            matched[old_id] = new_id
+            kept.add(new_id)
+    return list(matched.items())
+
+
+def _likeness(old: Card, new: Card) -> float:
+    """Both sides count: "Capital of Peru" does not inherit from "Capital of Cuba"."""
+    front, answer = _ratio(old.front, new.front), _ratio(_answer(old), _answer(new))
+    if front == 1 or (answer == 1 and len(_answer(old)) > len("false")):
+        return _ALIKE + (front + answer) / 2
+    return min(front + 0.2, answer)
+
+
+def _answer(card: Card) -> str:
+    label = str(card.sibling + 1)
+    asked = [p.answer for p in card.pieces if not isinstance(p, str) and p.label == label]
+    return " ".join(asked) or card.back
+
+
+def _ratio(one: str, other: str) -> float:
+    return SequenceMatcher(None, normalised(one)[:400], normalised(other)[:400]).ratio()

@@ -1,0 +1,67 @@
+"""Which events count, and for which card. Neither order nor copies change the answer."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+
+from tui.cards.log import Event
+
+
+def standing(events: Iterable[Event]) -> list[Event]:
+    """Each event once, oldest first, without the undos and what they undid."""
+    ordered = sorted(events)
+    seen = {event.target for event in ordered if event.kind == "undo"}
+    kept = []
+    for event in ordered:
+        if event.kind != "undo" and event.id not in seen:
+            seen.add(event.id)
+            kept.append(event)
+    return kept
+
+
+def last_undoable(events: Iterable[Event]) -> Event | None:
+    """The latest thing that the learner did to a card here, rather than in Anki."""
+    own = (e for e in reversed(standing(events)) if not e.id.startswith("anki-"))
+    return next((e for e in own if e.kind in ("grade", "suspend", "unsuspend")), None)
+
+
+def related(card: str, relinks: Iterable[Event]) -> set[str]:
+    """The ids whose events `histories` needs, to settle this one card."""
+    neighbours = defaultdict(set)
+    for relink in relinks:
+        neighbours[relink.card].add(relink.target)
+        neighbours[relink.target].add(relink.card)
+    found, pending = set(), {card}
+    while pending:
+        found.add(current := pending.pop())
+        pending |= neighbours[current] - found
+    return found
+
+
+def histories(events: Iterable[Event], present: Container[str] = ()) -> dict[str, list[Event]]:
+    """The standing events of each card, under the id that relinking has left it with.
+
+    `present` holds the ids that are in the notes now. A relinked id that is not among them
+    also hands on its later events, which come from a clone that had not seen the edit.
+    """
+    held: defaultdict[str, list[Event]] = defaultdict(list)
+    forward: dict[str, str] = {}
+
+    def heir(card: str) -> str:
+        while card in forward and card not in present:
+            card = forward[card]
+        return card
+
+    for event in standing(events):
+        if event.kind == "relink" and event.card != event.target:
+            rival = heir(event.card)  # Two clones may have edited the same front.
+            forward.pop(event.target, None)  # So that no chain is a circle.
+            for old in (event.card, *([] if rival in present else [rival])):
+                if old != event.target:
+                    held[event.target] += held.pop(old, [])
+                    forward[old] = event.target
+        elif event.kind not in ("relink", "topic"):
+            held[event.card].append(event)
+    for old in forward:
+        moved = held.pop(old, [])
+        held[heir(old)] += moved
+    return {card: sorted(found) for card, found in held.items() if found}

@@ -1,0 +1,170 @@
+"""The review log: its events, and its files of JSON Lines."""
+
+import json
+import re
+import secrets
+import time
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta, timezone
+from typing import Any, Literal, NamedTuple, get_args
+
+from tui.cards.days import as_date, local_offset, study_day
+from tui.cards.model import Problem, Seed
+from tui.clock import DAY, Instant, utc
+from tui.errors import Refused
+from tui.files.disk import File
+from tui.files.steps import Step, put
+
+FOLDER = ".palee/reviews"
+GRADES = {"again": 1, "hard": 2, "good": 3, "easy": 4}
+AGAIN = GRADES["again"]
+
+Kind = Literal["grade", "undo", "suspend", "unsuspend", "relink", "topic", "reset"]
+
+_KINDS = get_args(Kind)
+_GRADE_NAMES = {number: name for name, number in GRADES.items()}
+_EPOCH = utc(0)
+_MILLISECOND = timedelta(milliseconds=1)
+_MINUTE = timedelta(minutes=1)
+
+
+class Event(NamedTuple):
+    """Flat, so that it is a table's row as it stands. Events sort into the order of replay."""
+
+    at: Instant
+    id: str
+    offset: int  # Minutes east of UTC, where it happened.
+    kind: Kind
+    card: str  # For a topic's grade, and its undo, the topic's id.
+    grade: int = 0
+    duration: int = 0  # Milliseconds.
+    target: str = ""  # The event that is undone, or the card's new id.
+    data: str = ""  # JSON: a topic's earlier values, or the seed of a reset.
+
+    @property
+    def day(self) -> int:
+        return study_day(self.at, self.offset)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return dict(json.loads(self.data or "{}"))
+
+
+class Log(NamedTuple):
+    events: list[Event]
+    problems: list[Problem]
+
+
+def new_event(
+    kind: Kind,
+    card: str,
+    now: Instant,
+    *,
+    grade: int = 0,
+    duration: int = 0,
+    target: str = "",
+    values: Mapping[str, Any] | None = None,
+) -> Event:
+    """Make it once, and keep it for any retry. Ids rise, which orders events of one instant."""
+    name = f"{time.time_ns():016x}{secrets.token_hex(4)}"
+    held = min(max(duration, 0), DAY)
+    return Event(now, name, local_offset(now), kind, card, grade, held, target, as_data(values))
+
+
+def undoing(event: Event, now: Instant) -> Event:
+    return new_event("undo", event.card, now, target=event.id)
+
+
+def as_data(values: Mapping[str, Any] | None) -> str:
+    return json.dumps(dict(values), sort_keys=True) if values else ""
+
+
+def log_path(device: str, now: Instant) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]{1,64}", device):
+        raise Refused("a device id is made of up to 64 letters, digits and dashes")
+    return f"{FOLDER}/{as_date(study_day(now, local_offset(now)))}-{device}.jsonl"
+
+
+def is_log(path: str) -> bool:
+    """Conflict copies count; a sync client's temporary files do not."""
+    name = path.rpartition("/")[2]
+    return path.startswith(f"{FOLDER}/") and name.endswith(".jsonl") and not name.startswith(".")
+
+
+def append(file: File, events: Iterable[Event]) -> list[Step]:
+    """Add the events that the file lacks. Its other lines stay, even the bad ones."""
+    data = file.required().data if file.exists else b""
+    added = b"".join(as_line(e) for e in events if json.dumps(e.id).encode() not in data)
+    gap = b"\n" if data and not data.endswith(b"\n") else b""
+    return put(file, data + gap + added) if added else []
+
+
+def as_line(event: Event) -> bytes:
+    moment = utc(event.at).astimezone(timezone(event.offset * _MINUTE))
+    record: dict[str, Any] = {
+        "id": event.id,
+        "at": moment.isoformat(timespec="milliseconds"),
+        "type": event.kind,
+        "topic" if event.kind == "topic" else "card": event.card,
+    }
+    if event.kind in ("grade", "topic"):
+        record["grade"] = _GRADE_NAMES[event.grade] if event.kind == "grade" else event.grade
+    optional = {"ms": event.duration, "target": event.target, "values": event.values}
+    record.update((key, value) for key, value in optional.items() if value)
+    return json.dumps(record, separators=(",", ":")).encode() + b"\n"
+
+
+def read_log(file: File) -> Log:
+    if file.fault:
+        return Log([], [Problem(file.path, 1, file.detail)] if file.exists else [])
+    log = Log([], [])
+    for number, line in enumerate(file.text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            log.events.append(_event(json.loads(line)))
+        except (json.JSONDecodeError, RecursionError):
+            conflict = line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||"))
+            why = "a merge conflict's marker" if conflict else "not valid JSON"
+            log.problems.append(Problem(file.path, number, why))
+        except ValueError as error:
+            log.problems.append(Problem(file.path, number, str(error)))
+    return log
+
+
+def _event(record: Any) -> Event:
+    if not isinstance(record, dict) or record.get("type") not in _KINDS:
+        raise ValueError('not an event of a known "type"')
+    kind = record["type"]
+    try:
+        moment = datetime.fromisoformat(record["at"])
+        at, offset = (moment - _EPOCH) // _MILLISECOND, moment.utcoffset() or timedelta()
+    except (KeyError, TypeError, ValueError):
+        raise ValueError('"at" is not a time with its offset') from None
+    grade, duration, values = 0, record.get("ms", 0), record.get("values", {})
+    if kind == "grade":
+        grade = GRADES.get(_text(record, "grade"), -1)
+    elif kind == "topic":
+        grade = record.get("grade", -1)
+    if type(grade) is not int or not 0 <= grade <= 5:
+        raise ValueError('"grade" is not a grade')
+    if type(duration) is not int or not 0 <= duration <= DAY or not 1970 <= moment.year < 9000:
+        raise ValueError('"ms" or "at" is out of range')
+    if not isinstance(values, dict) or (kind == "reset" and values and not _is_seed(values)):
+        raise ValueError('"values" cannot be used')
+    card = _text(record, "topic" if kind == "topic" else "card")
+    target = _text(record, "target") if kind in ("undo", "relink") else ""
+    name, minutes = _text(record, "id"), offset // _MINUTE
+    return Event(at, name, minutes, kind, card, grade, duration, target, as_data(values))
+
+
+def _text(record: dict[str, Any], key: str) -> str:
+    value = record.get(key)
+    if not (isinstance(value, str) and value and value.isprintable()):
+        raise ValueError(f'"{key}" is missing, or is not text')
+    return value
+
+
+def _is_seed(values: dict[str, Any]) -> bool:
+    in_range = all(type(value) in (int, float) and 0 <= value < 1e5 for value in values.values())
+    return in_range and values.keys() == set(Seed._fields)

@@ -1,0 +1,99 @@
+"""A card, and what makes it the same card after it is moved or mended."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from tui.files.disk import digest
+from tui.text import one_line
+
+Form = Literal["question", "reversed", "cloze"]
+Phase = Literal["new", "learning", "review", "relearning"]
+
+_ROOTS = ("", "flashcards/")
+_IMPORTED = re.compile("anki-[0-9a-f]{12}")
+
+
+class Seed(NamedTuple):
+    """Where another program's schedule left a card. It gives an ease, or else a memory state."""
+
+    due_day: int  # Days from 1970.
+    interval: int
+    ease: float = 0.0
+    stability: float = 0.0
+    difficulty: float = 0.0
+    lapses: int = 0
+
+
+class Deletion(NamedTuple):
+    answer: str
+    hint: str
+    label: str  # Its number, or a letter for each sibling: ask, show or hide.
+
+
+class Card(NamedTuple):
+    id: str
+    family: str  # Shared by siblings.
+    path: str
+    line: int  # In the file, counted from 1.
+    source: str  # The whole lines that it shares with its siblings.
+    form: Form
+    sibling: int
+    front: str
+    back: str
+    decks: tuple[str, ...]
+    tags: tuple[str, ...] = ()
+    seed: Seed | None = None
+    pieces: tuple[str | Deletion, ...] = ()  # Of a cloze.
+    extra: str = ""  # What a cloze adds to its back.
+
+    @property
+    def deck(self) -> str:
+        return self.decks[0]
+
+
+class Problem(NamedTuple):
+    path: str
+    line: int
+    message: str
+
+
+def normalised(text: str) -> str:
+    return unicodedata.normalize("NFC", one_line(text))
+
+
+def hashed_id(front: str, sibling: int) -> str:
+    return digest(normalised(front), sibling)[:16]
+
+
+def named_id(block_id: str, sibling: int) -> str:
+    return f"{block_id}-{sibling + 1}" if sibling else block_id
+
+
+def family_of(first_id: str) -> str:
+    """The cards of one Anki note stay siblings, even when each is written by itself."""
+    imported = _IMPORTED.match(first_id)
+    return imported[0] if imported else first_id
+
+
+def in_deck(decks: Iterable[str], wanted: str) -> bool:
+    """`a` takes in `a/b`, and `flashcards/a` too."""
+    path = wanted.casefold().strip("#/") + "/"
+    names = (f"{deck.casefold()}/" for deck in decks)
+    return any(name.removeprefix(root).startswith(path) for name in names for root in _ROOTS)
+
+
+def clashes(cards: Iterable[Card]) -> list[Problem]:
+    """Cards that share an identity but differ. Exact copies are simply one card."""
+    first: dict[str, Card] = {}
+    problems = []
+    for card in cards:
+        other = first.setdefault(card.id, card)
+        if normalised(f"{card.front} {card.back}") != normalised(f"{other.front} {other.back}"):
+            message = (
+                f"a different card at {other.path}:{other.line} has the same front or block id; "
+                "reword one, or end it with a ^block-id of its own"
+            )
+            problems.append(Problem(card.path, card.line, message))
+    return list(dict.fromkeys(problems))

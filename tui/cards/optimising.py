@@ -1,0 +1,68 @@
+"""Fitting FSRS's weights to earlier reviews, and judging them on later ones."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tui.cards.log import Event
+from tui.cards.parameters import DEFAULT_PARAMETERS, Parameters, scheduler
+from tui.clock import Instant
+from tui.errors import NothingToDo, Refused
+
+FEWEST_REVIEWS = 400
+FITTED_SHARE = 0.8
+_LONGEST_HISTORY = 64
+
+Reviews = list[tuple[int, int]]  # Each grade, and the days since the one before.
+
+
+class Fit(NamedTuple):
+    weights: tuple[float, ...]
+    fitted: int  # How many reviews were fitted, and how many later ones were held out.
+    held_out: int
+    loss_before: float  # Log loss on the held-out reviews.
+    loss_after: float
+
+    @property
+    def is_better(self) -> bool:
+        return self.loss_after < self.loss_before
+
+
+def optimise(histories: Iterable[Sequence[Event]], current: Parameters = DEFAULT_PARAMETERS) -> Fit:
+    """Takes each card's standing events. Save the weights only if the fit `is_better`."""
+    try:
+        from fsrs_rs_python import FSRS, FSRSItem, FSRSReview
+    except ImportError:
+        raise Refused("optimising needs an extra: pip install 'studydesk[optimise]'") from None
+    from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
+
+    examples = sorted(example for history in histories for example in _examples(history))
+    if len(examples) < FEWEST_REVIEWS:
+        raise NothingToDo(
+            f"optimising needs {FEWEST_REVIEWS} reviews made a day or more after the one before; "
+            f"there are {len(examples)}"
+        )
+    items = [FSRSItem([FSRSReview(*review) for review in reviews]) for _, reviews in examples]
+    cut = int(len(items) * FITTED_SHARE)
+    earlier, later = items[:cut], items[cut:]
+    in_use = FSRS(list(scheduler(current).parameters))
+    fitted = in_use.compute_parameters(earlier, num_relearning_steps=len(current.relearning_steps))
+    bounds = zip(fitted, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS, strict=True)
+    weights = tuple(min(max(round(weight, 4), low), high) for weight, low, high in bounds)
+    before, after = (model.evaluate(later).log_loss for model in (in_use, FSRS(list(weights))))
+    return Fit(weights, len(earlier), len(later), before, after)
+
+
+def _examples(history: Sequence[Event]) -> Iterator[tuple[Instant, Reviews]]:
+    """Each start of a history that ends on a later day; the library panics on any other."""
+    reviews: Reviews = []
+    last_day = 0
+    for event in history:
+        if event.kind == "reset":
+            if event.data:  # What follows grew from a seed, not from a first review.
+                return
+            reviews = []
+        elif event.kind == "grade" and len(reviews) < _LONGEST_HISTORY:
+            elapsed = max(event.day - last_day, 0) if reviews else 0
+            reviews, last_day = [*reviews, (event.grade, elapsed)], event.day
+            if elapsed:
+                yield event.at, reviews

@@ -1,0 +1,290 @@
+"""The cards of one note, in hashcards' forms and the Obsidian plugin's."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from tui.cards import clozes, marks
+from tui.cards.marks import COMMENT, MARKER
+from tui.cards.model import Card, Deletion, Form, Problem, family_of, hashed_id, named_id
+from tui.cards.plugin import DEFAULTS, PluginSettings, seeds
+from tui.markdown.blocks import ATX_HEADING
+from tui.markdown.inline import TAG
+
+SESSION_DECK = "Sessions"
+
+_BLANK = " \t\n" + COMMENT
+_BLOCK_ID = re.compile(rf"(?<=[\s{COMMENT}])\^([A-Za-z0-9-]+)[\s{COMMENT}]*+\Z")
+_TAGS = re.compile(rf"(?:{TAG.pattern}(?:[ \t]++|$))++", re.M)
+_SHOWN = re.compile(f"[^{COMMENT}]+")
+_TOML_NAME = re.compile(r"""---\n(?:[^-\n].*\n)*?name *= *(["'])(.+?)\1""")
+
+
+class Found(NamedTuple):
+    cards: Sequence[Card] = ()
+    problems: Sequence[Problem] = ()
+
+
+def find_cards(
+    path: str,
+    fields: Mapping[str, Any],
+    body: str,
+    first_line: int = 1,
+    settings: PluginSettings = DEFAULTS,
+    is_session: bool = False,
+) -> Found:
+    """`first_line` is the line of the file, counted from 1, at which the body starts."""
+    marked = body.startswith(("Q:", "A:", "C:")) or "\nQ:" in body or "\nC:" in body
+    everywhere = is_session or settings.folders_are_decks
+    tagged = everywhere or settings.property_decks(fields) or settings.may_be_tagged(body)
+    if path.endswith(".excalidraw.md") or not (
+        marked or (tagged and marks.has_marks(body, settings))
+    ):
+        return Found()
+    return _Reader(path, fields, body, first_line, settings, is_session).read()
+
+
+def reads_plugin_forms(
+    fields: Mapping[str, Any], body: str, settings: PluginSettings, is_session: bool
+) -> bool:
+    if is_session or settings.folders_are_decks or settings.property_decks(fields):
+        return True
+    tags = marks.masked(body)[1].tags if settings.may_be_tagged(body) else []
+    return any(settings.is_deck_tag(tag.name) for tag in tags)
+
+
+class _Reader:
+    """Rows are the lines of the masked text, so a block of code or maths is inside one row."""
+
+    def __init__(
+        self,
+        path: str,
+        fields: Mapping[str, Any],
+        text: str,
+        first_line: int,
+        settings: PluginSettings,
+        is_session: bool,
+    ) -> None:
+        self.path, self.text, self.first_line, self.settings = path, text, first_line, settings
+        self.mask, body = marks.masked(text)
+        self.rows = self.mask.split("\n")
+        self.starts = [0, *accumulate(len(row) + 1 for row in self.rows)]
+        self.newlines = [newline.end() for newline in re.finditer("\n", text)]
+        self.cards: list[Card] = []
+        self.problems: list[Problem] = []
+        tags = [tag.name for tag in body.tags if settings.is_deck_tag(tag.name)]
+        self.decks = settings.property_decks(fields) or tuple(tags[:1])
+        self.plugin_forms = bool(self.decks) or is_session or settings.folders_are_decks
+        folder, _, name = path.removesuffix(".md").rpartition("/")
+        if settings.folders_are_decks and not is_session:
+            self.decks = (folder or name,)
+        self.decks = self.decks or (SESSION_DECK if is_session else name,)
+        toml = _TOML_NAME.match(text)
+        named = toml[2] if toml else fields.get("deck")
+        self.named_deck = str(named).strip() if isinstance(named, str | int) else ""
+
+    def read(self) -> Found:
+        row = 0
+        while row < len(self.rows):
+            if MARKER.match(self.rows[row]):
+                row = self._read_marked(row)
+            elif not self.plugin_forms or self._ends_paragraph(row) or self._takes_decks(row):
+                row += 1
+            elif self.rows[row].strip(_BLANK):
+                row = self._read_paragraph(row)
+            else:
+                row += 1
+        return Found(self.cards, self.problems)
+
+    def _takes_decks(self, row: int) -> bool:
+        """Whether this row is only tags. Those that name decks hold for the cards below."""
+        if not _TAGS.fullmatch(self.rows[row].strip()):
+            return False
+        if not self.settings.folders_are_decks:
+            names = TAG.findall(self.rows[row])
+            self.decks = tuple(filter(self.settings.is_deck_tag, names)) or self.decks
+        return True
+
+    def _read_marked(self, first: int) -> int:
+        kind = self.rows[first][0]
+        answer, after = self._marked_extent(first)
+        start, end = self.starts[first] + len("Q:"), self.starts[after] - 1
+        if any(row.startswith("B:") for row in self.rows[max(first - 1, 0) : first + 2]) and (
+            kind != "Q"
+        ):
+            return first + 1  # One of a list of choices.
+        if kind == "A" or (kind == "Q" and answer is None):
+            missing = '"Q:" line before it' if kind == "A" else '"A:" line after it'
+            self._report(first, f'this "{kind}:" has no {missing}')
+            return first + 1
+        end, block_id = self._less_block_id(start, end)
+        last = self.mask.rfind("\n", start, end) + 1
+        tags: tuple[str, ...] = ()
+        if last and _TAGS.fullmatch(self.mask[last:end]):
+            end, tags = last, tuple(TAG.findall(self.mask[last:end]))
+        back = ""
+        if answer is not None:
+            back = self._shown(self.starts[answer] + len("A:"), end)
+            end, front_id = self._less_block_id(start, self.starts[answer])
+            block_id = block_id or front_id
+        card = self._draft(first, after, block_id)._replace(tags=tags)
+        if kind == "Q":
+            self._add_pair(card, self._shown(start, end), back, "question")
+        elif deletions := list(marks.BRACKETS.finditer(self.mask[start:end])):
+            self._add_cloze(card._replace(extra=back), start, end, deletions)
+        else:
+            self._report(first, 'this "C:" has nothing in [brackets] outside code and maths')
+        return after
+
+    def _marked_extent(self, first: int) -> tuple[int | None, int]:
+        """The row of its "A:", and the row after its last."""
+        answer, other_card, row = None, None, first
+        is_cloze = self.rows[first].startswith("C:")
+        while True:
+            if (is_cloze or answer) and _BLOCK_ID.search(self.mask, *self._bounds(row)):
+                return answer, row + 1
+            row += 1
+            line = self.rows[row] if row < len(self.rows) else "---"
+            if line.startswith("A:") and answer is None:
+                answer, other_card = row, None
+            elif MARKER.match(line) or line.strip() == "---" or ATX_HEADING.match(line):
+                return answer, other_card or row
+            elif self.plugin_forms and not other_card and not self.rows[row - 1].strip():
+                other_card = row if self._opens_plugin_card(row) else None
+
+    def _opens_plugin_card(self, first: int) -> bool:
+        if not self.rows[first].strip():
+            return False
+        after, divider = self._paragraph_extent(first)
+        mask = self.mask[self.starts[first] : self.starts[after]]
+        if divider is not None or _TAGS.fullmatch(self.rows[first].strip()):
+            return True
+        return bool(marks.separator(mask, self.settings) or marks.highlighted(mask, self.settings))
+
+    def _ends_paragraph(self, row: int) -> bool:
+        line = self.rows[row].strip()
+        return not line or line == self.settings.end_marker
+
+    def _paragraph_extent(self, first: int) -> tuple[int, int | None]:
+        """The row after its last, and the row of its "?"."""
+        dividers = (self.settings.multiline, self.settings.multiline_reversed)
+        divider = None
+        for row in range(first, len(self.rows)):
+            line = self.rows[row].strip()
+            spans_blanks = divider is not None and self.settings.end_marker and not line
+            if MARKER.match(self.rows[row]) or (self._ends_paragraph(row) and not spans_blanks):
+                return row, divider
+            if divider is None and line in dividers:
+                divider = row
+            elif row - 1 != divider and marks.separator(self.rows[row], self.settings):
+                return max(row, first + 1), divider
+        return len(self.rows), divider
+
+    def _read_paragraph(self, first: int) -> int:
+        after, divider = self._paragraph_extent(first)
+        split = marks.separator(self.rows[first], self.settings)
+        while (
+            split and after < len(self.rows) and set(self.rows[after].strip()) - {" "} == {COMMENT}
+        ):
+            after += 1  # Its schedule.
+        start = self.starts[first]
+        end, block_id = self._less_block_id(start, self.starts[after] - 1)
+        card = self._draft(first, after, block_id)
+        if (tags := _TAGS.match(self.mask, start, end)) and not self.settings.folders_are_decks:
+            start, card = tags.end(), card._replace(decks=tuple(TAG.findall(tags[0])))
+        if split or divider is not None:
+            if split:
+                mark, left = split[1], self.starts[first] + split[0]
+                right = left + len(mark)
+            elif divider is not None:
+                mark, (left, right) = self.rows[divider].strip(), self._bounds(divider)
+            both = mark in (self.settings.one_line_reversed, self.settings.multiline_reversed)
+            front, back = self._shown(start, left), self._shown(right, end)
+            self._add_pair(card, front, back, "reversed" if both else "question")
+        elif deletions := marks.highlighted(self.mask[start:end], self.settings):
+            self._add_cloze(card, start, end, deletions)
+        elif marks.ANKI_CLOZE.search(self.mask, start, end):
+            self._report(first, "{{c1::…}} is Anki's form of a cloze; write ==1;;…== instead")
+        return after
+
+    def _bounds(self, row: int) -> tuple[int, int]:
+        return self.starts[row], self.starts[row + 1] - 1
+
+    def _less_block_id(self, start: int, end: int) -> tuple[int, str]:
+        found = _BLOCK_ID.search(self.mask, start, end)
+        kept = self.mask[start : found.start() if found else end].rstrip(_BLANK)
+        return start + len(kept), found[1] if found else ""
+
+    def _visible(self, start: int, end: int) -> str:
+        return "".join(self.text[slice(*m.span())] for m in _SHOWN.finditer(self.mask, start, end))
+
+    def _shown(self, start: int, end: int) -> str:
+        return self._visible(start, end).strip()
+
+    def _line(self, row: int) -> int:
+        return self.first_line + bisect_right(self.newlines, self.starts[row])
+
+    def _report(self, row: int, message: str) -> None:
+        self.problems.append(Problem(self.path, self._line(row), message))
+
+    def _draft(self, first: int, after: int, block_id: str) -> Card:
+        """What siblings share. Until they are made, `id` holds the block id."""
+        source = self.text[self.starts[first] : self.starts[after] - 1].rstrip()
+        decks = (self.named_deck,) if self.named_deck else self.decks
+        return Card(block_id, "", self.path, self._line(first), source, "cloze", 0, "", "", decks)
+
+    def _add_pair(self, draft: Card, front: str, back: str, form: Form) -> None:
+        if not (front and back):
+            message = f"this card has no {'answer' if front else 'question'}"
+            self.problems.append(Problem(self.path, draft.line, message))
+            return
+        sides = [(0, front, back), (1, back, front)] if form == "reversed" else [(0, front, back)]
+        self._add(draft._replace(form=form), sides, [hashed_id(front, side[0]) for side in sides])
+
+    def _add_cloze(self, draft: Card, start: int, end: int, found: list[re.Match[str]]) -> None:
+        if len(found) > clozes.MOST_DELETIONS:
+            message = f"this cloze has more than {clozes.MOST_DELETIONS} deletions; split it"
+            self.problems.append(Problem(self.path, draft.line, message))
+            return
+        pieces: list[str | Deletion] = []
+        position = start
+        for match in found:
+            answer, hint, label = (
+                self._shown(start + match.start(name), start + match.end(name))
+                if name in match.re.groupindex
+                else ""
+                for name in Deletion._fields
+            )
+            pieces += [
+                self._visible(position, start + match.start()),
+                Deletion(answer, hint, label),
+            ]
+            position = start + match.end()
+        draft = draft._replace(pieces=clozes.labelled([*pieces, self._visible(position, end)]))
+        sides = [
+            (sibling, front, f"{back}\n\n{draft.extra}".rstrip())
+            for sibling, front, back in clozes.sides(draft.pieces)
+        ]
+        # The gap's place tells these siblings apart, so a new deletion renumbers none of them.
+        self._add(draft, sides, [hashed_id(front, 0) for _, front, _ in sides])
+
+    def _add(self, draft: Card, sides: list[tuple[int, str, str]], hashes: list[str]) -> None:
+        try:
+            schedule = dict(enumerate(seeds(draft.source)))
+        except ValueError:
+            schedule = {}
+            message = "the schedule in this card's <!--SR:…--> cannot be read, and is not used"
+            self.problems.append(Problem(self.path, draft.line, message))
+        self.cards += [
+            draft._replace(
+                id=named_id(draft.id, sibling) if draft.id else hashed,
+                family=family_of(draft.id or hashes[0]),
+                sibling=sibling,
+                front=front,
+                back=back,
+                seed=schedule.get(sibling),
+            )
+            for (sibling, front, back), hashed in zip(sides, hashes, strict=True)
+        ]
