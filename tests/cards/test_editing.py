@@ -35,7 +35,9 @@ def test_a_selection_becomes_a_cloze_and_then_another(plugin_forms):
     assert fronts == ["[...] is\nits capital.", "Lima is\nits [...]."]
 
 
-@pytest.mark.parametrize(("text", "start", "end"), [("a `code`", 3, 5), ("a b", 1, 2)])
+@pytest.mark.parametrize(
+    ("text", "start", "end"), [("a `code`", 3, 5), ("a b", 1, 2), ("a::b", 0, 1)]
+)
 def test_a_selection_that_cannot_be_hidden_is_refused(text, start, end):
     with pytest.raises(NothingToDo):
         make_cloze(text, start, end, True)

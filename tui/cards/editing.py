@@ -64,7 +64,9 @@ def make_cloze(
         raise NothingToDo("select words within one line, and code or maths only as a whole")
     first, last = _paragraph(mask, start, end)
     markers = marks.MARKER.findall(mask, first, start)
-    if markers and markers[-1] != "C:":
+    line = mask[mask.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+    is_pair = plugin_forms and not markers and marks.separator(line, settings)
+    if is_pair or (markers and markers[-1] != "C:"):
         raise NothingToDo("this text is already part of a question card")
     if plugin_forms and settings.cloze_patterns and not markers:
         opener, closer = marks.cloze_marks(settings.cloze_patterns[0])

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from tui.cards.days import day_start, local_offset, study_day
@@ -49,10 +50,12 @@ def replay(
 ) -> State:
     """One card's events, in any order. Those of a relinked card come from `histories`."""
     state = _seeded(seed, parameters)
-    ordered = standing(events)
-    last_grade = next((event for event in reversed(ordered) if event.kind == "grade"), None)
-    for event in ordered:
-        state = advance(card, state, event, parameters, fuzz=event is last_grade)
+    for is_grade, run in groupby(standing(events), lambda event: event.kind == "grade"):
+        if is_grade:
+            state = _graded(card, state, list(run), parameters)
+        else:
+            for event in run:
+                state = advance(card, state, event, parameters)
     return state
 
 
@@ -70,15 +73,11 @@ def timeline(
 
 
 def advance(
-    card: str,
-    state: State,
-    event: Event,
-    parameters: Parameters = DEFAULT_PARAMETERS,
-    fuzz: bool = True,
+    card: str, state: State, event: Event, parameters: Parameters = DEFAULT_PARAMETERS
 ) -> State:
     """The state after one more event, without replaying the earlier ones."""
     if event.kind == "grade":
-        return _graded(card, state, event, parameters, fuzz)
+        return _graded(card, state, [event], parameters)
     if event.kind == "reset":
         fresh = _seeded(Seed(**event.values) if event.data else None, parameters)
         return fresh._replace(reviews=state.reviews, lapses=state.lapses, suspended=state.suspended)
@@ -107,32 +106,28 @@ def _midnight(day: int) -> datetime:
     return utc(day * DAY)
 
 
-def _graded(card: str, state: State, event: Event, parameters: Parameters, fuzz: bool) -> State:
+def _graded(card: str, state: State, grades: list[Event], parameters: Parameters) -> State:
+    """Only the last of a run of grades needs a due date."""
     import fsrs
 
-    day = event.day
-    moment = _midnight(day)
-    before = fsrs.Card(
-        0,
-        fsrs.State(_PHASES.index(state.phase) or 1),
-        state.step,
-        state.stability,
-        state.difficulty,
-        moment,
-        None if state.last_day is None else _midnight(state.last_day),
-    )
-    after, _ = scheduler(parameters).review_card(before, fsrs.Rating(event.grade), moment)
-    phase, wait = _PHASES[after.state], after.due - moment
+    review, lapses = scheduler(parameters).review_card, state.lapses
+    last_review = None if state.last_day is None else _midnight(state.last_day)
+    stage = fsrs.State(_PHASES.index(state.phase) or 1)
+    memory = fsrs.Card(0, stage, state.step, state.stability, state.difficulty, None, last_review)
+    for event in grades:
+        if event.grade == AGAIN and _PHASES[memory.state] == "review":
+            lapses += 1
+        memory, _ = review(memory, fsrs.Rating(event.grade), _midnight(event.day))
+    last, reviews = grades[-1], state.reviews + len(grades)
+    phase, wait = _PHASES[memory.state], memory.due - _midnight(last.day)
     if phase == "review":
-        due_day = day + (_fuzzed(wait.days, card, state.reviews) if fuzz else wait.days)
-        due = day_start(due_day, event.offset)
+        due_day = last.day + _fuzzed(wait.days, card, reviews)
+        due = day_start(due_day, last.offset)
     else:
-        due = event.at + round(wait.total_seconds() * SECOND)
-        due_day = study_day(due, event.offset)
-    lapsed = event.grade == AGAIN and state.phase == "review"
-    lapses = state.lapses + 1 if lapsed else state.lapses
-    memory = (after.stability, after.difficulty, after.step)
-    return State(phase, due, due_day, *memory, day, state.reviews + 1, lapses, state.suspended)
+        due = last.at + round(wait.total_seconds() * SECOND)
+        due_day = study_day(due, last.offset)
+    learnt = (memory.stability, memory.difficulty, memory.step)
+    return State(phase, due, due_day, *learnt, last.day, reviews, lapses, state.suspended)
 
 
 def _fuzzed(days: int, card: str, reviews: int) -> int:
