@@ -16,7 +16,7 @@ from tui.cards.syntax import find_cards
 from tui.clock import DAY
 from tui.errors import Refused
 from tui.files.disk import MIB, Disk
-from tui.files.frontmatter import read_note
+from tui.markdown.frontmatter import read_note
 
 anki = pytest.importorskip("anki.collection")
 zstandard = pytest.importorskip("zstandard")

@@ -1,7 +1,6 @@
 import subprocess
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cards.helpers import carry_out, event, grade, logged
 from tests.support import NOON

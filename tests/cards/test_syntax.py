@@ -2,8 +2,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cards.helpers import cards, sides, tagged
 from tui.cards import marks
@@ -13,7 +12,7 @@ from tui.cards.plugin import DEFAULTS, read_settings
 from tui.cards.syntax import find_cards, reads_plugin_forms
 from tui.errors import Refused
 from tui.files.disk import MISSING, File
-from tui.files.frontmatter import body_of
+from tui.markdown.frontmatter import body_of
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from tui.cards.model import Card, normalised
 from tui.cards.plugin import DEFAULTS, PluginSettings
 from tui.errors import Conflict, NothingToDo
 from tui.files.disk import File
-from tui.files.editing import encode, in_style_of
-from tui.files.frontmatter import decode, line_at
 from tui.files.steps import Step, put
+from tui.markdown.editing import encode, in_style_of
+from tui.markdown.frontmatter import decode, line_at
 from tui.text import unix_newlines
 
 _ALIKE = 0.7

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from tui.clock import MINUTE
 from tui.errors import Refused
 from tui.files.disk import File
-from tui.files.frontmatter import read_json
 from tui.files.steps import Step, put
+from tui.markdown.frontmatter import read_json
 
 if TYPE_CHECKING:
     from fsrs import Scheduler

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tui.cards.model import Seed
 from tui.errors import Refused
 from tui.files.disk import File
-from tui.files.frontmatter import read_json
+from tui.markdown.frontmatter import read_json
 
 SETTINGS_PATH = ".obsidian/plugins/obsidian-spaced-repetition/data.json"
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "review": "topics",
     "note": "notes",
     "stats": "stats",
+    "cards": "cards",
     "memory": "memory",
     "search": "asking",
     "lint": "linting",

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from tui.ui.keys import DECLARED
 from tui.ui.pane import Pane
 
-PANES = ("desk", "sessions", "memory", "findings", "health", "progress", "notes")
+PANES = ("desk", "sessions", "memory", "findings", "health", "progress", "notes", "cards")
 
 
 def pane_class(name: str) -> type[Pane]:

@@ -19,6 +19,8 @@ SECTIONS = {
     "Findings": ("findings",),
     "Health": ("health",),
     "Notes": ("vault",),
+    "Cards": ("cards",),
+    "Reviewing cards": ("reviewing",),
     "Lists and texts": ("list", "move"),
     "Dialogs": ("dialog", "form", "writing", "search", "proposals"),
 }

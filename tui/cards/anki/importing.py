@@ -14,8 +14,8 @@ from tui.cards.syntax import find_cards
 from tui.clock import SECOND
 from tui.errors import Refused
 from tui.files.disk import MIB, NOTE_LIMIT, File, fingerprint
-from tui.files.editing import render_note
 from tui.files.steps import Create, Step
+from tui.markdown.editing import render_note
 from tui.text import one_line
 
 DEFAULT_FOLDER = "Anki"
