@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from tui.api.door import Api
+from tui.api.grade_keeper import GradeKeeper
 from tui.api.status import DraftStatus, RunningStatus, draft_status, running_status
 from tui.clock import MINUTE, local_day
 from tui.files import jobs
@@ -17,7 +18,7 @@ from tui.study.plans.session_notes import last_checkpoint, session_time
 from tui.study.sessions.confirmed import Session
 from tui.study.topics.agenda import Item, agenda
 from tui.study.topics.topic import Topic
-from tui.workspace.audit import AREAS, Quoted, in_order
+from tui.workspace.audit import AREAS, CARDS as CARDS, Quoted, in_order
 from tui.workspace.health import DRIFTED, SKIPPED, Concern, draft_concerns
 from tui.workspace.monitor import (
     AUDIT as AUDIT,
@@ -82,6 +83,7 @@ class LiveApi(Api):
         super().__init__(api._workspace)
         self.monitor = Monitor(self._workspace, self._heard)
         self._planner = self.monitor.planner
+        self.grades = GradeKeeper(self.monitor, self._heard)
         self._listener = listener
         self._shown: object = None
         self._gathered: list[Concern] = []
@@ -91,8 +93,10 @@ class LiveApi(Api):
         self.concerns: list[Concern] = []
         self.findings: Findings | None = None
 
-    def running(self) -> AbstractAsyncContextManager[None]:
-        return self.monitor.running()
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with self.monitor.running(), self.grades.running():
+            yield
 
     @property
     def is_ready(self) -> bool:
@@ -163,7 +167,7 @@ class LiveApi(Api):
             self.holdings = self._workspace.run(_holdings)
 
     def _gather_concerns(self) -> None:
-        current, found = self.monitor.current, self.monitor.notices
+        current, found = self.monitor.current, [*self.monitor.notices, *self.grades.notices]
         if current:
             skipped = [Concern(SKIPPED, *item) for item in current.history.skipped]
             audited = [concern for area in self.monitor.concerns.values() for concern in area]

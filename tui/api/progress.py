@@ -1,12 +1,123 @@
-"""Study totals."""
+"""Study totals, and what they say about tomorrow."""
 
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from tui.api.cards import Recall, recall_by_topic
 from tui.api.requests import query
+from tui.cards import days
+from tui.cards.scheduling import RETENTION_DAYS as RETENTION_DAYS
 from tui.clock import local_day
-from tui.study.progress import Progress, Total as Total, measure_progress, monday as monday
+from tui.index import card_totals, stores
+from tui.index.card_totals import Reviews as Reviews
+from tui.study.progress import (
+    FORECAST_DAYS,
+    Progress as Progress,
+    Total as Total,
+    measure_progress,
+    monday as monday,
+)
+from tui.workspace.cards import card_rules, fresh_cards
 from tui.workspace.workspace import Workspace
+
+_NEGLECTED_DAYS = 7
+_NAMED = 3
+
+
+class Retention(NamedTuple):
+    reviews: int
+    recalled: float | None
+    target: float
+
+
+class Coming(NamedTuple):
+    day: date
+    topics: list[str]
+    cards: int
+    decks: dict[str, int]
+
+
+class Weak(NamedTuple):
+    topic_id: str
+    title: str
+    measure: str  # "recall" for a topic with reviewed cards, otherwise "mastery".
+    value: float
+
+
+class Neglected(NamedTuple):
+    topic_id: str
+    title: str
+    days: int
+
+
+class Goal(NamedTuple):
+    minutes: int
+    done: int
+
+
+class Outlook(NamedTuple):
+    progress: Progress
+    reviews: dict[date, Reviews]
+    retention: Retention
+    coming: list[Coming]
+    weakest: list[Weak]
+    neglected: list[Neglected]
+    goal: Goal
+
+    def minutes_on(self, day: date) -> int:
+        """Sessions and reviews together, with no minute counted twice."""
+        in_sessions = self.progress.days.get(day, Total()).minutes
+        return in_sessions + self.reviews.get(day, Reviews()).minutes_outside_sessions
 
 
 @query
 def progress(workspace: Workspace) -> Progress:
     today = local_day(workspace.clock())
     return measure_progress(workspace.study().history, workspace.vault(), today)
+
+
+def _weakest(measured: Progress, recall: dict[str, Recall], target: float) -> list[Weak]:
+    """A topic that was never tested or scored is unknown, not weak."""
+    found = []
+    for topic in measured.mastery:
+        chance = recall[topic.id].recall if topic.id in recall else None
+        if chance is not None and chance < target:
+            found.append(Weak(topic.id, topic.title, "recall", chance))
+        elif chance is None and topic.mastery and not topic.mastered:
+            found.append(Weak(topic.id, topic.title, "mastery", topic.mastery))
+    return sorted(found, key=lambda weak: weak.value)[:_NAMED]
+
+
+def _neglected(measured: Progress, recall: dict[str, Recall]) -> list[Neglected]:
+    found = []
+    for topic in measured.mastery:
+        reviewed = recall[topic.id].last_day if topic.id in recall else None
+        touched = measured.last_studied.get(topic.id), days.as_date(reviewed) if reviewed else None
+        idle = (measured.today - max(filter(None, touched), default=measured.today)).days
+        if idle >= _NEGLECTED_DAYS and not topic.mastered:
+            found.append(Neglected(topic.id, topic.title, idle))
+    return sorted(found, key=lambda each: -each.days)[:_NAMED]
+
+
+@query
+def outlook(workspace: Workspace) -> Outlook:
+    index, rules, now = fresh_cards(workspace), card_rules(workspace), workspace.clock()
+    current, today, target = stores.read_current(index), days.today(now), rules.parameters.retention
+    reviews = card_totals.reviews_by_day(index.db, current.running and current.running.start)
+    measured = measure_progress(current.history, stores.read_vault(index), local_day(now), reviews)
+    recalled, asked = card_totals.recall_tests(index.db, today)
+    due, recall = card_totals.due_by_day(index.db, today, FORECAST_DAYS), recall_by_topic(workspace)
+    coming = []
+    for ahead in range(FORECAST_DAYS):
+        day, decks = measured.today + timedelta(days=ahead), due.get(ahead, {})
+        coming.append(Coming(day, measured.due_titles.get(day, []), sum(decks.values()), decks))
+    found = Outlook(
+        measured,
+        reviews,
+        Retention(asked, recalled / asked if asked else None, target),
+        coming,
+        _weakest(measured, recall, target),
+        _neglected(measured, recall),
+        Goal(rules.daily_goal, 0),
+    )
+    return found._replace(goal=Goal(rules.daily_goal, found.minutes_on(measured.today)))

@@ -17,6 +17,7 @@ from tui.files.disk import digest
 from tui.text import count
 
 LEECH_LAPSES = 8
+RETENTION_DAYS = 30  # True retention is measured over this many.
 
 _PHASES: tuple[Phase, ...] = ("new", "learning", "review", "relearning")  # As `fsrs` numbers them.
 _FUZZ = ((2.5, 7.0, 0.15), (7.0, 20.0, 0.1), (20.0, math.inf, 0.05))  # From, to, share of days.

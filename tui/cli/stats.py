@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from tui.api import progress as measuring
-from tui.api.progress import Progress
+from tui.api.progress import Outlook, Progress
+from tui.api.redaction import as_json
 from tui.cli.output import emit
 from tui.cli.run import Run, json_option, pass_run
 from tui.errors import NothingToDo
@@ -26,16 +27,16 @@ def stats(run: Run, wants_csv: bool) -> None:
     """Show time studied, streak, mastery and coming reviews."""
     if wants_csv and run.wants_json:
         raise NothingToDo("choose one of --csv and --json")
-    progress = run.api.read(measuring.progress())
+    outlook = run.api.read(measuring.outlook())
     if run.wants_json:
-        run.out.json(_as_json(progress))
+        run.out.json(_as_json(outlook.progress) | _outlook_json(outlook))
     elif wants_csv:
-        emit(_as_csv(run, progress).rstrip("\n"))
+        emit(_as_csv(run, outlook).rstrip("\n"))
     else:
-        emit(_drawn(progress).rstrip("\n"))
+        emit(_drawn(outlook).rstrip("\n"))
 
 
-def _drawn(progress: Progress) -> str:
+def _drawn(outlook: Outlook) -> str:
     from rich.console import Console
 
     from tui.drawing.charts import progress_pictures
@@ -43,16 +44,16 @@ def _drawn(progress: Progress) -> str:
 
     console = Console(theme=TERMINAL_INKS, highlight=False)
     with console.capture() as drawn:
-        for picture in progress_pictures(progress, min(console.width, 120)):
+        for picture in progress_pictures(outlook, min(console.width, 120)):
             console.print(picture)
     return drawn.get()
 
 
-def _as_csv(run: Run, progress: Progress) -> str:
+def _as_csv(run: Run, outlook: Outlook) -> str:
     text = io.StringIO()
     table = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
     table.writeheader()
-    for row in _csv_rows(progress):
+    for row in (*_csv_rows(outlook.progress), *_card_rows(outlook)):
         table.writerow({column: _cell(run, value) for column, value in row.items()})
     return text.getvalue()
 
@@ -83,6 +84,26 @@ def _as_json(progress: Progress) -> dict[str, Any]:
         "queue": progress.queue,
         "reviews_due": [{"day": day, "count": due} for day, due in progress.forecast.items()],
     }
+
+
+def _outlook_json(outlook: Outlook) -> dict[str, Any]:
+    named = ("retention", "coming", "weakest", "neglected", "goal")
+    return {
+        "card_days": [{"day": day, **as_json(total)} for day, total in outlook.reviews.items()],
+        "streak_with_cards": outlook.progress.streaks_with_cards[0],
+        **{name: as_json(getattr(outlook, name)) for name in named},
+    }
+
+
+def _card_rows(outlook: Outlook) -> Iterator[dict[str, Any]]:
+    """Their minutes are those outside sessions, so that they can be added to a day's."""
+    for day, (reviews, _, minutes) in outlook.reviews.items():
+        yield {"measure": "card_reviews", "key": day, "minutes": minutes, "value": reviews}
+    for coming in outlook.coming:
+        if coming.cards:
+            yield {"measure": "cards_due", "key": coming.day, "value": coming.cards}
+    if outlook.retention.reviews:
+        yield {"measure": "retention", "value": outlook.retention.recalled}
 
 
 def _csv_rows(progress: Progress) -> Iterator[dict[str, Any]]:

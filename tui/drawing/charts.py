@@ -1,6 +1,7 @@
 """Progress as pictures, for the Progress screen and `stats`. Shape carries meaning, not colour."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tui.api.progress import Progress, Total, monday
+from tui.api.progress import RETENTION_DAYS, Coming, Outlook, Total, monday
 from tui.api.topics import DUE, READY
 from tui.text import count, duration, printable
 
@@ -58,17 +59,70 @@ def _apart(total: Total) -> str:
     return f" +{duration(total.clamped_minutes)} clamped" if total.clamped_minutes else ""
 
 
-def _headline(progress: Progress) -> Text:
-    total, queue = progress.total, progress.queue
-    return Text("    ").join(
-        Text.assemble((figure, "title"), (f" {words}", "muted"))
-        for figure, words in (
-            (duration(total.minutes), f"in {count(total.sessions, 'session')}{_apart(total)}"),
-            (f"{progress.streak}-day", f"streak (best {progress.longest_streak})"),
-            (str(queue[DUE]), "due"),
-            (str(queue[READY]), "ready"),
-        )
+def _headline(outlook: Outlook) -> Text:
+    progress, reviews = outlook.progress, outlook.reviews.values()
+    total, (streak, longest) = progress.total, progress.streaks_with_cards
+    figures = [
+        (duration(total.minutes), f"in {count(total.sessions, 'session')}{_apart(total)}"),
+        (f"{streak}-day", f"streak (best {longest})"),
+        (str(progress.queue[DUE]), "due"),
+        (str(progress.queue[READY]), "ready"),
+    ]
+    line = Text("    ").join(
+        Text.assemble((figure, "title"), (f" {words}", "muted")) for figure, words in figures
     )
+    if reviews:
+        number, minutes, outside = map(sum, zip(*reviews, strict=True))
+        shared = f", {duration(minutes - outside)} of it in sessions" if minutes > outside else ""
+        line.append(f"\n{duration(minutes)}", "title")
+        line.append(f" in {count(number, 'card review')}{shared}", "muted")
+    if total.sessions < progress.seen:
+        line.append(f"\n{total.sessions:,} of {count(progress.seen, 'session')} counted", "warn")
+    return line
+
+
+def _together(outlook: Outlook) -> tuple[dict[date, Total], dict[date, Total]]:
+    """The days and weeks, with the reviews made outside sessions added."""
+    days, weeks = dict(outlook.progress.days), dict(outlook.progress.weeks)
+    for day, reviews in outlook.reviews.items():
+        for totals, key in ((days, day), (weeks, monday(day))):
+            total = totals.get(key, Total())
+            totals[key] = replace(total, minutes=total.minutes + reviews.minutes_outside_sessions)
+    return days, weeks
+
+
+def _standing(outlook: Outlook, width: int) -> list[Text]:
+    (goal, done), (asked, recalled, target) = outlook.goal, outlook.retention
+    bars, notes = [], []
+    if goal:
+        figure = f"{done} of {goal} min" + (" ✓" if done >= goal else "")
+        bars.append(Bar("Daily goal", done / goal, figure, "good"))
+    if recalled is not None:
+        is_met = round(recalled, 2) >= target
+        figure = f"{recalled:.0%}, target {target:.0%}" + (" ✓" if is_met else "")
+        bars.append(Bar("True retention", recalled, figure, "good" if is_met else "warn"))
+        basis = f"Of {count(asked, 'review')} of learnt cards in {RETENTION_DAYS} days"
+        notes.append(Text(basis, "muted"))
+    return _bars(bars, width) + notes
+
+
+def _fitted(width: int, *parts: str | tuple[str, str]) -> Text:
+    line = Text.assemble(*parts)
+    line.truncate(width, overflow="ellipsis")
+    return line
+
+
+def _attention(outlook: Outlook, width: int, keys: tuple[str, str]) -> list[Text]:
+    weak = [(each.title, f"{each.value:.0%} {each.measure}") for each in outlook.weakest]
+    idle = [(each.title, f"{count(each.days, 'day')} idle") for each in outlook.neglected]
+    lines = []
+    for key, label, rows in zip(keys, ("Weakest", "Neglected"), (weak, idle), strict=True):
+        for place, (title, why) in enumerate(rows):
+            lead = "" if place else f"{key} " if key else ""
+            name = ("" if place else label).ljust(10 + (len(key) + 1 if key else 0) - len(lead))
+            figure = (f"{why:>13}  ", "muted")
+            lines.append(_fitted(width, (lead, "key"), name, figure, printable(title)))
+    return lines or [Text("No topic is weak or neglected.", "muted")]
 
 
 def _heat(total: Total | None) -> tuple[str, str]:
@@ -79,9 +133,9 @@ def _heat(total: Total | None) -> tuple[str, str]:
     return next(shade for least, shade in _HEAT if total.minutes >= least) * 2, "good"
 
 
-def _calendar(progress: Progress, width: int) -> list[Text]:
+def _calendar(totals: dict[date, Total], today: date, width: int) -> list[Text]:
     weeks = max(4, min(53, (width - 5) // 2))
-    mondays = [monday(progress.today) - timedelta(weeks=n) for n in reversed(range(weeks))]
+    mondays = [monday(today) - timedelta(weeks=n) for n in reversed(range(weeks))]
     months = ""
     for column, first in enumerate(mondays[:-1]):
         if first.day <= 7:
@@ -89,7 +143,7 @@ def _calendar(progress: Progress, width: int) -> list[Text]:
     lines = [Text(f"    {months}", "muted")]
     for weekday in range(7):
         days = [first + timedelta(days=weekday) for first in mondays]
-        cells = (_heat(progress.days.get(day)) for day in days if day <= progress.today)
+        cells = (_heat(totals.get(day)) for day in days if day <= today)
         lines.append(Text.assemble((f"{days[0]:%a} ", "muted"), *cells))
     legend = Text("    ", "muted")
     for least, shade in reversed(_HEAT):
@@ -97,19 +151,31 @@ def _calendar(progress: Progress, width: int) -> list[Text]:
     return [*lines, legend.append(_CLAMPED, "warn").append(" clamped")]
 
 
-def _forecast(due: dict[date, int]) -> list[Text]:
-    height, most = 4, max(due.values()) or 1
-    eighths = [-(-8 * height * number // most) for number in due.values()]
-    columns = [
-        "".join(" ▁▂▃▄▅▆▇█"[max(0, min(8, tall - 8 * row))] * 2 + " " for tall in eighths)
-        for row in reversed(range(height))
-    ]
-    figures = (f"{number or '·':>2} " if number < 100 else "99+" for number in due.values())
+def _forecast(coming: list[Coming], width: int) -> list[Text]:
+    most, lines = max(day.cards + len(day.topics) for day in coming), []
+    for day in coming:
+        decks = [f"{count(number, 'card')} in {deck}" for deck, number in day.decks.items()]
+        if number := day.cards + len(day.topics):
+            when = "Today" if day is coming[0] else f"{day.day:%a %d %b}"
+            line = Text.assemble(f"{when:11}", gauge(number / most, 10, "warn"), f"{number:6,}  ")
+            line.append(printable(", ".join([*day.topics, *decks])), "muted")
+            line.truncate(width, overflow="ellipsis")
+            lines.append(line)
+    return lines or [Text("Nothing is due.", "muted")]
+
+
+def curve(chances: Sequence[float], width: int, height: int = 5) -> list[Text]:
+    """A forgetting curve. Its floor is the tenth below its lowest point."""
+    floor, columns = min(int(min(chances) * 10) / 10, 0.9), max(width - 6, 2)
+    shown = (chances[n * (len(chances) - 1) // (columns - 1)] for n in range(columns))
+    eighths = [max(1, round(8 * height * (chance - floor) / (1 - floor))) for chance in shown]
+    labels = {height - 1: "100%", 0: f"{floor:.0%}"}
     return [
-        *(Text(row, "warn") for row in columns if row.strip()),
-        Text("".join(figures)),
-        Text("".join(f"{day:%a}"[:2] + " " for day in due), "muted"),
-        Text("".join(f"{day.day:>2} " for day in due), "muted"),
+        Text.assemble(
+            (f"{labels.get(row, ''):>4} ", "muted"),
+            ("".join(" ▁▂▃▄▅▆▇█"[max(0, min(8, tall - 8 * row))] for tall in eighths), "accent"),
+        )
+        for row in reversed(range(height))
     ]
 
 
@@ -118,39 +184,49 @@ def _rest(total: int) -> list[Text]:
     return [Text(f"and {more:,} more, which `stats --csv` lists", "muted")] if more > 0 else []
 
 
-def progress_pictures(progress: Progress, width: int) -> list[RenderableType]:
-    counted = progress.total.sessions
-    caveat = (
-        f"  {counted:,} of {count(progress.seen, 'session')}" if counted < progress.seen else ""
-    )
+def _picture(title: str, lines: list[Text]) -> Group:
+    return Group(Text(), Text(title, "heading"), *lines)
 
-    def picture(title: str, lines: list[Text]) -> Group:
-        return Group(Text(), Text.assemble((title, "heading"), (caveat, "warn")), *lines)
 
+def _side_by_side(pictures: list[Group], half: int, width: int) -> list[RenderableType]:
+    if half == width:
+        return [*pictures]
+    grid = Table.grid()
+    grid.add_column(width=half + 4)
+    grid.add_column(width=half)
+    for start in range(0, len(pictures), 2):
+        grid.add_row(*pictures[start : start + 2])
+    return [grid]
+
+
+def progress_pictures(
+    outlook: Outlook, width: int, keys: tuple[str, str] = ("", "")
+) -> list[RenderableType]:
+    """`keys` are those that study the weakest topic and the most neglected."""
+    progress, (days, by_week) = outlook.progress, _together(outlook)
     half = (width - 4) // 2 if width >= _TWO_COLUMNS_FROM else width
     mondays = [monday(progress.today) - timedelta(weeks=n) for n in range(_WEEKS_SHOWN)]
-    weeks = [(f"{day:%d %b}", progress.weeks.get(day, Total())) for day in mondays]
+    first = min(by_week, default=progress.today)
+    weeks = [(f"{day:%d %b}", by_week.get(day, Total())) for day in mondays if day >= first]
     topics = [(printable(title), total) for _, title, total in progress.topics[:_TOPICS_SHOWN]]
+    scored = [topic for topic in progress.mastery if topic.mastery]
     mastery = [
-        Bar(
-            printable(t.title),
-            t.mastery,
-            f"{t.mastery:4.0%}" + (" ✓" if t.mastered else ""),
-            "good",
-        )
-        for t in progress.mastery[:_TOPICS_SHOWN]
+        Bar(printable(t.title), t.mastery, f"{t.mastery:4.0%}{' ✓' if t.mastered else ''}", "good")
+        for t in scored[:_TOPICS_SHOWN]
     ]
-    pictures: list[RenderableType] = [
-        picture("Time by week", _minute_bars(weeks, half)),
-        picture("Time by topic", _minute_bars(topics, half) + _rest(len(progress.topics))),
-        picture("Mastery", _bars(mastery, half) + _rest(len(progress.mastery))),
-        picture("Reviews due in the next two weeks", _forecast(progress.forecast)),
+    now = [
+        _picture("Today", _standing(outlook, half)),
+        _picture("Study next", _attention(outlook, half, keys)),
     ]
-    if half < width:
-        grid = Table.grid()
-        grid.add_column(width=half + 4)
-        grid.add_column(width=half)
-        grid.add_row(*pictures[:2])
-        grid.add_row(*pictures[2:])
-        pictures = [grid]
-    return [_headline(progress), picture("Days studied", _calendar(progress, width)), *pictures]
+    past = [
+        _picture("Time by week", _minute_bars(weeks, half)),
+        _picture("Time by topic", _minute_bars(topics, half) + _rest(len(progress.topics))),
+        *([_picture("Mastery", _bars(mastery, half) + _rest(len(scored)))] if scored else []),
+    ]
+    return [
+        _headline(outlook),
+        *_side_by_side(now, half, width),
+        _picture("Reviews due in the next two weeks", _forecast(outlook.coming, width)),
+        _picture("Days studied", _calendar(days, progress.today, width)),
+        *_side_by_side(past, half, width),
+    ]

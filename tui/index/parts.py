@@ -1,4 +1,4 @@
-"""The three parts of a workspace: which files each holds, and what kind of file a path is."""
+"""The parts of a workspace: which files each holds, and what kind of file a path is."""
 
 import os
 import re
@@ -9,9 +9,11 @@ from tui.notes.paths import Notes, is_note_folder, is_note_path, list_notes
 from tui.secrets.scanner import Scanner
 from tui.study import layout as study
 
-NOTES, STUDY, MEMORY = PARTS = ("notes", "study", "memory")
+NOTES, STUDY, MEMORY, REVIEWS = PARTS = ("notes", "study", "memory", "reviews")
 NOTE, SESSION, DRAFT, STRAY, PAGE, OTHER = "note", "session", "draft", "stray", "page", "other"
+LOG = "log"  # A file of the review log.
 FOLDERS = {NOTES: "", STUDY: f"{study.FOLDER}/", MEMORY: f"{memory.FOLDER}/"}
+FOLDERS[REVIEWS] = f"{study.FOLDER}/reviews/"
 
 _DISGUISED = "\u2063"  # An invisible character, which parts a redacted name from its digest.
 _NOT_UTF_8 = re.compile("[\ud800-\udfff]")
@@ -23,17 +25,25 @@ def list_part(disk: Disk, part: str) -> Notes:
         return list_notes(disk)
     if part == MEMORY:
         return Notes(*memory.list_store(disk), ())
+    if part == REVIEWS:
+        return Notes(*disk.tree(FOLDERS[REVIEWS].rstrip("/"), keep=_is_log_name), ())
     sessions = study.list_sessions(disk)
     files = disk.tree(study.FOLDER, descend=lambda name: name == "trash").files
     files.pop("sessions", None)
+    files.pop("reviews", None)
     for name, signature in sessions.files.items():
         files["sessions/" + name] = signature
     return Notes(files, sessions.faults, ())
 
 
+def _is_log_name(name: str) -> bool:
+    """Conflict copies count; a sync client's temporary files do not."""
+    return name.endswith(".jsonl") and not name.startswith(".")
+
+
 def part_of(path: str) -> str | None:
     """The part that a file or folder is in. None for hidden things and other programs' backups."""
-    for part in (STUDY, MEMORY):
+    for part in (REVIEWS, STUDY, MEMORY):
         if f"{path}/".startswith(FOLDERS[part]):
             return part
     return NOTES if is_note_folder(path) else None
@@ -48,6 +58,8 @@ def kind_of(path: str) -> str | None:
         if study.is_draft_name(name):
             return DRAFT
         return STRAY if name[-3:].lower() == ".md" and name[0] != "." else None
+    if f"{folder}/" == FOLDERS[REVIEWS]:
+        return LOG if _is_log_name(name) else None
     if path.startswith(FOLDERS[MEMORY]):
         if "/.git/" in path:
             return None

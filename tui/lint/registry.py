@@ -19,7 +19,9 @@ class Rule(NamedTuple):
 
 @cache
 def rules() -> dict[str, Rule]:
-    table = tomllib.loads((Path(__file__).parent / "rules.toml").read_text(encoding="utf-8"))
+    table = {}
+    for name in ("rules.toml", "card_rules.toml"):
+        table |= tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
     return {code: Rule(code, **entry) for code, entry in table.items()}
 
 

@@ -1,6 +1,7 @@
 """Study totals, in local days. Clamped minutes are always kept apart from real ones."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -39,6 +40,9 @@ class Progress(NamedTuple):
     mastery: list[Topic]  # Highest first.
     queue: dict[str, int]
     forecast: dict[date, int]  # Overdue reviews count for today.
+    due_titles: dict[date, list[str]]
+    last_studied: dict[str, date]  # By topic id.
+    streaks_with_cards: tuple[int, int]  # A day of only reviewing cards counts for these.
 
 
 def monday(day: date) -> date:
@@ -53,18 +57,22 @@ def _streaks(days: set[date], today: date) -> tuple[int, int]:
     return runs.get(today) or runs.get(today - _DAY, 0), max(runs.values(), default=0)
 
 
-def measure_progress(history: History, vault: Vault, today: date) -> Progress:
+def measure_progress(
+    history: History, vault: Vault, today: date, reviewed: Iterable[date] = ()
+) -> Progress:
     total = Total()
     days: dict[date, Total] = defaultdict(Total)
     weeks: dict[date, Total] = defaultdict(Total)
     topics: dict[str, Total] = defaultdict(Total)
     studied: set[date] = set()
+    last_studied: dict[str, date] = {}
     for session in history.sessions:
         totals = [total, topics[session.topic_id]]
         for each in totals:
             each.add(session, session.minutes)
         if day := session.day:
             totals += days[day], weeks[monday(day)]
+            last_studied[session.topic_id] = max(day, last_studied.get(session.topic_id, day))
         for each in totals:
             each.sessions += 1
         for day, minutes in session.minutes_by_day().items():
@@ -74,9 +82,11 @@ def measure_progress(history: History, vault: Vault, today: date) -> Progress:
                 studied.add(day)
     items = agenda(vault, today)
     forecast = {today + n * _DAY: 0 for n in range(FORECAST_DAYS)}
+    due_titles = defaultdict(list)
     for item in items:
         if item.due and max(item.due, today) in forecast:
             forecast[max(item.due, today)] += 1
+            due_titles[max(item.due, today)].append(item.topic.title)
     titled = [(key, vault.title(key), topic_total) for key, topic_total in topics.items()]
     active = (topic for topic in vault.by_id.values() if not topic.archived)
     streak, longest = _streaks({day for day in studied if day <= today}, today)
@@ -92,4 +102,7 @@ def measure_progress(history: History, vault: Vault, today: date) -> Progress:
         mastery=sorted(active, key=lambda topic: (-topic.mastery, topic.title)),
         queue={state: sum(item.state == state for item in items) for state in STATES},
         forecast=forecast,
+        due_titles=dict(due_titles),
+        last_studied=last_studied,
+        streaks_with_cards=_streaks({day for day in (*studied, *reviewed) if day <= today}, today),
     )

@@ -16,7 +16,8 @@ from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
 
 DRAFTS = "drafts"
-AREAS = (MEMORY, STUDY, DRAFTS)  # Each is checked again only when it has changed.
+CARDS = "cards"
+AREAS = (MEMORY, STUDY, DRAFTS, CARDS)  # Each is checked again only when it has changed.
 
 
 class Quoted(NamedTuple):
@@ -50,6 +51,10 @@ def memory_findings(workspace: Workspace, memory: Memory) -> list[Finding]:
 def _findings(workspace: Workspace, area: str) -> list[Finding]:
     if area == MEMORY:
         return memory_findings(workspace, workspace.memory(FACTS | LINT))
+    if area == CARDS:  # Its caller has brought the cards up to date.
+        from tui.lint.card_rules import lint_cards
+
+        return lint_cards(workspace.index, workspace.audit_scanner)
     from tui.lint.run_study import lint_drafts, lint_study
 
     scanner, index = workspace.audit_scanner, workspace.index
@@ -66,12 +71,15 @@ def _findings(workspace: Workspace, area: str) -> list[Finding]:
 def lint(workspace: Workspace, memory_only: bool = False) -> Report:
     found = _findings(workspace, MEMORY)
     if not memory_only:
-        found += in_order([*_findings(workspace, STUDY), *_findings(workspace, DRAFTS)])
+        from tui.workspace.cards import fresh_cards
+
+        fresh_cards(workspace, FACTS | LINT)
+        found += in_order([each for area in AREAS[1:] for each in _findings(workspace, area)])
     return Report(found)
 
 
 def in_order(findings: list[Finding]) -> list[Finding]:
-    """Both runs over the study store report its waivers file when that is damaged."""
+    """All runs over the study store report its waivers file when that is damaged."""
     ordered = sorted(findings, key=lambda found: (found.path, found.line))
     return [
         f

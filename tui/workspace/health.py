@@ -1,4 +1,4 @@
-"""The files that need attention. `status` and Health list exactly these."""
+"""The files that need attention. Health lists these, and so do `status` and `cards`."""
 
 from typing import NamedTuple
 
@@ -46,6 +46,18 @@ def memory_concerns(memory: Memory) -> list[Concern]:
 
 def draft_concerns(current: Current) -> list[Concern]:
     return [Concern(DAMAGED, *item) for item in draft_damage(current)]
+
+
+def card_concerns(workspace: Workspace) -> list[Concern]:
+    from tui.index.card_queries import log_problems
+    from tui.workspace.cards import card_rules
+
+    lines = [
+        Concern(DAMAGED, path, "bad-review-log", f"line {line}: {why}" if line else why, line)
+        for path, line, why in log_problems(workspace.index)
+    ]
+    unused = card_rules(workspace).problems
+    return lines + [Concern(DAMAGED, path, "bad-card-settings", why) for path, _, why in unused]
 
 
 def concerns_in(workspace: Workspace, area: str) -> list[Concern]:

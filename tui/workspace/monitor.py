@@ -10,20 +10,22 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
 from typing import NamedTuple, TypeVar
 
+from tui.cards.plugin import SETTINGS_PATH as PLUGIN_PATH
 from tui.clock import Instant
 from tui.errors import cause
 from tui.files.jobs import Job, Result
 from tui.files.steps import Move, Publish
 from tui.files.writer import Writer
 from tui.index import stores
-from tui.index.extraction import EVERY_LAYER, FACTS, TEXT
-from tui.index.parts import DRAFT, MEMORY, PARTS, STUDY, kind_of, part_of
+from tui.index.extraction import EVERY_LAYER
+from tui.index.parts import DRAFT, LOG, MEMORY, PARTS, STUDY, kind_of, part_of
 from tui.index.worker import Worker
 from tui.secrets.custom import CONFIG_PATH
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
-from tui.workspace.audit import AREAS, DRAFTS, Linted, lint_area
-from tui.workspace.health import NOTICE, Concern, concerns_in
+from tui.workspace import cards
+from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, lint_area
+from tui.workspace.health import NOTICE, Concern, card_concerns, concerns_in
 from tui.workspace.watch import ANYTHING, Watcher
 from tui.workspace.workspace import Workspace
 
@@ -32,6 +34,7 @@ Found = TypeVar("Found")
 FILES, AUDIT, WRITER, PROGRESS = "files", "audit", "writer", "progress"
 RETRY_SECONDS = 1.0
 _FEW_PATHS = 50
+_FEW_CARDS = 100
 _LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
 _TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
 _SHOW_EVERY_SECONDS = 1.0  # While a sweep goes on.
@@ -48,6 +51,7 @@ class Outcome(NamedTuple):
 
 
 def _sweep(workspace: Workspace, parts: list[str]) -> None:
+    cards.follow_plugin(workspace.index)
     workspace.refresh(*parts, layers=EVERY_LAYER)
 
 
@@ -57,6 +61,7 @@ class Monitor:
         self.current: Current | None = None
         self.vault = Vault((), (), ())
         self.version = 0  # Grows with every change other than to a draft.
+        self.cards_version = 0  # Grows whenever a card or its schedule may have changed.
         self.concerns: dict[str, list[Concern]] = {}
         self.linted: dict[str, Linted] = {}
         self.results: deque[Outcome] = deque(maxlen=200)
@@ -72,7 +77,7 @@ class Monitor:
         self._links: Collection[str] = ()
         self._looking = asyncio.Lock()
         self._to_sweep, self._to_audit = set(PARTS), set(AREAS)
-        self._is_working = self._with_folded = False
+        self._is_working = self._is_sweeping = self._with_folded = False
 
     @property
     def failure(self) -> str:
@@ -170,7 +175,8 @@ class Monitor:
 
     async def _watch(self) -> None:
         async for paths in self._watcher.changes():
-            if ANYTHING in paths or any(f"{CONFIG_PATH}/".startswith(f"{p}/") for p in paths):
+            rules = (f"{CONFIG_PATH}/", f"{PLUGIN_PATH}/")
+            if ANYTHING in paths or any(r.startswith(f"{p}/") for r in rules for p in paths):
                 self._schedule(PARTS, AREAS)
                 self._listener(PROGRESS)  # The workspace may have gone, or come back.
             elif len(paths) > _FEW_PATHS:
@@ -193,21 +199,51 @@ class Monitor:
     async def look_at(self, paths: Collection[str]) -> None:
         """Take in some changed paths, and show the result. With none, only show."""
         only_drafts = bool(paths) and all(kind_of(path) == DRAFT for path in paths)
+        if await asyncio.to_thread(cards.is_bulk, self.workspace.disk, paths):
+            await self._in_indexer(cards.take_in, list(paths))
+        if paths and all(kind_of(path) == LOG for path in paths):
+            await self._look_at_reviews(paths)
+            return
         async with self._looking:
             if self.workspace.disk.is_gone:
                 return
             to_sweep = await asyncio.to_thread(self.workspace.run, self._read, paths, only_drafts)
             if only_drafts:
-                self._schedule(to_sweep, [DRAFTS])
+                self._schedule(to_sweep, [DRAFTS, CARDS])
             elif paths:
                 in_memory = all(part_of(path) == MEMORY for path in paths)
                 self._schedule(to_sweep, [MEMORY] if in_memory else AREAS)
             self.version += 0 if only_drafts else 1
+            await self._settle_a_few()
         self._listener(FILES)
+
+    async def _look_at_reviews(self, paths: Collection[str]) -> None:
+        """A grade changes one card. Nothing is checked again unless the log is, or was, damaged."""
+        async with self._looking:
+            if self.workspace.disk.is_gone:
+                return
+            to_sweep = await asyncio.to_thread(self.workspace.run, cards.take_in, paths)
+            concerns = await asyncio.to_thread(self.workspace.run, card_concerns)
+            self._schedule(to_sweep, [] if concerns == self.concerns.get(CARDS) else [CARDS])
+            await self._settle_a_few()
+
+    async def _settle_a_few(self) -> None:
+        """Half-way through a sweep, a card that has moved would seem to be gone."""
+        if self._to_sweep or self._is_sweeping:
+            return
+        replayed = await asyncio.to_thread(self.workspace.run, cards.settle, _FEW_CARDS)
+        if replayed is None:
+            self._schedule((), [CARDS])
+        elif replayed:
+            self._show_cards()
+
+    def _show_cards(self) -> None:
+        self.cards_version += 1
+        self._listener(CARDS)
 
     def _read(self, workspace: Workspace, paths: Collection[str], only_drafts: bool) -> set[str]:
         index = workspace.index
-        to_sweep = index.update(paths, FACTS | TEXT)
+        to_sweep = cards.take_in(workspace, paths)
         if not only_drafts:
             self.vault = stores.read_vault(index)
             self._links = set(map(index.real, index.db.column("SELECT path FROM symlinks")))
@@ -239,7 +275,7 @@ class Monitor:
 
     async def _sweep(self) -> None:
         parts, self._to_sweep = [part for part in PARTS if part in self._to_sweep], set()
-        sweep = self._in_indexer(_sweep, parts)
+        sweep, self._is_sweeping = self._in_indexer(_sweep, parts), True
         try:
             while not sweep.done():
                 shown = self.has_rows.is_set()
@@ -250,20 +286,24 @@ class Monitor:
             await sweep
         finally:
             sweep.cancel()
-            self.progress = None
+            self.progress, self._is_sweeping = None, False
         await self.look_at(())
         self.has_rows.set()
         self._schedule((), AREAS)
         self.planner.start()
 
     async def _audit(self) -> None:
-        if self._to_audit == {DRAFTS}:
+        if self._to_audit == {DRAFTS, CARDS}:
             self._wake.clear()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), _TYPING_PAUSE_SECONDS)
                 return
         await self._let_the_writer_finish()
         areas, self._to_audit = [area for area in AREAS if area in self._to_audit], set()
+        if CARDS in areas:
+            if await self._in_indexer(cards.settle) or not self.cards_version:
+                self._show_cards()
+            self.concerns[CARDS] = await self._in_indexer(card_concerns)
         for area in (STUDY, MEMORY):
             if area in areas:
                 self.concerns[area] = await self._in_indexer(concerns_in, area)

@@ -1,0 +1,161 @@
+"""Work over all the cards: Anki packages in and out, and fitting the scheduler."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from tui.api.card_writing import found_in
+from tui.api.cards import Scope, in_scope
+from tui.api.door import Action, Done
+from tui.api.requests import Planning, change, query
+from tui.cards.anki.converting import Converted, convert
+from tui.cards.anki.exporting import export_package
+from tui.cards.anki.importing import DEFAULT_FOLDER as DEFAULT_FOLDER, import_steps
+from tui.cards.anki.package import read_package
+from tui.cards.model import Card
+from tui.cards.optimising import Fit, optimise
+from tui.cards.parameters import WEIGHTS_PATH, save_weights
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import LEDGER_LIMIT, Disk
+from tui.files.jobs import Job
+from tui.files.steps import Create, Plan
+from tui.files.writer import Writer
+from tui.index.card_events import events_where, histories_of
+from tui.notes.paths import is_visible
+from tui.text import count
+from tui.workspace.cards import STORE, card_rules, fresh_cards
+from tui.workspace.workspace import Workspace
+
+
+class Skipped(NamedTuple):
+    reason: str
+    count_: int
+
+
+class Carried(NamedTuple):
+    cards: int
+    reviews: int
+    skipped: list[Skipped]
+    already_here: int = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"not carried: {number:,} {reason}" for reason, number in self.skipped]
+
+    def __str__(self) -> str:
+        return f"{count(self.cards, 'card')} and {count(self.reviews, 'review')}"
+
+
+def _skipped(reasons: Counter[str]) -> list[Skipped]:
+    return [Skipped(*pair) for pair in sorted(reasons.items()) if pair[1]]
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A package on its way in. Not a tuple, so that its text is not changed by the door."""
+
+    converted: Converted
+
+
+@query
+def open_package(workspace: Workspace, location: str) -> Opened:
+    path = Path(os.path.expanduser(location))
+    if not path.is_file():
+        raise Refused(f"{location}: no such file")
+    return Opened(convert(read_package(path, path.name)))
+
+
+@change("import cards", STORE)
+def bring_in(at: Planning, opened: Opened, folder: str = DEFAULT_FOLDER) -> Plan[Carried]:
+    db = fresh_cards(at.workspace).db
+    known = set(db.column("SELECT id FROM cards"))
+    done = import_steps(opened.converted, folder, at.workspace.disk.read, known, events_where(db))
+    result = Carried(done.cards, done.reviews, _skipped(done.skipped), done.already_here)
+    here = f"; {count(done.already_here, 'card')} already here" if done.already_here else ""
+    return Plan(done.steps, f"imported {result} into {folder}{here}", result)
+
+
+class Packed(NamedTuple):
+    path: str
+    data: bytes
+    carried: Carried
+
+
+@query
+def pack(workspace: Workspace, location: str, deck: str = "") -> Packed:
+    """The cards are read again from their files, as the index holds only part of each."""
+    target, disk = os.path.abspath(os.path.expanduser(location)), workspace.disk
+    if os.path.lexists(target):
+        raise Refused(f"{location} already exists; export to a new file")
+    if not os.path.isdir(os.path.dirname(target)):
+        raise Refused(f"{location}: its folder does not exist")
+    index = fresh_cards(workspace)
+    wanted = {card.id: card.path for card, _ in in_scope(index, Scope(deck))}
+    cards = [
+        card
+        for path in dict.fromkeys(wanted.values())
+        for card in found_in(workspace, disk.read(path)).cards
+        if wanted.get(workspace.scanner.redact(card.id)) == path
+    ]
+    if not cards:
+        raise NothingToDo("there are no cards to export")
+    by_name: dict[str, str] = {}
+
+    def media(card: Card, link: str) -> bytes | None:
+        """Beside the note, from the top of the workspace or, as Obsidian has it, anywhere."""
+        if not by_name:
+            files = disk.tree("", lambda branch: is_visible(os.path.basename(branch))).files
+            by_name.update((os.path.basename(path), path) for path in sorted(files))
+        for path in (os.path.join(os.path.dirname(card.path), link), link, by_name.get(link, "")):
+            tidy = os.path.normpath(path).lstrip("/")
+            if all(map(is_visible, tidy.split("/"))):
+                file = disk.read(tidy, LEDGER_LIMIT)
+                if not file.fault:
+                    return file.data
+        return None
+
+    events, parameters = histories_of(index.db, wanted), card_rules(workspace).parameters
+    made = export_package(cards, events, media, workspace.clock(), parameters)
+    return Packed(location, made.data, Carried(made.cards, made.reviews, _skipped(made.skipped)))
+
+
+async def save_package(location: str, packed: Packed, dry_run: bool = False) -> Done[Carried]:
+    """A package can go anywhere, so its folder gets a writer of its own."""
+    folder, name = os.path.split(os.path.abspath(os.path.expanduser(location)))
+    plan = Plan([Create(name, packed.data)], "", None)
+    if not dry_run:
+        async with Writer(Disk(Path(folder))) as writer:
+            (await writer.submit(Job("export cards", None, lambda: plan))).done()
+    summary = f"exported {packed.carried} to {packed.path}"
+    return Done(packed.carried, summary, [Action("create", packed.path)])
+
+
+class Optimised(NamedTuple):
+    status: str
+    fitted: int
+    held_out: int
+    loss_before: float
+    loss_after: float
+    weights: tuple[float, ...]
+
+
+@query
+def fit(workspace: Workspace) -> Fit:
+    db = fresh_cards(workspace).db
+    events = histories_of(db, db.column("SELECT DISTINCT card FROM events"))
+    return optimise(events.values(), card_rules(workspace).parameters)
+
+
+@change("optimise", STORE)
+def keep_if_better(at: Planning, found: Fit) -> Plan[Optimised]:
+    file = at.workspace.disk.read(WEIGHTS_PATH)
+    steps = save_weights(file, found.weights) if found.is_better else []
+    outcome = f"they are kept in {WEIGHTS_PATH}" if found.is_better else "nothing was changed"
+    summary = (
+        f"log loss on {count(found.held_out, 'later review')} is {found.loss_before:.4f} with the "
+        f"weights in use and {found.loss_after:.4f} with those fitted; {outcome}"
+    )
+    status = "optimised" if found.is_better else "unchanged"
+    return Plan(steps, summary, Optimised(status, *found[1:], found.weights))

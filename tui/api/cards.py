@@ -1,0 +1,230 @@
+"""Cards: counting, listing, grading and suspending."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tui.api.requests import Planning, change, query
+from tui.cards import log
+from tui.cards.days import as_date, today
+from tui.cards.history import last_undoable
+from tui.cards.log import GRADES as GRADES, Event as Event
+from tui.cards.model import Card
+from tui.cards.scheduling import State, advance, in_words, replay, retrievability, wait_after
+from tui.clock import timestamp
+from tui.errors import NothingToDo
+from tui.files.steps import Plan
+from tui.index import card_queries
+from tui.index.card_events import AMONG, events_where, histories_of, listed, with_relatives
+from tui.index.card_queries import STATE, Deck, Scope as Scope, state_from
+from tui.index.index import Index
+from tui.text import one_line, shorten
+from tui.workspace.card_settings import load_card_settings as load_card_settings
+from tui.workspace.cards import STORE, card_rules, fresh_cards, log_steps
+from tui.workspace.workspace import Workspace
+
+EVERYTHING = Scope()
+_SHORTEST_PREFIX = 4
+_LEARNT_DAYS = 7
+_LEARNT_SHARE = 0.8
+
+
+class Unread(NamedTuple):
+    file: str
+    line: int
+    message: str
+
+
+class Counts(NamedTuple):
+    total: int
+    due: int
+    new: int
+    today: int  # How many of the due and new ones the daily limits let through.
+    decks: list[Deck]
+    problems: list[Unread]
+
+
+class CardInfo(NamedTuple):
+    id: str
+    file: str
+    line: int
+    deck: str
+    front: str
+    back: str
+    state: str
+    due: str | None
+    stability: float | None
+    difficulty: float | None
+    reviews: int
+    lapses: int
+    suspended: bool
+    leech: bool
+    due_day: str | None
+
+
+class Changed(NamedTuple):
+    status: str
+    card: CardInfo
+    warnings: Sequence[str] = ()
+
+
+class Recall(NamedTuple):
+    """A topic's cards, less the suspended ones."""
+
+    cards: int
+    due: int
+    new: int
+    recall: float | None  # Predicted for today, over the cards that have been reviewed.
+    is_learnt: bool
+    last_day: int | None
+
+
+def info(card: Card, state: State) -> CardInfo:
+    return CardInfo(
+        *(card.id, card.path, card.line, card.deck, card.front, card.back),
+        state="suspended" if state.suspended else state.phase,
+        due=None if state.due is None else timestamp(state.due),
+        stability=state.stability,
+        difficulty=state.difficulty,
+        reviews=state.reviews,
+        lapses=state.lapses,
+        suspended=state.suspended,
+        leech=state.is_leech,
+        due_day=None if state.due_day is None else as_date(state.due_day).isoformat(),
+    )
+
+
+@query
+def counts(workspace: Workspace, scope: Scope = EVERYTHING) -> Counts:
+    index, rules, day = fresh_cards(workspace), card_rules(workspace), today(workspace.clock())
+    decks = card_queries.decks(index, scope, day)
+    problems = [*rules.problems, *card_queries.log_problems(index), *card_queries.malformed(index)]
+    return Counts(
+        sum(deck.total for deck in decks),
+        sum(deck.due for deck in decks),
+        sum(deck.new for deck in decks),
+        card_queries.queue_for(index, scope, day, rules.limits).remaining,
+        decks,
+        list(map(Unread._make, problems)),
+    )
+
+
+def in_scope(index: Index, scope: Scope) -> list[tuple[Card, State]]:
+    found = card_queries.cards_in(index, scope)
+    if scope.deck and not found:
+        raise NothingToDo(f'no cards are in a deck "{scope.deck}"; `cards` lists the decks')
+    return found
+
+
+@query
+def listing(workspace: Workspace, scope: Scope = EVERYTHING, due: bool = False) -> list[CardInfo]:
+    """With `due`, today's queue in its order."""
+    index = fresh_cards(workspace)
+    if not due:
+        return [info(*pair) for pair in in_scope(index, scope)]
+    limits = card_rules(workspace).limits
+    queue = card_queries.queue_for(index, scope, today(workspace.clock()), limits)
+    ids = [entry.id for entry in (*queue.learning, *queue.waiting)]
+    found = card_queries.cards_where(index, f"id {AMONG}", listed(ids))
+    by_id = {card.id: info(card, state) for card, state in found.values()}
+    return [by_id[name] for name in ids if name in by_id]
+
+
+def recall_by_topic(workspace: Workspace) -> dict[str, Recall]:
+    sql = (
+        f"SELECT topic, {STATE} FROM (SELECT DISTINCT topic, id FROM cards WHERE topic != '') "
+        "JOIN card_states USING (id) WHERE NOT suspended"
+    )
+    states = defaultdict(list)
+    for topic_id, *state in fresh_cards(workspace).db.rows(sql):
+        states[topic_id].append(state_from(state))
+    day, parameters = today(workspace.clock()), card_rules(workspace).parameters
+
+    def recall(cards: list[State]) -> Recall:
+        seen = [card for card in cards if card.phase != "new"]
+        chances = [retrievability(card, day, parameters) or 0 for card in seen]
+        mean = sum(chances) / len(chances) if chances else None
+        firm = sum(c.phase == "review" and (c.stability or 0) >= _LEARNT_DAYS for c in seen)
+        is_learnt = min(firm / len(cards), mean or 0) >= _LEARNT_SHARE
+        due, last = sum(c.is_due(day) for c in seen), (c.last_day or 0 for c in seen)
+        new = len(cards) - len(seen)
+        return Recall(len(cards), due, new, mean, is_learnt, max(last, default=None))
+
+    return {topic_id: recall(cards) for topic_id, cards in states.items()}
+
+
+@query
+def topic_recall(workspace: Workspace) -> dict[str, Recall]:
+    """By topic id, for the topics that have cards."""
+    return recall_by_topic(workspace)
+
+
+def find(index: Index, named: str) -> tuple[Card, State]:
+    """By its id, or by a beginning that only one id has."""
+    found = card_queries.cards_where(index, "id = ?", named)
+    if not found and len(named) >= _SHORTEST_PREFIX:
+        found = card_queries.cards_where(index, "id > ?1 AND id < ?1 || char(1114111)", named)
+    if len(found) != 1:
+        which = "more than one card's id begins with" if found else "no card has the id"
+        raise NothingToDo(f'{which} "{named}"; `cards list` shows the ids')
+    return next(iter(found.values()))
+
+
+def gist(card: Card) -> str:
+    return f'"{shorten(one_line(card.front), 60)}"'
+
+
+def _logged(
+    at: Planning, events: list[Event], status: str, card: Card, state: State, more: str = ""
+) -> Plan[Changed]:
+    leech = f"this card is a leech, forgotten {state.lapses} times: reword it or suspend it"
+    warnings = [leech] if state.is_leech and status == "graded" else []
+    steps = log_steps(at.workspace, events, at.now) if events else []
+    summary = f"{gist(card)} {status.replace('_', ' ')}{more}"
+    return Plan(steps, summary, Changed(status, info(card, state), warnings))
+
+
+@change("grade card", STORE)
+def grade(at: Planning, named: str, how: str) -> Plan[Changed]:
+    card, before = find(fresh_cards(at.workspace), named)
+    if before.suspended:
+        raise NothingToDo(f"{gist(card)} is suspended; unsuspend it first")
+    event = log.new_event("grade", card.id, at.now, grade=GRADES[how])
+    state = advance(card.id, before, event, card_rules(at.workspace).parameters)
+    wait = in_words(wait_after(event, state))
+    return _logged(at, [event], "graded", card, state, f" {how}; next in {wait}")
+
+
+@change("suspend card", STORE)
+def suspend(at: Planning, named: str, suspended: bool = True) -> Plan[Changed]:
+    card, before = find(fresh_cards(at.workspace), named)
+    event = log.new_event("suspend" if suspended else "unsuspend", card.id, at.now)
+    events = [] if before.suspended == suspended else [event]
+    return _logged(at, events, f"{event.kind}ed", card, before._replace(suspended=suspended))
+
+
+@change("undo review", STORE)
+def undo(at: Planning) -> Plan[Changed]:
+    """The latest grade or suspension of a card that is still in a note."""
+    index = fresh_cards(at.workspace)
+    present = (
+        "card IN (SELECT id FROM card_states) OR card IN (SELECT card FROM unlogged_relinks) "
+        "OR card IN (SELECT card FROM events WHERE kind = 'relink')"
+    )
+    newest = (
+        "kind IN ('grade', 'suspend', 'unsuspend') AND id NOT LIKE 'anki-%' AND id NOT IN "
+        f"(SELECT target FROM events WHERE kind = 'undo') AND ({present}) "
+        "ORDER BY at DESC, id DESC LIMIT 1"
+    )
+    if event := last_undoable(events_where(index.db, newest)):
+        ids = with_relatives(index.db, [event.card])
+        held = histories_of(index.db, ids)
+        for card, _ in card_queries.cards_where(index, f"id {AMONG}", listed(ids)).values():
+            if event in held.get(card.id, ()):
+                rest = [other for other in held[card.id] if other != event]
+                state = replay(card.id, rest, card.seed, card_rules(at.workspace).parameters)
+                undoing = log.undoing(event, at.now)
+                return _logged(at, [undoing], "undone", card, state)._replace(
+                    summary=f"undid the last {event.kind} of {gist(card)}"
+                )
+    raise NothingToDo("there is no review to undo")

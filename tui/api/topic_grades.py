@@ -1,0 +1,96 @@
+"""A topic's grade, logged with the values that it replaced so that it can be taken back."""
+
+from datetime import date
+from typing import Any
+
+from tui.api.requests import Planning, change, query
+from tui.cards import log
+from tui.cards.history import standing
+from tui.cards.log import Event
+from tui.clock import local, local_day
+from tui.errors import NothingToDo
+from tui.files.disk import File
+from tui.files.steps import Plan, Replace, put
+from tui.index.card_events import events_where
+from tui.index.extraction import CARDS
+from tui.index.parts import REVIEWS
+from tui.markdown.editing import encode, with_fields
+from tui.markdown.frontmatter import read_note
+from tui.study.plans.results import Reviewed
+from tui.study.plans.topics import plan_review
+from tui.study.topics.scheduling import Schedule
+from tui.study.topics.topic import Topic, topic_from
+from tui.workspace.cards import STORE, log_steps
+from tui.workspace.workspace import Workspace
+
+
+def _file(workspace: Workspace, topic: str) -> File:
+    vault = workspace.vault()
+    return workspace.disk.read(vault.sole_note(vault.find(topic)).path)
+
+
+def _values(file: File) -> dict[str, Any]:
+    note = read_note(file)
+    topic = topic_from(note)
+    usual = zip(Schedule._fields, (topic.ease, topic.interval, topic.repetition, 0), strict=False)
+    absent = dict(usual)
+    return {key: note.fields.get(key, absent.get(key)) for key in Schedule._fields}
+
+
+def _day(event: Event) -> date:
+    return local(event.at, event.offset).date()
+
+
+def _last_grade(workspace: Workspace, file: File) -> Event | None:
+    """None if another program has graded the topic since, as the note would show."""
+    db, now = workspace.refresh(REVIEWS, layers=CARDS).db, _values(file)
+    events = standing(events_where(db, "card = ?", topic_from(read_note(file)).id))
+    for event in reversed(events):
+        if event.kind == "topic" and event.values.keys() == now.keys():
+            shown = now["last_quality"], now["last_reviewed_at"]
+            is_half_done = event.values == now
+            return event if is_half_done or shown == (event.grade, str(_day(event))) else None
+    return None
+
+
+def _restored(file: File, event: Event) -> File:
+    return File(file.path, encode(file.path, with_fields(read_note(file), event.values).source))
+
+
+@query
+def before_today(workspace: Workspace, topic: str) -> Topic:
+    """The topic as a grade that replaces today's would find it, for showing the intervals."""
+    file = _file(workspace, topic)
+    last = _last_grade(workspace, file)
+    is_todays = last and _day(last) == local_day(workspace.clock())
+    return topic_from(read_note(_restored(file, last) if last and is_todays else file))
+
+
+@change("review", STORE)
+def review(at: Planning, topic: str, grade: int, replace: bool = False) -> Plan[Reviewed]:
+    """With `replace`, a grade given earlier today no longer counts."""
+    file = start = _file(at.workspace, topic)
+    events = []
+    last = _last_grade(at.workspace, file) if replace else None
+    if last and _day(last) == local_day(at.now):
+        start, events = _restored(file, last), [log.undoing(last, at.now)]
+    steps, summary, result = plan_review(start, at.now, grade)
+    data = next((step.data for step in steps if isinstance(step, Replace)), start.data)
+    summary += ", in place of today's earlier grade" if events else ""
+    event = log.new_event("topic", result.topic_id, at.now, grade=grade, values=_values(start))
+    # The note goes first, so that a clash with an editor leaves no event for a grade not given.
+    logged = log_steps(at.workspace, [*events, event], at.now)
+    return Plan([*put(file, data), *logged], summary, result)
+
+
+@change("undo review", STORE)
+def undo(at: Planning, topic: str) -> Plan[Reviewed]:
+    file = _file(at.workspace, topic)
+    last, found = _last_grade(at.workspace, file), topic_from(read_note(file))
+    if last is None:
+        raise NothingToDo(f'"{found.title}" has no grade from studydesk to undo')
+    logged = log_steps(at.workspace, [log.undoing(last, at.now)], at.now)
+    earlier = (last.values[key] for key in Schedule._fields)
+    result = Reviewed._make([found.id, found.title, found.mastery, [], *earlier, "undone"])
+    summary = f'undid the grade {last.grade} of "{found.title}"'
+    return Plan([*put(file, _restored(file, last).data), *logged], summary, result)

@@ -1,0 +1,159 @@
+"""`cards` and its commands."""
+
+import click
+
+from tui.api import cards as api
+from tui.api.cards import Scope
+from tui.api.redaction import as_json
+from tui.cli.output import Styled
+from tui.cli.run import Run, json_option, pass_run, write_options
+from tui.text import count, one_line
+
+_deck_option = click.option(
+    "--deck", default="", metavar="D", help="Only this deck and those in it."
+)
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+@pass_run
+def cards(run: Run, context: click.Context) -> None:
+    """Count, list, grade, import and export cards."""
+    api.load_card_settings()  # A bad setting is an error here, as any other is.
+    if context.invoked_subcommand is not None:
+        return
+    counts = run.api.read(api.counts())
+    if run.wants_json:
+        run.out.json(as_json(counts))
+        return
+    if counts.total:
+        heading = [Styled(title, "heading") for title in ("Deck", "Cards", "Due", "New")]
+        rows = ([name, *(f"{n:,}" for n in numbers)] for name, *numbers in counts.decks)
+        run.out.table([heading, *rows])
+        figures = f"{counts.due:,} due, {counts.new:,} new; {counts.today:,} to review today"
+        run.out.say(f"{count(counts.total, 'card')}: {figures}")
+    else:
+        run.out.say('No cards yet. Write a "Q:" line and an "A:" line in any note.')
+    for file, line, message in counts.problems:
+        run.out.say(Styled(f"{file}:{line}: " if line else f"{file}: ", "warn"), message)
+
+
+@cards.command("list")
+@_deck_option
+@click.option("--due", is_flag=True, help="Only today's queue, under the daily limits.")
+@json_option
+@pass_run
+def list_cards(run: Run, deck: str, due: bool) -> None:
+    """List cards, with their ids and schedules."""
+    found = run.api.read(api.listing(Scope(deck), due))
+    if run.wants_json:
+        run.out.json({"cards": as_json(found)})
+        return
+    run.out.table(
+        (
+            Styled(card.id, "muted"),
+            card.state,
+            card.due_day or "",
+            Styled(run.out.fitted(card.deck, 24), "accent"),
+            run.out.fitted(one_line(card.front), 60),
+        )
+        for card in found
+    )
+    run.out.say(count(len(found), "card"))
+
+
+@cards.command()
+@click.argument("card")
+@click.argument("how", metavar="GRADE", type=click.Choice(list(api.GRADES), case_sensitive=False))
+@write_options
+@pass_run
+def grade(run: Run, card: str, how: str) -> None:
+    """Grade a card: again, hard, good or easy."""
+    run.write(api.grade(card, how))
+
+
+@cards.command()
+@write_options
+@pass_run
+def undo(run: Run) -> None:
+    """Take back the latest grade or suspension."""
+    run.write(api.undo())
+
+
+@cards.command()
+@click.argument("card")
+@write_options
+@pass_run
+def suspend(run: Run, card: str) -> None:
+    """Keep a card out of the queue."""
+    run.write(api.suspend(card))
+
+
+@cards.command()
+@click.argument("card")
+@write_options
+@pass_run
+def unsuspend(run: Run, card: str) -> None:
+    """Put a suspended card back in the queue."""
+    run.write(api.suspend(card, False))
+
+
+@cards.command("import")
+@click.argument("file", type=click.Path())
+@click.option("--folder", default="", metavar="DIR", help="Where the notes go. By default, Anki.")
+@write_options
+@pass_run
+def import_cards(run: Run, file: str, folder: str) -> None:
+    """Turn an Anki package into notes, with its history."""
+    from tui.api import card_exchange
+
+    opened = run.api.read(card_exchange.open_package(file))
+    run.write(card_exchange.bring_in(opened, folder or card_exchange.DEFAULT_FOLDER))
+
+
+@cards.command()
+@click.argument("file", type=click.Path())
+@_deck_option
+@write_options
+@pass_run
+def export(run: Run, file: str, deck: str) -> None:
+    """Write an Anki package, with history."""
+    import asyncio
+
+    from tui.api import card_exchange
+
+    packed = run.api.read(card_exchange.pack(file, deck))
+    done = asyncio.run(card_exchange.save_package(file, packed, run.dry_run))
+    run.report([done], as_json(done.result))
+
+
+@cards.command()
+@write_options
+@pass_run
+def optimise(run: Run) -> None:
+    """Fit the scheduler to your reviews, if that predicts better."""
+    from tui.api import card_exchange
+
+    run.write(card_exchange.keep_if_better(run.api.read(card_exchange.fit())))
+
+
+@cards.command()
+@click.argument("note")
+@click.option("--host", metavar="COMMAND", help="The model command, in place of host.command.")
+@click.option("--write", "wants_writing", is_flag=True, help="Add them without a look first.")
+@write_options
+@pass_run
+def propose(run: Run, note: str, host: str | None, wants_writing: bool) -> None:
+    """Have a host command propose cards from a note, page or session."""
+    from tui.api import card_writing
+
+    proposed = run.api.read(card_writing.propose(note, host))
+    if wants_writing:
+        done = run.submit([card_writing.add(proposed.path, proposed.text)])
+        run.report(done, as_json(proposed) | as_json(done[0].result))
+    elif run.wants_json:
+        run.out.json(as_json(proposed) | {"added": 0})
+    else:
+        run.out.say(proposed.text.rstrip())
+        run.out.say(Styled(f"Nothing written; --write adds to {proposed.path}", "muted"), err=True)

@@ -1,0 +1,125 @@
+"""Questions about cards whose states are up to date."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from tui.cards.model import Card, Problem, in_deck
+from tui.cards.queue import Allowance, Entry, Queue, daily_queue
+from tui.cards.scheduling import State
+from tui.index import parts
+from tui.index.card_events import AMONG, listed
+from tui.index.card_rows import revived_card
+from tui.index.index import Index
+
+STATE = ", ".join(State._fields)
+IS_NEW = "(phase = 'new' AND NOT suspended)"
+
+
+class Scope(NamedTuple):
+    """Which cards. Each part that is given narrows them."""
+
+    deck: str = ""
+    topic_id: str = ""  # The cards of its note, its sessions and its drafts.
+    files: tuple[str, ...] = ()
+
+
+class Deck(NamedTuple):
+    name: str
+    total: int
+    due: int
+    new: int
+
+
+def is_due(today: int) -> str:
+    return f"(due_day <= {today} AND NOT suspended)"
+
+
+def state_from(values: Iterable[Any]) -> State:
+    state = State._make(values)
+    return state._replace(suspended=bool(state.suspended))
+
+
+def _within(index: Index, scope: Scope) -> tuple[str, list[str]]:
+    conditions, values = ["true"], []
+    if scope.deck:
+        named = index.db.column("SELECT DISTINCT decks FROM card_states")
+        conditions.append(f"decks {AMONG}")
+        values.append(listed(name for name in named if in_deck(name.split("\n"), scope.deck)))
+    if scope.topic_id:
+        conditions.append("id IN (SELECT id FROM cards WHERE topic != '' AND topic = ?)")
+        values.append(scope.topic_id)
+    if scope.files:
+        files = f"SELECT id FROM files WHERE path {AMONG}"
+        conditions.append(f"id IN (SELECT id FROM cards WHERE file IN ({files}))")
+        values.append(listed(index.stored(index.real(path)) for path in scope.files))
+    return " AND ".join(conditions), values
+
+
+def decks(index: Index, scope: Scope, today: int) -> list[Deck]:
+    within, values = _within(index, scope)
+    counts = f"count(*), count(*) FILTER (WHERE {is_due(today)}), count(*) FILTER (WHERE {IS_NEW})"
+    sql = f"SELECT deck, {counts} FROM card_states WHERE {within} GROUP BY deck"
+    return list(map(Deck._make, index.db.rows(sql, *values)))
+
+
+def cards_where(index: Index, condition: str, *values: object) -> dict[int, tuple[Card, State]]:
+    """By their numbers, in the order of their notes."""
+    sql = (
+        f"SELECT number, id, path, line, facts, {STATE} FROM card_states WHERE {condition} "
+        "ORDER BY +path, line, number"
+    )
+    return {
+        number: (revived_card(name, index.real(path), line, facts), state_from(state))
+        for number, name, path, line, facts, *state in index.db.rows(sql, *values)
+    }
+
+
+def cards_in(index: Index, scope: Scope) -> list[tuple[Card, State]]:
+    within, values = _within(index, scope)
+    found = cards_where(index, within, *values).values()
+    return sorted(found, key=lambda pair: (pair[0].path, pair[0].line, pair[0].sibling))
+
+
+def entries(index: Index, scope: Scope, condition: str = "true") -> Iterator[Entry]:
+    """Soonest due first, and new cards as they are written. Rows are read only as needed."""
+    within, values = _within(index, scope)
+    sql = (
+        f"SELECT id, family, {STATE} FROM card_states WHERE {within} AND {condition} "
+        "AND NOT suspended ORDER BY due, path, line, number"
+    )
+    for name, family, *state in index.db.connection.execute(sql, values):
+        yield Entry(name, family, state_from(state))
+
+
+def queue_for(index: Index, scope: Scope, today: int, limits: Allowance) -> Queue:
+    """What is left of today, under limits that all decks share."""
+    seen = index.db.rows("SELECT family, first_day FROM card_states WHERE last_day = ?", today)
+    begun, families = sum(day == today for _, day in seen), {family for family, _ in seen}
+    left = Allowance(max(limits.new - begun, 0), max(limits.reviews - len(seen) + begun, 0))
+    due = is_due(today)
+    chosen = list(entries(index, scope, f"phase IN ('learning', 'relearning') AND {due}"))
+    met = families | {entry.family for entry in chosen}
+    for condition, limit in ((f"phase = 'review' AND {due}", left.reviews), (IS_NEW, left.new)):
+        full = len(chosen) + limit
+        for entry in entries(index, scope, condition):
+            if len(chosen) == full:
+                break
+            if entry.family not in met:
+                met.add(entry.family)
+                chosen.append(entry)
+    return daily_queue(chosen, today, left, families)
+
+
+def _problems(index: Index, condition: str) -> list[Problem]:
+    sql = "SELECT path, line, message FROM card_problems CROSS JOIN files ON id = file WHERE "
+    rows = index.db.rows(f"{sql} {condition} ORDER BY path, line", parts.LOG)
+    return [Problem(index.real(path), line, message) for path, line, message in rows]
+
+
+def malformed(index: Index) -> list[Problem]:
+    return _problems(index, "kind != ?")
+
+
+def log_problems(index: Index) -> list[Problem]:
+    unlisted = index.db.rows("SELECT path, 0, why FROM faults WHERE part = ?", parts.REVIEWS)
+    return [*map(Problem._make, unlisted), *_problems(index, "kind = ?")]

@@ -1,0 +1,66 @@
+"""The layer CARDS: the cards of a note, and the events of a file of the review log."""
+
+import zlib
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tui.cards import plugin
+from tui.cards.log import read_log
+from tui.cards.model import Card, Deletion, Problem, Seed
+from tui.errors import Refused
+from tui.files.disk import Disk, File, Signature
+from tui.index import parts
+from tui.index.database import packed, unpacked
+from tui.index.facts import Redactor, Row
+
+
+@lru_cache(maxsize=1)
+def _read_settings(disk: Disk, signature: Signature) -> tuple[plugin.PluginSettings, str]:
+    try:
+        return plugin.read_settings(disk.read(plugin.SETTINGS_PATH)), ""
+    except Refused as error:
+        return plugin.DEFAULTS, str(error)
+
+
+def plugin_settings(disk: Disk) -> tuple[plugin.PluginSettings, str]:
+    """The settings in force, and why the vault's own are not, if so."""
+    return _read_settings(disk, disk.signature(plugin.SETTINGS_PATH))
+
+
+def _checksum(*values: object) -> int:
+    return zlib.crc32(ascii(values).encode()) + 1
+
+
+def card_rows(disk: Disk, kind: str, file: File, clean: Redactor) -> Iterator[Row]:
+    problems: list[Problem]
+    if kind == parts.LOG:
+        events, problems = read_log(file)
+        for event in map(clean, events):
+            yield "events", (*event, _checksum(*event))
+    else:
+        from tui.cards.reading import read_cards
+
+        found, topic_id = read_cards(file, plugin_settings(disk)[0], kind != parts.NOTE)
+        problems, topic = list(found.problems), clean(topic_id)
+        for card in map(clean, found.cards):
+            facts = _facts(card)
+            checksum = _checksum(file.path, card.line, topic, facts)
+            yield "cards", (card.id, card.line, topic, packed(facts), checksum)
+    for problem in problems:
+        yield "card_problems", (problem.line, clean(problem.message))
+
+
+def _facts(card: Card) -> tuple[object, ...]:
+    """Enough to show a card and to know it after an edit. Changing one needs its file."""
+    label = str(card.sibling + 1)
+    asked = [p.answer for p in card.pieces if isinstance(p, Deletion) and p.label == label]
+    seed = card.seed and tuple(card.seed)
+    sides = card.form, card.sibling, card.front, card.back, card.decks, card.tags
+    return card.family, sides, seed, asked
+
+
+def revived_card(card_id: str, path: str, line: int, facts: bytes) -> Card:
+    family, sides, seed, asked = unpacked(facts)
+    card = Card(card_id, family, path, line, "", *sides)
+    pieces = tuple(Deletion(answer, "", str(card.sibling + 1)) for answer in asked)
+    return card._replace(seed=seed and Seed(*seed), pieces=pieces)

@@ -1,0 +1,51 @@
+-- The layer CARDS: what the files say.
+CREATE TABLE cards (file, id, line, topic, facts, checksum);
+CREATE INDEX cards_by_file ON cards (file);
+CREATE INDEX cards_by_id ON cards (id);
+CREATE INDEX cards_by_topic ON cards (topic, id) WHERE topic != '';
+CREATE TABLE events (file, at, id, "offset", kind, card, grade, duration, target, data, checksum);
+CREATE INDEX events_by_file ON events (file);
+CREATE INDEX events_by_card ON events (card);
+CREATE INDEX events_of_relinking ON events (card) WHERE kind = 'relink';
+CREATE INDEX events_of_undoing ON events (target) WHERE kind = 'undo';
+CREATE TABLE card_problems (file, line, message);
+CREATE INDEX card_problems_by_file ON card_problems (file);
+
+-- The cards to replay. A changed file loses all its rows and gains them again, so checksums are
+-- added up: the balance of a card whose rows came back the same is 0.
+CREATE TABLE stale_cards (id PRIMARY KEY, balance) WITHOUT ROWID;
+CREATE VIEW card_changes (id, checksum) AS SELECT NULL, NULL;
+CREATE TRIGGER card_changed INSTEAD OF INSERT ON card_changes BEGIN
+    INSERT INTO stale_cards VALUES (new.id, new.checksum)
+    ON CONFLICT (id) DO UPDATE SET balance = balance + new.checksum;
+END;
+CREATE TRIGGER card_added AFTER INSERT ON cards BEGIN
+    INSERT INTO card_changes VALUES (new.id, new.checksum);
+END;
+CREATE TRIGGER card_removed AFTER DELETE ON cards BEGIN
+    INSERT INTO card_changes VALUES (old.id, -old.checksum);
+END;
+CREATE TRIGGER event_added AFTER INSERT ON events BEGIN
+    INSERT INTO card_changes VALUES (new.card, new.checksum);
+END;
+CREATE TRIGGER event_removed AFTER DELETE ON events BEGIN
+    INSERT INTO card_changes VALUES (old.card, -old.checksum);
+    INSERT INTO card_changes SELECT old.target, 1 WHERE old.kind = 'relink';
+END;
+
+-- What is worked out from them: one row for each card that is in a note now.
+CREATE TABLE card_states (
+    number INTEGER PRIMARY KEY, id UNIQUE, family,
+    phase, due, due_day, stability, difficulty, step, last_day, reviews, lapses, suspended,
+    first_day,  -- When it stopped being new.
+    tests,  -- JSON: the days of its latest tests of recall, negative where it was forgotten.
+    clashes, path, line, home, deck, decks, words, facts
+);
+CREATE INDEX card_states_by_deck ON card_states (deck, path, line, phase, due_day, suspended);
+CREATE INDEX card_states_by_turn ON card_states (phase, due, path, line);
+CREATE INDEX card_states_by_last_day ON card_states (last_day);
+CREATE INDEX card_states_that_clash ON card_states (id) WHERE clashes;
+CREATE TABLE lost_cards (id PRIMARY KEY, home, line, facts);  -- With a history, and in no note.
+CREATE INDEX lost_cards_by_home ON lost_cards (home);
+CREATE TABLE unlogged_relinks (card PRIMARY KEY, target);
+CREATE TABLE card_stamps (name PRIMARY KEY, stamp);  -- The settings that the rows were made with.

@@ -1,0 +1,189 @@
+"""The screen on which cards are asked, one at a time."""
+
+from dataclasses import replace
+
+from rich.rule import Rule
+from rich.text import Text
+from textual.app import ComposeResult
+
+from tui.api import card_browsing
+from tui.api.card_browsing import Sitting
+from tui.api.cards import GRADES, CardInfo, Event
+from tui.api.live import AUDIT
+from tui.text import count, duration, printable
+from tui.ui import blocks
+from tui.ui.dialogs.card_editing import edit_card
+from tui.ui.dialogs.dialog import Dialog
+from tui.ui.editor_command import open_in_editor
+from tui.ui.keys import bind
+from tui.ui.shell import flow, read
+from tui.ui.widgets.line import Lines, pressing
+from tui.ui.widgets.reader import Reader
+
+_INKS = {"again": "bad", "hard": "warn", "good": "good", "easy": "accent"}
+_MEANINGS = {
+    "again": "You did not recall it",
+    "hard": "You recalled it, with real effort",
+    "good": "You recalled it",
+    "easy": "You recalled it at once",
+}
+
+
+class Reviewing(Dialog[None]):
+    DEFAULT_CSS = """
+    Reviewing #where { margin: 0 1 1 1; }
+    Reviewing #card { height: 1fr; padding: 0 1 0 1; }
+    Reviewing #answers { height: 2; margin: 0 1; }
+    """
+    BINDINGS = [
+        bind("reviewing.reveal", "space,enter", "Show answer", show=False),
+        *(
+            replace(
+                bind(f"reviewing.{name}", str(number), name.title(), _MEANINGS[name], show=False),
+                action=f"grade({number})",
+            )
+            for name, number in GRADES.items()
+        ),
+        bind("reviewing.finish", "enter", "Done", "Leave, once no card is left"),
+        bind("reviewing.undo", "u", "Undo", "Take back the last grade, skip or suspension"),
+        bind("reviewing.skip", "n", "Skip", "Leave this card for another time"),
+        bind("reviewing.suspend", "s", "Suspend", "Keep this card out of the queue"),
+        bind("reviewing.change", "c", "Change", "Edit this card here"),
+        bind("reviewing.open_note", "e", "Open note", "Open its note in your own editor"),
+    ]
+
+    def __init__(self, title: str, sitting: Sitting) -> None:
+        super().__init__(title, "full")
+        self.sitting = sitting
+        self.card: CardInfo | None = None
+        self.is_revealed = self._could_undo = False
+        self._intervals: list[str] = []
+        self.reader = Reader(id="card")
+        self._where, self._answers = Lines(self._header, "where"), Lines(self._footer, "answers")
+
+    def contents(self) -> ComposeResult:
+        yield from (self._where, self.reader, self._answers)
+
+    def on_mount(self) -> None:
+        self.shell.changed.subscribe(self, self._heard, immediate=True)
+        self.set_focus(self.reader)
+        self._ask()
+
+    def _heard(self, event: str) -> None:
+        if event == AUDIT:
+            self._answers.update()
+
+    def _ask(self, revealed: bool = False) -> None:
+        """A card that has left its note since the sitting began is passed over."""
+        sitting, could = self.sitting, (self.card is None, self._could_undo)
+        self.card = None
+        while sitting.entry and self.card is None:
+            self.card = read(card_browsing.card(sitting.entry.id))
+            if self.card is None:
+                sitting.drop(self.api.now())
+        self.is_revealed, self._could_undo = revealed, sitting.can_undo
+        self._draw()
+        if could != (self.card is None, self._could_undo):
+            self.refresh_bindings()
+
+    def _draw(self) -> None:
+        card = self.card
+        shown = blocks.markdown(card.front) if card else self._summary()
+        if card and self.is_revealed:
+            self._intervals = self.sitting.intervals(self.api.now())
+            shown += [blocks.GAP, Rule(style="faint"), blocks.GAP, *blocks.markdown(card.back)]
+        self.reader.show(shown, card and card.id)
+        self._where.update()
+        self._answers.update()
+
+    def _summary(self) -> blocks.Blocks:
+        grades, waiting = self.sitting.grades, self.sitting.queue.remaining
+        lines = [Text("That is all for now.", "title"), blocks.GAP]
+        if grades:
+            recalled = sum(event.grade != GRADES["again"] for event in grades) / len(grades)
+            took = duration(max(1, round(sum(event.duration for event in grades) / 60_000)))
+            lines.append(Text(f"{count(len(grades), 'answer')} in {took}, {recalled:.0%} right."))
+        if waiting:
+            lines.append(Text(f"{count(waiting, 'card')} will be due again later today.", "muted"))
+        return [*lines]
+
+    def _header(self, width: int) -> list[Text]:
+        if not (self.card and self.sitting.entry):
+            return []
+        state = self.sitting.entry.state
+        right = Text(f"  {state.phase} · {self.sitting.queue.remaining:,} left", "muted")
+        if state.is_leech:
+            right = Text.assemble((f"  leech: forgotten {state.lapses} times", "warn"), right)
+        left = Text(printable(self.card.deck), "accent")
+        left.truncate(max(width - right.cell_len, 1), overflow="ellipsis", pad=True)
+        return [Text.assemble(left, right)]
+
+    def _button(self, name: str, label: tuple[str, str], note: str = "") -> Text:
+        binding_id = f"reviewing.{name}"
+        button = Text.assemble((self.shell.key_for(binding_id), "key"), " ", label, (note, "muted"))
+        button.stylize(pressing(self.shell.binding_for(binding_id).key.partition(",")[0]))
+        return button
+
+    def _footer(self, width: int) -> list[Text]:
+        buttons = [self._button("reveal", ("Show the answer", "heading"))] if self.card else []
+        if self.card and self.is_revealed:
+            buttons = [
+                self._button(name, (name.title(), ink), "" if self.sitting.practice else f" {wait}")
+                for (name, ink), wait in zip(_INKS.items(), self._intervals, strict=True)
+            ]
+        line = Text("   " if width < 90 else "      ").join(buttons)
+        line.pad_left(max(width - line.cell_len, 0) // 2)
+        return [Text(self.shell.safe(self.api.grades.trouble), "bad"), line]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        applies = {"undo": self.sitting.can_undo, "finish": self.card is None, "cancel": True}
+        return applies.get(action, self.card is not None)
+
+    def _log(self, event: Event | None) -> None:
+        if event:
+            self.api.grades.add(event)
+
+    def action_reveal(self) -> None:
+        if not self.is_revealed:
+            self.is_revealed = True
+            self._draw()
+            self.call_after_refresh(self._show_the_answer)
+
+    def _show_the_answer(self) -> None:
+        """Below a long question, it would be out of sight."""
+        if self.is_revealed and self.card and self.card.front.count("\n") > self.size.height // 2:
+            self.reader.scroll_end(animate=False)
+
+    def action_grade(self, grade: int) -> None:
+        if self.is_revealed:
+            self._log(self.sitting.grade(grade, self.api.now()))
+            self._ask()
+
+    def action_undo(self) -> None:
+        self._log(self.sitting.undo(self.api.now()))
+        self._ask()
+
+    def action_skip(self) -> None:
+        self.sitting.skip(self.api.now())
+        self._ask()
+
+    def action_suspend(self) -> None:
+        self._log(self.sitting.suspend(self.api.now()))
+        self._ask()
+
+    def action_finish(self) -> None:
+        self.close()
+
+    @flow
+    async def action_change(self) -> None:
+        if self.card and (renamed := await edit_card(self.card)) is not None:
+            self.sitting.follow(renamed)
+            self._ask(self.is_revealed)
+
+    @flow
+    async def action_open_note(self) -> None:
+        if self.card:
+            await self.api.grades.tried()
+            await open_in_editor(self.card.file, self.card.line)
+            self.sitting.follow(read(card_browsing.renamed()))
+            self._ask(self.is_revealed)

@@ -1,0 +1,78 @@
+"""Getting cards in and out, and tuning the scheduler."""
+
+import os
+
+from tui.api import card_writing
+from tui.api.card_writing import Added
+from tui.errors import NothingToDo
+from tui.ui.dialogs.form import Field, Form, typed_path
+from tui.ui.dialogs.pick import Candidate, Pick
+from tui.ui.dialogs.waiting import slowly
+from tui.ui.dialogs.writing import Writing
+from tui.ui.flows import proposing_cards
+from tui.ui.shell import act, ask, shell
+
+
+async def write_new(note: str) -> None:
+    async def save(text: str, typed: str) -> Added:
+        return await act(card_writing.add(typed or card_writing.DEFAULT_NOTE, text))
+
+    dialog = Writing("New cards", "Q: \nA: ", save, [Field("Add to note", note)])
+    dialog.box.move_cursor((0, len("Q: ")))
+    await ask(dialog)
+
+
+async def propose() -> None:
+    paths = await shell().api.fetch(card_writing.sources())
+    rows = [Candidate(path, path.rpartition("/")[2], path.rpartition("/")[0]) for path in paths]
+    if picked := await ask(Pick("Propose cards from", rows)):
+        await proposing_cards.propose(picked.value)
+
+
+def _location(typed: str) -> str:
+    """A relative name starts at the workspace."""
+    if not typed:
+        raise NothingToDo("name a file")
+    return os.path.join(shell().api.root, os.path.expanduser(typed_path(typed)))
+
+
+async def bring_in() -> None:
+    from tui.api import card_exchange
+
+    api = shell().api
+
+    async def submit(file: str, folder: str) -> object:
+        reading = card_exchange.open_package(_location(file))
+        opened = await slowly("Reading the package", lambda _: api.fetch(reading, whole_store=True))
+        return await act(card_exchange.bring_in(opened, folder or card_exchange.DEFAULT_FOLDER))
+
+    fields = [
+        Field("Package", hint="An .apkg or .colpkg file; you can drop it here"),
+        Field("Into folder", card_exchange.DEFAULT_FOLDER),
+    ]
+    await ask(Form("Import from Anki", fields, submit))
+
+
+async def export() -> None:
+    from tui.api import card_exchange
+
+    app = shell()
+
+    async def submit(file: str, deck: str) -> object:
+        packing = card_exchange.pack(_location(file), deck)
+        await app.api.grades.tried()
+        packed = await slowly("Packing", lambda _: app.api.fetch(packing, whole_store=True))
+        done = await card_exchange.save_package(_location(file), packed)
+        app.tell("; ".join([done.summary, *done.warnings]))
+        return done
+
+    fields = [Field("Package", "~/studydesk.apkg"), Field("Deck", hint="All decks")]
+    await ask(Form("Export for Anki", fields, submit))
+
+
+async def optimise() -> None:
+    from tui.api import card_exchange
+
+    api, fitting = shell().api, card_exchange.fit()
+    found = await slowly("Fitting to your reviews", lambda _: api.fetch(fitting, whole_store=True))
+    await act(card_exchange.keep_if_better(found))

@@ -1,0 +1,170 @@
+"""Cards: all of them, by deck, state or text."""
+
+from collections.abc import Hashable
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from tui.api import cards
+from tui.api.cards import CardInfo, Counts, Scope
+from tui.api.live import CARDS, FILES
+from tui.clock import HOUR
+from tui.text import count
+from tui.ui import blocks
+from tui.ui.blocks import GAP, Blocks
+from tui.ui.dialogs.card_editing import edit_card
+from tui.ui.features.cards import flows, sheet
+from tui.ui.flows import reviewing
+from tui.ui.keys import bind
+from tui.ui.pane import ListPane
+from tui.ui.shell import act, flow
+from tui.ui.widgets.line import Lines
+from tui.ui.widgets.reader import Reader
+
+_NEED_A_CARD = ("review_deck", "practise", "change", "export", "optimise")
+
+
+class CardsPane(ListPane[CardInfo]):
+    BINDINGS = [
+        bind("cards.review", "r", "Review", "Review today's cards"),
+        bind("cards.read", "enter", "Read", "Move to the card's text and history", show=False),
+        bind("cards.new", "n", "New", "Write new cards"),
+        bind("cards.review_deck", "d", "Deck", "Review today's cards of this deck"),
+        bind("cards.practise", "p", "Practise", "Go through this deck, and schedule nothing"),
+        bind("cards.change", "c", "Change", "Edit this card here"),
+        bind("cards.suspend", "s", "Suspend", "Keep this card out of the queue"),
+        bind("cards.unsuspend", "s", "Unsuspend", "Put this card back in the queue"),
+        bind("cards.bring_in", "i", "Import", "Import an Anki package"),
+        bind("cards.export", "x", "Export", "Write an Anki package"),
+        bind("cards.propose", "a", "Propose", "Have the host command propose cards"),
+        bind("cards.optimise", "O", "Optimise", "Fit the scheduler to your reviews"),
+    ]
+    FOLLOWS = (CARDS, FILES)
+
+    def __init__(self) -> None:
+        super().__init__(sheet.SHEET, "Card")
+        self.counts: Counts | None = None
+        self._shown: object = None
+        self._next_step = Lines(self._advice, id="next-step")
+        self._first_steps = Reader("Cards")
+        self._first_steps.display = False
+
+    def compose(self) -> ComposeResult:
+        yield self._next_step
+        yield self._first_steps
+        yield from super().compose()
+
+    def update(self, event: str) -> None:
+        now = self.api.now()
+        moment = self.api.monitor.cards_version, now // HOUR, self.shell.inks
+        if moment != self._shown and not reviewing.is_open():
+            self._shown = moment
+            self.listing.show([])
+            self._count()
+
+    @work(exclusive=True, group="count")
+    async def _count(self) -> None:
+        self.counts = await self.api.fetch(cards.counts())
+        self._next_step.update()
+        self._first_steps.show(self._introduction())
+        was_empty, is_empty = self._first_steps.display, not self.counts.total
+        self._first_steps.display, self.query_one(".sides").display = is_empty, not is_empty
+        if was_empty != is_empty and self.display:
+            self.screen.set_focus(self.first_focus)
+        self.preview()
+
+    @property
+    def first_focus(self) -> Widget:
+        return self._first_steps if self._first_steps.display else self.listing.table
+
+    def _advice(self, width: int) -> list[Text]:
+        counts, key_for = self.counts, self.shell.key_for
+        if counts is None or not self.api.monitor.cards_version:
+            return [Text(" Reading the cards…", "muted")]
+        if not counts.total:
+            return [Text.assemble(" Press ", (key_for("cards.new"), "key"), " to write a card.")]
+        figures = f"   {count(counts.total, 'card')}: {counts.due:,} due, {counts.new:,} new"
+        line = Text(" Done for today.")
+        if counts.today:
+            todays = f" to review today's {count(counts.today, 'card')}."
+            line = Text.assemble(" Press ", (key_for("cards.review"), "key"), todays)
+        return [line.append(figures, "muted")]
+
+    def _introduction(self) -> Blocks:
+        key_for = self.shell.key_for
+        return [
+            Text("A card is a question in any note:"),
+            *blocks.markdown("```\nQ: Capital of Peru?\nA: Lima\n\nC: [Lima] is in [Peru].\n```"),
+            GAP,
+            Text("Each comes back just before you would forget it."),
+            GAP,
+            Text.assemble((key_for("cards.new"), "key"), " writes your first."),
+            Text.assemble((key_for("cards.bring_in"), "key"), " imports from Anki."),
+        ]
+
+    def describe(self, row: CardInfo) -> tuple[Blocks, Hashable, str]:
+        return sheet.in_full(row), row.id, "Card"
+
+    @property
+    def place(self) -> tuple[str, int] | None:
+        return (card.file, card.line) if (card := self.listing.current) else None
+
+    def applies(self, action: str) -> bool:
+        card = self.listing.current
+        applies = {
+            **dict.fromkeys(_NEED_A_CARD, card is not None),
+            "review": card or (self.counts and self.counts.total),
+            "read": card and not self.reader.has_focus,
+            "suspend": card and not card.suspended,
+            "unsuspend": card and card.suspended,
+        }
+        return bool(applies.get(action, True))
+
+    @flow
+    async def action_review(self) -> None:
+        await reviewing.review()
+
+    @flow
+    async def action_review_deck(self) -> None:
+        if card := self.listing.current:
+            await reviewing.review(Scope(card.deck))
+
+    @flow
+    async def action_practise(self) -> None:
+        if card := self.listing.current:
+            await reviewing.review(Scope(card.deck), practice=True)
+
+    @flow
+    async def action_change(self) -> None:
+        if card := self.listing.current:
+            await edit_card(card)
+
+    @flow
+    async def action_suspend(self) -> None:
+        if card := self.listing.current:
+            await act(cards.suspend(card.id, not card.suspended))
+
+    action_unsuspend = action_suspend
+
+    @flow
+    async def action_new(self) -> None:
+        card = self.listing.current
+        await flows.write_new(card.file if card and card.file[0] != "." else "Cards.md")
+
+    @flow
+    async def action_bring_in(self) -> None:
+        await flows.bring_in()
+
+    @flow
+    async def action_export(self) -> None:
+        await flows.export()
+
+    @flow
+    async def action_propose(self) -> None:
+        await flows.propose()
+
+    @flow
+    async def action_optimise(self) -> None:
+        await flows.optimise()

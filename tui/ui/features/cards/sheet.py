@@ -1,0 +1,79 @@
+"""How a card is shown: as a row, and in full."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.rule import Rule
+from rich.text import Text
+
+from tui.api import card_browsing
+from tui.api.cards import CardInfo
+from tui.drawing.charts import curve
+from tui.text import count, one_line
+from tui.ui import blocks
+from tui.ui.blocks import GAP, Blocks
+from tui.ui.shell import read
+from tui.ui.widgets.indexed_rows import Source
+from tui.ui.widgets.listing import Order, Sheet
+from tui.ui.widgets.table import Cell, Column
+
+_MOST_LINES = 50
+
+
+def _state(card: CardInfo) -> Cell:
+    if card.leech and not card.suspended:
+        return "leech", "warn"
+    return card.state, {"new": "accent", "review": "good", "suspended": "muted"}.get(
+        card.state, "warn"
+    )
+
+
+SHEET: Sheet[CardInfo] = Sheet(
+    "Cards",
+    [
+        Column("Front", lambda card: one_line(card.front)),
+        Column("State", _state, 10),
+        Column("Due", lambda card: (card.due_day or "", "muted"), 10, from_width=56),
+    ],
+    key=lambda card: card.id,
+    words=lambda card: card.front,
+    empty="No cards yet.",
+    orders=list(map(Order, card_browsing.ORDERS)),
+    source=Source(card_browsing.select_cards, card_browsing.card_rows),
+)
+
+
+class _Curve:
+    def __init__(self, points: Sequence[tuple[date, float]]) -> None:
+        self._points = points
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from curve([chance for _, chance in self._points], options.max_width)
+        first, last = self._points[0][0], self._points[-1][0]
+        yield Text(f"     {first}" + str(last).rjust(max(options.max_width - 16, 11)), "muted")
+
+
+def in_full(card: CardInfo) -> Blocks:
+    lines, recall, points = read(card_browsing.history(card.id))
+    advice = "reword it, split it or suspend it" if card.leech else ""
+    facts = [
+        ("Note", Text.assemble(blocks.links([card.file]), f", line {card.line}")),
+        ("Deck", card.deck),
+        ("Due", card.due_day or ""),
+        ("Recall now", "" if recall is None else f"{recall:.0%}"),
+        ("Stability", f"{card.stability:,.1f} days" if card.stability else ""),
+        ("Difficulty", f"{card.difficulty:.1f} of 10" if card.difficulty else ""),
+        ("Forgotten", count(card.lapses, "time") if card.lapses else ""),
+        ("Leech", Text(advice, "warn")),
+    ]
+    shown: Blocks = [*blocks.markdown(card.front), Rule(style="faint")]
+    shown += [*blocks.markdown(card.back), GAP, blocks.facts(facts)]
+    if points:
+        shown += [GAP, Text("Forgetting curve", "heading"), _Curve(points)]
+    if lines:
+        rows = ((str(day), f"{what:6} {wait}") for day, what, wait in lines[::-1][:_MOST_LINES])
+        shown += [GAP, Text("History", "heading"), blocks.facts(rows)]
+    if len(lines) > _MOST_LINES:
+        shown.append(Text(f"and {len(lines) - _MOST_LINES:,} earlier", "muted"))
+    return shown

@@ -1,0 +1,36 @@
+"""Reviewing cards, from any screen."""
+
+from tui.api import card_browsing, cards
+from tui.api.cards import EVERYTHING, Scope
+from tui.api.live import CARDS
+from tui.text import count
+from tui.ui.dialogs.reviewing import Reviewing
+from tui.ui.shell import ask, shell
+
+
+def is_open() -> bool:
+    """Screens behind a sitting need not follow each grade. They hear CARDS when it ends."""
+    return any(isinstance(dialog, Reviewing) for dialog in shell().open_dialogs)
+
+
+async def review(scope: Scope = EVERYTHING, title: str = "", practice: bool = False) -> int:
+    """Today's cards or, in `practice`, all of them with no grade kept. Gives how many answers."""
+    app = shell()
+    await app.api.grades.tried()
+    sitting = await app.api.fetch(card_browsing.sitting(scope, practice))
+    if sitting.entry is None:
+        app.tell(_why_none(await app.api.fetch(cards.counts(scope))))
+        return 0
+    heading = "Practice (nothing is scheduled)" if practice else "Review"
+    name = title or scope.deck
+    await ask(Reviewing(f"{heading}: {name}" if name else heading, sitting))
+    app.changed.publish(CARDS)
+    return len(sitting.grades)
+
+
+def _why_none(counts: cards.Counts) -> str:
+    if counts.today:
+        return f"{count(counts.today, 'card')} will be due later today"
+    if waiting := counts.due + counts.new:
+        return f"done for today; limits and siblings keep {count(waiting, 'card')} for later days"
+    return "no card is due" if counts.total else "there are no cards here yet"

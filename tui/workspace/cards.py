@@ -1,0 +1,101 @@
+"""A workspace's cards: the rules in force, an index that is up to date, and adding to the log."""
+
+import os
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import platformdirs
+
+from tui.cards import log, plugin
+from tui.cards.log import Event
+from tui.cards.model import Problem
+from tui.cards.parameters import WEIGHTS_PATH, Parameters, read_weights
+from tui.cards.queue import Allowance
+from tui.clock import Instant
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import LEDGER_LIMIT, MIB, Disk, digest, nonce
+from tui.files.jobs import Store
+from tui.files.steps import Step
+from tui.index import card_states, parts
+from tui.index.card_events import unlogged_relinks
+from tui.index.card_rows import plugin_settings
+from tui.index.card_states import follow_plugin as follow_plugin
+from tui.index.extraction import CARDS, FACTS, TEXT
+from tui.index.index import Index
+from tui.study import layout
+from tui.workspace.card_settings import CardSettings, load_card_settings
+from tui.workspace.settings import settings_path
+from tui.workspace.workspace import Workspace
+
+STORE = Store(layout.STORE.lock, (*layout.STORE.folders, log.FOLDER))
+
+
+class CardRules(NamedTuple):
+    parameters: Parameters
+    limits: Allowance
+    daily_goal: int
+    problems: list[Problem]  # The files whose settings could not be used.
+
+
+def card_rules(workspace: Workspace) -> CardRules:
+    """Defaults stand in for a damaged file. No harm is done, as every schedule is replayed."""
+    settings, failures = CardSettings(), {plugin.SETTINGS_PATH: plugin_settings(workspace.disk)[1]}
+    weights: tuple[float, ...] = ()
+    try:
+        settings = load_card_settings()
+    except NothingToDo as error:
+        failures[str(settings_path())] = str(error)
+    try:
+        weights = read_weights(workspace.disk.read(WEIGHTS_PATH))
+    except Refused as error:
+        failures[WEIGHTS_PATH] = str(error)
+    return CardRules(
+        Parameters(weights, settings.desired_retention),
+        Allowance(settings.new_per_day, settings.reviews_per_day),
+        settings.daily_goal,
+        [Problem(path, 0, why.removeprefix(f"{path}: ")) for path, why in failures.items() if why],
+    )
+
+
+def settle(workspace: Workspace, most: int = -1) -> int | None:
+    parameters = card_rules(workspace).parameters
+    return card_states.settle(workspace.index.db, parameters, workspace.progress, most)
+
+
+def fresh_cards(workspace: Workspace, other_layers: int = FACTS) -> Index:
+    """The index, with every card's state. An open app's monitor keeps it so."""
+    if not workspace.is_watched:
+        follow_plugin(workspace.index)
+        workspace.refresh(parts.NOTES, parts.STUDY, parts.REVIEWS, layers=CARDS | other_layers)
+        settle(workspace)
+    return workspace.index
+
+
+def take_in(workspace: Workspace, paths: Collection[str]) -> set[str]:
+    """Some changed paths, with the layers that the screens read. Gives the parts to sweep."""
+    return workspace.index.update(paths, FACTS | TEXT | CARDS)
+
+
+def is_bulk(disk: Disk, paths: Iterable[str]) -> bool:
+    """Whether these are too much to read beside the screens, as after an import."""
+    signatures = [disk.signature(p) for p in paths if parts.kind_of(p) in (parts.NOTE, parts.LOG)]
+    return sum(signature[2] for signature in signatures if signature) > MIB
+
+
+def device_id(disk: Disk) -> str:
+    """It depends on the folder too, so that two clones on one machine never share a file."""
+    file = platformdirs.user_state_path("studydesk") / "device"
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(nonce())
+    return digest(file.read_bytes(), os.path.realpath(disk.root))[:12]
+
+
+def log_steps(workspace: Workspace, events: Iterable[Event], now: Instant) -> list[Step]:
+    """Add events to today's file, with the relinks that reading has worked out."""
+    relinks = [
+        log.new_event("relink", relink.card, now, target=relink.target)
+        for relink in unlogged_relinks(workspace.index.db)
+    ]
+    file = workspace.disk.read(log.log_path(device_id(workspace.disk), now), LEDGER_LIMIT)
+    return log.append(file, [*relinks, *events])
