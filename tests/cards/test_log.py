@@ -9,6 +9,7 @@ from tui.cards.history import histories, last_undoable, related, standing
 from tui.cards.scheduling import replay
 from tui.clock import DAY, HOUR
 from tui.files.disk import MISSING, Disk, File
+from tui.index import parts
 
 
 def states(events, present=()):
@@ -48,8 +49,8 @@ def test_bad_lines_are_listed_and_kept():
 
 def test_files_are_by_device_and_study_day():
     assert log.log_path("pc", NOON + 15 * HOUR) == ".palee/reviews/2026-12-25-pc.jsonl"
-    assert log.is_log(".palee/reviews/2026-12-25-pc.sync-conflict-20261226-1-X.jsonl")
-    assert not log.is_log(".palee/reviews/.syncthing.2026-12-25-pc.jsonl")
+    assert parts.kind_of(".palee/reviews/2026-12-25-pc.sync-conflict-20261226-1-X.jsonl")
+    assert not parts.kind_of(".palee/reviews/.syncthing.2026-12-25-pc.jsonl")
 
 
 def test_undo_takes_back_one_event():

@@ -42,6 +42,7 @@ class Counts(NamedTuple):
     today: int  # How many of the due and new ones the daily limits let through.
     decks: list[Deck]
     problems: list[Unread]
+    notes: int  # How many notes, sessions and drafts were looked in.
 
 
 class CardInfo(NamedTuple):
@@ -106,6 +107,7 @@ def counts(workspace: Workspace, scope: Scope = EVERYTHING) -> Counts:
         card_queries.queue_for(index, scope, day, rules.limits).remaining,
         decks,
         list(map(Unread._make, problems)),
+        index.db.value("SELECT count(*) FROM files WHERE kind IN ('note', 'session', 'draft')"),
     )
 
 

@@ -85,12 +85,6 @@ def log_path(device: str, now: Instant) -> str:
     return f"{FOLDER}/{as_date(study_day(now, local_offset(now)))}-{device}.jsonl"
 
 
-def is_log(path: str) -> bool:
-    """Conflict copies count; a sync client's temporary files do not."""
-    name = path.rpartition("/")[2]
-    return path.startswith(f"{FOLDER}/") and name.endswith(".jsonl") and not name.startswith(".")
-
-
 def append(file: File, events: Iterable[Event]) -> list[Step]:
     """Add the events that the file lacks. Its other lines stay, even the bad ones."""
     data = file.required().data if file.exists else b""

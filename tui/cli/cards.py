@@ -34,7 +34,8 @@ def cards(run: Run, context: click.Context) -> None:
         figures = f"{counts.due:,} due, {counts.new:,} new; {counts.today:,} to review today"
         run.out.say(f"{count(counts.total, 'card')}: {figures}")
     else:
-        run.out.say('No cards yet. Write a "Q:" line and an "A:" line in any note.')
+        advice = 'Write a "Q:" line and an "A:" line in any note.'
+        run.out.say(f"No cards in {count(counts.notes, 'note')}. {advice}")
     for file, line, message in counts.problems:
         run.out.say(Styled(f"{file}:{line}: " if line else f"{file}: ", "warn"), message)
 

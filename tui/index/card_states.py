@@ -92,7 +92,8 @@ def _follow_edits(db: Database) -> None:
     with db.transaction() as writing:
         writing.execute(
             "REPLACE INTO lost_cards SELECT id, home, line, facts FROM card_states "
-            f"WHERE id {changed} AND id NOT {in_a_note} AND (reviews OR suspended)"
+            f"WHERE id {changed} AND id NOT {in_a_note} "
+            "AND (reviews OR suspended OR id IN (SELECT card FROM events))"
         )
         writing.execute(f"DELETE FROM lost_cards WHERE id {in_a_note}")
         logged = "(card, target) IN (SELECT card, target FROM events WHERE kind = 'relink')"

@@ -35,6 +35,8 @@ class Extracted(NamedTuple):
 def extract(disk: Disk, scanner: Scanner, inspect: Inspector, seen: Seen, layers: int) -> Extracted:
     """One read of the file serves every layer."""
     path, kind = seen.path, parts.kind_of(seen.path) or parts.OTHER
+    if layers & TEXT and kind != parts.LOG:  # An open app needs both, and the index keeps TEXT.
+        layers |= CARDS
     asked = (layer for layer in (FACTS, TEXT, LINT, CARDS) if layer & layers)
     rows: dict[int, list[Row]] = {layer: [] for layer in asked}
     if kind == parts.LOG:

@@ -74,7 +74,8 @@ def lint(workspace: Workspace, memory_only: bool = False) -> Report:
         from tui.workspace.cards import fresh_cards
 
         fresh_cards(workspace, FACTS | LINT)
-        found += in_order([each for area in AREAS[1:] for each in _findings(workspace, area)])
+        areas = CARDS, STUDY, DRAFTS
+        found += in_order([each for area in areas for each in _findings(workspace, area)])
     return Report(found)
 
 

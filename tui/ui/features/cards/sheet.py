@@ -57,7 +57,7 @@ class _Curve:
 def in_full(card: CardInfo) -> Blocks:
     lines, recall, points = read(card_browsing.history(card.id))
     advice = "reword it, split it or suspend it" if card.leech else ""
-    facts = [
+    facts: list[blocks.Fact] = [
         ("Note", Text.assemble(blocks.links([card.file]), f", line {card.line}")),
         ("Deck", card.deck),
         ("Due", card.due_day or ""),

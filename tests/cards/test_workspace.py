@@ -1,0 +1,209 @@
+"""Cards through the index and the api."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.cli.examples import host
+from tests.study import helpers as study
+from tests.support import Desk, fake_token
+from tui.api import card_browsing, card_writing, cards, progress, topic_grades
+from tui.api.cards import Scope
+from tui.cards import log, plugin
+from tui.clock import DAY, MINUTE
+from tui.errors import NothingToDo, Refused
+from tui.index import card_states
+from tui.workspace import audit, health
+
+PERU = "Q: What is the capital of Peru?\nA: Lima, on the coast\n"
+CUBA = "Q: Which city leads Cuba?\nA: Havana\n"
+
+
+def listed(desk, **options):
+    return desk.ask(cards.listing(**options))
+
+
+def grade(desk, how="easy", place=0):
+    return desk.run(cards.grade(listed(desk)[place].id, how)).report["card"]
+
+
+def from_scratch(desk):
+    return listed(Desk(desk.root, now=desk.now))
+
+
+def settings(text):
+    Path(os.environ["STUDYDESK_SETTINGS"]).write_text(f"[cards]\n{text}\n")
+
+
+def test_a_change_replays_only_the_cards_that_it_touches(desk, monkeypatch):
+    desk.write("a.md", f"{PERU}\n{CUBA}")
+    first = grade(desk)
+    listed(desk)
+    replayed, row = [], card_states._row
+    monkeypatch.setattr(card_states, "_row", lambda *a: replayed.append(a[0][0].card) or row(*a))
+    grade(desk, place=1)
+    desk.write("a.md", f"{PERU}\n{CUBA}\n---\nMore words.\n")
+    found = listed(desk)
+    assert [card.back for card in replayed] == ["Havana"]
+    assert found[0]._asdict() == first and found == from_scratch(desk)
+    assert desk.read("a.md").startswith(f"{PERU}\n{CUBA}")
+
+
+def test_an_edited_front_keeps_its_history_and_is_logged_once_with_the_next_write(desk):
+    desk.write("a.md", f"{PERU}\n{CUBA}")
+    old = grade(desk)["id"]
+    for front in ("What is the main city of Peru?", "", "Name the main city of Peru"):
+        desk.write("a.md", f"Q: {front}\nA: Lima, on the coast\n\n{CUBA}")
+        before = desk.tree()
+        assert listed(desk)[0].reviews == (1 if front else 0) and desk.tree() == before
+    grade(desk, place=1)
+    grade(desk, place=1)
+    (file,) = (desk.root / log.FOLDER).iterdir()
+    relinks = [e for e in map(json.loads, file.read_text().splitlines()) if e["type"] == "relink"]
+    assert [(e["card"], e["target"]) for e in relinks] == [(old, listed(desk)[0].id)]
+    assert listed(desk) == from_scratch(desk) and listed(desk)[0].reviews == 1
+
+
+def test_an_edit_that_is_taken_back_or_a_move_logs_nothing(desk):
+    desk.write("a.md", PERU)
+    grade(desk)
+    for path, text in (("a.md", PERU.replace("What", "Which")), ("a.md", PERU), ("b.md", PERU)):
+        (desk.root / "a.md").unlink()
+        desk.write(path, text)
+        assert [(card.file, card.reviews) for card in listed(desk)] == [(path, 1)]
+    assert desk.ask(card_browsing.renamed()) == {}
+
+
+def test_a_drafts_card_keeps_its_history_as_a_session_and_counts_for_its_topic(desk):
+    study.topic(desk)
+    desk.run(desk.study.start(study.TOPIC, "Capital of Peru::Lima"))
+    assert "DRAFT" in grade(desk)["file"]
+    desk.now += 5 * MINUTE
+    desk.run(desk.study.end())
+    (card,) = listed(desk, scope=Scope(topic_id=study.TOPIC))
+    assert card.reviews == 1 and card.file.startswith(".palee/sessions/S-")
+    assert listed(desk, scope=Scope(files=(card.file,))) == [card]
+    assert desk.ask(cards.topic_recall())[study.TOPIC][:5] == (1, 0, 0, 1.0, card.stability >= 7)
+    desk.now += 400 * DAY
+    late = desk.ask(cards.topic_recall())[study.TOPIC]
+    assert (late.due, late.is_learnt) == (1, False)
+    outlook = desk.ask(progress.outlook())
+    assert (outlook.weakest[0].value, outlook.neglected[0].days) == (late.recall, 400)
+
+
+def test_limits_siblings_suspension_and_undo(desk):
+    settings("new_per_day = 2")
+    desk.write("a.md", f"C: [a] and [b]\n\n{PERU}\n{CUBA}")
+    assert [card.line for card in listed(desk, due=True)] == [1, 3]
+    grade(desk)
+    assert [card.line for card in listed(desk, due=True)] == [3]
+    desk.run(cards.suspend(listed(desk)[2].id))
+    assert [card.line for card in listed(desk, due=True)] == [6]
+    assert [desk.run(cards.undo()).report["card"]["state"] for _ in range(2)] == ["new", "new"]
+    with pytest.raises(NothingToDo, match="no review to undo"):
+        desk.run(cards.undo())
+    assert desk.ask(cards.counts())[:4] == (4, 0, 4, 2)
+
+
+def test_settings_of_the_user_and_of_the_plugin_are_followed(desk):
+    desk.write("a.md", f"#flashcards\n\none;;two\n\n{PERU}")
+    due = grade(desk)["due"]
+    settings("desired_retention = 0.97")
+    assert listed(desk)[0].due < due
+    desk.write(plugin.SETTINGS_PATH, '{"settings": {"singleLineCardSeparator": ";;"}}')
+    assert listed(desk)[0].front == "one"
+    settings("desired_retention = 90")
+    assert "from 0.7 to 0.99" in desk.ask(cards.counts()).problems[0].message
+
+
+def test_what_cannot_be_read_is_listed_and_costs_nothing_else(desk):
+    desk.write("a.md", f'---\nname = "Maps"\n---\nQ: Unanswered\n\n{PERU}')
+    desk.write("b.md", PERU.replace("Lima", f"Cusco {fake_token()}"))
+    desk.write(f"{log.FOLDER}/x.jsonl", "\n{oops\n")
+    found = [(f.code, f.path, f.line) for f in audit.lint(desk.workspace).findings]
+    assert [f for f in found if f[0] != "MR001"] == [
+        ("CD003", f"{log.FOLDER}/x.jsonl", 2),
+        ("CD001", "a.md", 4),
+        ("CD002", "b.md", 1),
+    ]
+    assert [concern.line for concern in health.card_concerns(desk.workspace)] == [2]
+    assert [card.deck for card in listed(desk)] == ["Maps"]
+    kept = desk.workspace.index.db.path.parent.iterdir()
+    assert not any(fake_token().encode() in file.read_bytes() for file in kept)
+
+
+def test_two_clones_merge_with_git_to_one_schedule(desk, tmp_path):
+    def git(root, *words):
+        who = ["-c", "user.name=t", "-c", "user.email=t@example.com"]
+        subprocess.run(["git", "-C", root, *who, *words], check=True, capture_output=True)
+
+    desk.write("a.md", f"{PERU}\n{CUBA}")
+    for words in (["init"], ["add", "-A"], ["commit", "-m", "cards"]):
+        git(desk.root, *words)
+    other = Desk(shutil.copytree(desk.root, tmp_path / "other"), now=desk.now + MINUTE)
+    for clone, how in ((desk, "good"), (other, "again")):
+        grade(clone, how)
+        git(clone.root, "add", "-A")
+        git(clone.root, "commit", "-m", how)
+    git(desk.root, "pull", "--no-rebase", "--no-edit", other.root)
+    git(other.root, "pull", "--no-rebase", "--no-edit", desk.root)
+    assert listed(desk) == listed(other) and listed(desk)[0].reviews == 2
+
+
+def test_ankis_history_arrives_only_once(cli, samples):
+    package = samples / "cards/history.apkg"
+    first, again = (cli("cards", "import", package, "--json").json for _ in range(2))
+    assert (first["cards"], again["cards"], again["reviews"]) == (603, 0, 0)
+    found = cli("cards", "list", "--json").json["cards"]
+    assert sum(card["reviews"] for card in found) == first["reviews"]
+
+
+def test_review_time_in_a_session_is_not_counted_twice(desk):
+    study.topic(desk)
+    desk.write("a.md", PERU)
+    card = listed(desk)[0].id
+    desk.run(desk.study.start(study.TOPIC))
+    times = (desk.now - 9 * DAY, desk.now + 5 * MINUTE, desk.now + 20 * MINUTE)
+    events = [log.new_event("grade", card, at, grade=4, duration=2 * MINUTE) for at in times]
+    for name in ("x", "x copy"):
+        desk.write(f"{log.FOLDER}/{name}.jsonl", b"".join(map(log.as_line, events)))
+    desk.now += 10 * MINUTE
+    desk.run(desk.study.end())
+    outlook = desk.ask(progress.outlook())
+    assert outlook.reviews[outlook.progress.today] == (2, 4, 2)
+    assert (outlook.progress.total.minutes, outlook.goal.done) == (10, 12)
+    assert outlook.retention == (1, 1.0, 0.9)
+
+
+def test_a_topics_grade_is_replaced_that_day_and_can_be_undone(desk):
+    study.topic(desk)
+    desk.run(topic_grades.review(study.TOPIC, 5))
+    desk.now += DAY
+    (note,) = (desk.root / topic.path for topic in desk.workspace.vault().topics)
+    before = note.read_bytes()
+    grades = [desk.run(topic_grades.review(study.TOPIC, n, replace=True)) for n in (5, 1, 5, 5)]
+    assert [plan.report["interval_days"] for plan in grades] == [6, 1, 6, 6]
+    assert desk.ask(topic_grades.before_today(study.TOPIC)).repetition == 1
+    desk.crash(topic_grades.undo(study.TOPIC), after=1)
+    assert desk.run(topic_grades.undo(study.TOPIC)).report["status"] == "undone"
+    assert note.read_bytes() == before
+    assert desk.run(topic_grades.undo(study.TOPIC)).report["repetition"] == 0
+    with pytest.raises(NothingToDo, match="no grade"):
+        desk.run(topic_grades.undo(study.TOPIC))
+
+
+def test_proposed_cards_are_written_only_when_added_and_a_bad_reply_is_refused(desk):
+    desk.write("a.md", b"\xef\xbb\xbf# Peru\r\nIts capital is Lima.")
+    before = desk.tree()
+    proposed = desk.ask(card_writing.propose("a", host([{"front": "Two\nQ: lines", "back": "x"}])))
+    assert desk.tree() == before
+    assert desk.run(card_writing.add(proposed.path, proposed.text)).report["added"] == 1
+    assert desk.read("a.md").endswith("Lima.\r\n\r\nQ: Two Q: lines\r\nA: x\r\n")
+    with pytest.raises(Refused, match="needs a"):
+        desk.ask(card_writing.propose("a", host([{"front": "only"}])))
+    with pytest.raises(Refused, match="visible note"):
+        desk.run(card_writing.add("../out", PERU))

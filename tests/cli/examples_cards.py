@@ -1,0 +1,66 @@
+"""A working use of every `cards` command."""
+
+import random
+import shlex
+
+from tests.cli.examples import Example, host
+from tui.api import card_exchange, cards
+from tui.cards import log
+from tui.clock import DAY
+
+PROPOSED = [{"front": "How many tucks?", "back": "Three"}]
+NOTE = "Q: Capital of Peru?\nA: Lima ^peru\n"
+
+
+def written(desk):
+    desk.write("Capitals.md", NOTE)
+    desk.write(f"{log.FOLDER}/empty.jsonl", "")
+
+
+def suspended(desk):
+    written(desk)
+    desk.run(cards.suspend("peru"))
+
+
+def packaged(desk):
+    written(desk)
+    desk.write("in.apkg", desk.ask(card_exchange.pack(str(desk.root / "in.apkg"))).data)
+    (desk.root / "Capitals.md").unlink()
+    desk.write("Anki/Other.md", "")
+
+
+def forgetful(desk):
+    """Half of all reviews fail, which the default weights do not expect."""
+    chance = random.Random(1)
+    events = [
+        log.Event(
+            desk.now - (400 - card - 3 * turn) * DAY,
+            f"{card}-{turn}",
+            0,
+            "grade",
+            f"c{card}",
+            grade,
+        )
+        for card in range(200)
+        for turn, grade in enumerate([3, *chance.choices((1, 3), k=4)])
+    ]
+    desk.write(f"{log.FOLDER}/old.jsonl", b"".join(map(log.as_line, events)))
+
+
+READING = [
+    Example("cards", "total due new decks", written),
+    Example("cards list --deck capitals --due", "cards", written),
+]
+WRITING = [
+    Example("cards grade peru good", "status card", written),
+    Example("cards suspend peru", "status card", written),
+    Example("cards unsuspend peru", "status card", suspended),
+    Example("cards undo", "status card", suspended),
+    Example("cards import in.apkg --folder Anki", "cards reviews skipped", packaged),
+    Example("cards export out.apkg --deck capitals", "cards reviews skipped", written),
+    Example("cards optimise", "status loss_before loss_after", forgetful),
+    Example(
+        f"cards propose splices --write --host {shlex.quote(host(PROPOSED))}",
+        "path cards added",
+    ),
+]

@@ -1,0 +1,72 @@
+"""The Cards screen, and reviewing."""
+
+from tests.support import Desk
+from tests.ui.driver import opened
+from tui.api import cards
+from tui.cards import log
+from tui.workspace import monitor
+
+NOTE = "Q: Capital of Peru?\nA: Lima\n\nQ: What is list[int]?\nA: [/tmp]\n\nQ: Third?\nA: 数学\n"
+
+
+def reviews(desk):
+    return [card.reviews for card in Desk(desk.root).ask(cards.listing())]
+
+
+async def test_from_no_cards_to_a_reviewed_and_reworded_one(desk):
+    async with opened(desk.workspace, size=(80, 24)) as app:
+        await app.press("7")
+        await app.sees("Press n to write a card")
+        await app.type("nCapital of Peru?")
+        await app.press("ctrl+s")
+        await app.sees("this card has no answer")
+        await app.press("down")
+        await app.type("Lima\x13")
+        await app.sees("to review today's 1 card")
+        await app.type("r3")
+        assert not app.app.screen.sitting.grades  # Not before the answer is shown.
+        await app.type(" 3c")
+        await app.press("up", "end")
+        await app.type(" Think.\x13")
+        await app.sees("Capital of Peru? Think.", "Show the answer")
+        await app.type(" 3")
+        await app.sees("That is all for now", "2 answers")
+        await app.press("enter")
+        await app.sees("Done for today", "Forgetting curve")
+    assert desk.read("Cards.md") == "Q: Capital of Peru? Think.\nA: Lima\n"
+    assert reviews(desk) == [2]
+
+
+async def test_fast_grades_cause_no_audit_and_quitting_saves_them(desk, monkeypatch):
+    desk.write("a.md", NOTE)
+    async with opened(desk.workspace) as app:
+        await app.type("7")
+        await app.sees("3 cards")
+        await app.type("p 4 4 4\n")
+        await app.closed()
+        assert not (desk.root / log.FOLDER).exists()
+        await app.type("r 4")
+        await app.sees("What is list[int]?")
+        await app.until(lambda: reviews(desk) == [1, 0, 0])
+        await app.pilot.pause(0.5)  # The watcher's word of the new folder.
+        await app.until(lambda: app.app.api.monitor.is_idle)
+        audits = []
+        monkeypatch.setattr(monitor.Monitor, "_in_indexer", lambda *call: audits.append(call))
+        await app.type(" 1usu")
+        await app.app.api.grades.tried()
+        assert not audits and app.app.api.monitor.is_idle
+        await app.type("n 4")
+    assert reviews(desk) == [1, 0, 1]
+
+
+async def test_a_failed_save_is_shown_and_outlives_the_app(desk):
+    desk.write("a.md", NOTE)
+    in_the_way = desk.write(log.FOLDER, "a file where the folder belongs")
+    async with opened(desk.workspace) as app:
+        await app.type("7r 4 4")
+        await app.sees("2 reviews not saved yet", "Third?")
+    async with opened(desk.workspace) as app:
+        await app.until(lambda: app.app.api.grades.failure)
+        in_the_way.unlink()
+        await app.until(lambda: not app.app.api.grades.unsaved)
+    assert reviews(desk) == [1, 1, 0]
