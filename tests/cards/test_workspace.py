@@ -207,3 +207,11 @@ def test_proposed_cards_are_written_only_when_added_and_a_bad_reply_is_refused(d
         desk.ask(card_writing.propose("a", host([{"front": "only"}])))
     with pytest.raises(Refused, match="visible note"):
         desk.run(card_writing.add("../out", PERU))
+
+
+def test_a_front_edited_outside_and_then_here_keeps_its_history(desk):
+    desk.write("a.md", PERU)
+    grade(desk)
+    desk.write("a.md", text := PERU.replace("What", "Which"))
+    desk.run(card_writing.edit("a.md", listed(desk)[0].id, text.strip(), "Q: Other\nA: words"))
+    assert [(card.front, card.reviews) for card in from_scratch(desk)] == [("Other", 1)]

@@ -67,6 +67,9 @@ def at(path, content, line=0):
 
 # Code, severity where it is not the rule's own, damage, file, line.
 CASES = [
+    ("CD001", "", put("Cards.md", "# Cards\n\nQ: Unanswered\n"), "Cards.md", 3),
+    ("CD002", "", put("Cards.md", "Q: Same\nA: one\nQ: Same\nA: two\n"), "Cards.md", 3),
+    ("CD003", "", put(".palee/reviews/x.jsonl", "{\n"), ".palee/reviews/x.jsonl", 1),
     ("MR001", "", add(PAGE, fake_token()), PAGE, 13),
     ("MR002", "", add(PAGE, "10.4.2.17"), PAGE, 13),
     ("MS001", "", add(PAGE, ""), PAGE, 2),

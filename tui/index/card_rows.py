@@ -24,7 +24,8 @@ def _read_settings(disk: Disk, signature: Signature) -> tuple[plugin.PluginSetti
 
 def plugin_settings(disk: Disk) -> tuple[plugin.PluginSettings, str]:
     """The settings in force, and why the vault's own are not, if so."""
-    return _read_settings(disk, disk.signature(plugin.SETTINGS_PATH))
+    signature = disk.signature(plugin.SETTINGS_PATH)
+    return _read_settings(disk, signature) if signature else (plugin.DEFAULTS, "")
 
 
 def _checksum(*values: object) -> int:

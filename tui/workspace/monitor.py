@@ -77,7 +77,7 @@ class Monitor:
         self._links: Collection[str] = ()
         self._looking = asyncio.Lock()
         self._to_sweep, self._to_audit = set(PARTS), set(AREAS)
-        self._is_working = self._is_sweeping = self._with_folded = False
+        self._is_working = self._is_sweeping = self._with_folded = self._cards_unshown = False
 
     @property
     def failure(self) -> str:
@@ -214,7 +214,7 @@ class Monitor:
                 in_memory = all(part_of(path) == MEMORY for path in paths)
                 self._schedule(to_sweep, [MEMORY] if in_memory else AREAS)
             self.version += 0 if only_drafts else 1
-            await self._settle_a_few()
+            await self._settle_a_few(only_drafts)
         self._listener(FILES)
 
     async def _look_at_reviews(self, paths: Collection[str]) -> None:
@@ -227,18 +227,19 @@ class Monitor:
             self._schedule(to_sweep, [] if concerns == self.concerns.get(CARDS) else [CARDS])
             await self._settle_a_few()
 
-    async def _settle_a_few(self) -> None:
+    async def _settle_a_few(self, only_drafts: bool = False) -> None:
         """Half-way through a sweep, a card that has moved would seem to be gone."""
+        self._cards_unshown |= not only_drafts  # Even if another process has replayed them.
         if self._to_sweep or self._is_sweeping:
             return
         replayed = await asyncio.to_thread(self.workspace.run, cards.settle, _FEW_CARDS)
         if replayed is None:
             self._schedule((), [CARDS])
-        elif replayed:
+        elif replayed or self._cards_unshown:
             self._show_cards()
 
     def _show_cards(self) -> None:
-        self.cards_version += 1
+        self.cards_version, self._cards_unshown = self.cards_version + 1, False
         self._listener(CARDS)
 
     def _read(self, workspace: Workspace, paths: Collection[str], only_drafts: bool) -> set[str]:
@@ -301,7 +302,7 @@ class Monitor:
         await self._let_the_writer_finish()
         areas, self._to_audit = [area for area in AREAS if area in self._to_audit], set()
         if CARDS in areas:
-            if await self._in_indexer(cards.settle) or not self.cards_version:
+            if await self._in_indexer(cards.settle) or self._cards_unshown:
                 self._show_cards()
             self.concerns[CARDS] = await self._in_indexer(card_concerns)
         for area in (STUDY, MEMORY):
