@@ -95,9 +95,9 @@ def _follow_edits(db: Database) -> None:
             f"WHERE id {changed} AND id NOT {in_a_note} "
             "AND (reviews OR suspended OR id IN (SELECT card FROM events))"
         )
-        writing.execute(f"DELETE FROM lost_cards WHERE id {in_a_note}")
+        writing.execute(f"DELETE FROM lost_cards WHERE +id {in_a_note}")
         logged = "(card, target) IN (SELECT card, target FROM events WHERE kind = 'relink')"
-        spent = f"FROM unlogged_relinks WHERE card {in_a_note} OR {logged}"
+        spent = f"FROM unlogged_relinks WHERE +card {in_a_note} OR {logged}"
         writing.execute(f"INSERT INTO card_changes SELECT target, 1 {spent}")
         writing.execute(f"DELETE {spent}")
     lost = defaultdict(list)

@@ -8,10 +8,9 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from tui.cards.plugin import SETTINGS_PATH as PLUGIN_PATH
-from tui.clock import Instant
 from tui.errors import cause
 from tui.files.jobs import Job, Result
 from tui.files.steps import Move, Publish
@@ -26,6 +25,7 @@ from tui.study.topics.topic import Vault
 from tui.workspace import cards
 from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, lint_area
 from tui.workspace.health import NOTICE, Concern, card_concerns, concerns_in
+from tui.workspace.outcomes import Outcome as Outcome, record
 from tui.workspace.watch import ANYTHING, Watcher
 from tui.workspace.workspace import Workspace
 
@@ -38,16 +38,6 @@ _FEW_CARDS = 100
 _LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
 _TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
 _SHOW_EVERY_SECONDS = 1.0  # While a sweep goes on.
-
-
-class Outcome(NamedTuple):
-    """A result as the writer's log keeps it, without the files' contents."""
-
-    at: Instant
-    label: str
-    succeeded: bool
-    said: str
-    paths: tuple[str, ...]
 
 
 def _sweep(workspace: Workspace, parts: list[str]) -> None:
@@ -151,12 +141,7 @@ class Monitor:
 
     def _heard_from_writer(self, result: Result | None) -> None:
         if result is not None:
-            said = str(result.error or result.done().summary)
-            paths = tuple(dict.fromkeys(step.path for step in result.applied))
-            outcome = Outcome(self.workspace.clock(), result.label, not result.error, said, paths)
-            if self.results and self.results[-1][1:] == outcome[1:]:  # As autosaves do.
-                self.results.pop()
-            self.results.append(outcome)
+            record(self.results, result, self.workspace.clock())
         self._listener(WRITER)
 
     async def run(self, job: Job) -> Result:
