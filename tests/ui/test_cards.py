@@ -2,7 +2,7 @@
 
 from tests.support import Desk
 from tests.ui.driver import opened
-from tui.api import cards
+from tui.api import cards, progress
 from tui.cards import log
 from tui.workspace import monitor
 
@@ -70,3 +70,16 @@ async def test_a_failed_save_is_shown_and_outlives_the_app(desk):
         in_the_way.unlink()
         await app.until(lambda: not app.app.api.grades.unsaved)
     assert reviews(desk) == [1, 1, 0]
+
+
+async def test_the_weakest_topic_is_one_key_away_and_its_cards_are_found_as_typed(demo):
+    async with opened(demo.workspace) as app:
+        await app.press("6")
+        await app.sees("Weakest", "Daily goal")
+        assert " 0%" not in app.text
+        weakest = app.app.api.read(progress.outlook()).weakest[0]
+        await app.press("w")
+        await app.until(lambda: app.session)
+        await app.type("Capital of Peru::Lima")
+        typed = cards.listing(cards.Scope(topic_id=weakest.topic_id))
+        await app.until(lambda: "Lima" in [card.back for card in app.app.api.read(typed)])

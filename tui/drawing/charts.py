@@ -65,7 +65,7 @@ def _headline(outlook: Outlook) -> Text:
     figures = [
         (duration(total.minutes), f"in {count(total.sessions, 'session')}{_apart(total)}"),
         (f"{streak}-day", f"streak (best {longest})"),
-        (str(progress.queue[DUE]), "due"),
+        (str(progress.queue[DUE]), "topic due" if progress.queue[DUE] == 1 else "topics due"),
         (str(progress.queue[READY]), "ready"),
     ]
     line = Text("    ").join(
