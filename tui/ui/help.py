@@ -19,6 +19,7 @@ SECTIONS = {
     "Findings": ("findings",),
     "Health": ("health",),
     "Notes": ("vault",),
+    "Progress": ("progress",),
     "Cards": ("cards",),
     "Reviewing cards": ("reviewing",),
     "Lists and texts": ("list", "move"),

@@ -73,6 +73,7 @@ def load_settings() -> Settings:
         raise NothingToDo(str(error)) from None
     except (ValueError, RecursionError) as error:
         raise NothingToDo(f"{file.path}: not valid TOML: {error}") from None
+    table.pop("cards", None)  # card_settings.py reads and checks it.
     keys = table.pop("keys", {})
     values = _flattened(table) | {"keys": keys}
     return Settings(

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 
 from rich.text import Text
-from textual import work
 from textual.app import ComposeResult
 from textual.widget import Widget
 
@@ -19,7 +18,7 @@ from tui.ui.features.cards import flows, sheet
 from tui.ui.flows import reviewing
 from tui.ui.keys import bind
 from tui.ui.pane import ListPane
-from tui.ui.shell import act, flow
+from tui.ui.shell import act, flow, latest_only
 from tui.ui.widgets.line import Lines
 from tui.ui.widgets.reader import Reader
 
@@ -64,7 +63,7 @@ class CardsPane(ListPane[CardInfo]):
             self.listing.show([])
             self._count()
 
-    @work(exclusive=True, group="count")
+    @latest_only("count")
     async def _count(self) -> None:
         self.counts = await self.api.fetch(cards.counts())
         self._next_step.update()

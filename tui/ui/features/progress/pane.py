@@ -12,7 +12,7 @@ from tui.ui.dialogs.pick import Candidate
 from tui.ui.flows import reviewing, studying
 from tui.ui.keys import bind
 from tui.ui.pane import Pane
-from tui.ui.shell import flow
+from tui.ui.shell import flow, latest_only
 from tui.ui.widgets.reader import Reader
 
 
