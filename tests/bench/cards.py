@@ -60,7 +60,7 @@ def _keys(root, count):
         _answer(terminal, "2", newest[0])
         terminal.read_for(10)  # The first checks.
         ordinary = [_answer(terminal, "j", stem) for stem in newest[1 : count + 1]]
-        _answer(terminal, "7", "to review today")
+        _answer(terminal, "8", "to review today")
         _answer(terminal, "r", "Show the answer")
         reveals, grades = [], []
         for _ in range(count):

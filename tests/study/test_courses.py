@@ -3,7 +3,7 @@
 import pytest
 
 from tests.study import helpers as given
-from tui.api import courses, sessions, topics
+from tui.api import courses, sessions, topic_grades, topics
 from tui.api.chapters import quotation
 from tui.api.courses import Choice
 from tui.clock import DAY
@@ -64,7 +64,7 @@ def test_a_few_new_topics_a_day_with_courses_taking_turns(book):
     book.write("Other/a.md", "# Alone\n")
     book.run(courses.adopt(Choice(["Book", "Other"])))
     assert offered(book) == ["Part 1", "Part 2", "Alone"]
-    book.run(topics.review("Part 1", 4))
+    book.run(topic_grades.review("Part 1", 4))
     book.run(courses.edit("Alone", status="paused"))
     assert [t for t in offered(book) if t != "Part 1"] == ["Part 2", "Part 3"]
     book.now += DAY

@@ -15,7 +15,7 @@ def reviews(desk):
 
 async def test_from_no_cards_to_a_reviewed_and_reworded_one(desk):
     async with opened(desk.workspace, size=(80, 24)) as app:
-        await app.press("7")
+        await app.press("8")
         await app.sees("Press n to write a card")
         await app.type("nCapital of Peru?")
         await app.press("ctrl+s")
@@ -40,7 +40,7 @@ async def test_from_no_cards_to_a_reviewed_and_reworded_one(desk):
 async def test_fast_grades_cause_no_audit_and_quitting_saves_them(desk, monkeypatch):
     desk.write("a.md", NOTE)
     async with opened(desk.workspace) as app:
-        await app.type("7")
+        await app.type("8")
         await app.sees("3 cards")
         await app.type("p 4 4 4\n")
         await app.closed()
@@ -63,7 +63,7 @@ async def test_a_failed_save_is_shown_and_outlives_the_app(desk):
     desk.write("a.md", NOTE)
     in_the_way = desk.write(log.FOLDER, "a file where the folder belongs")
     async with opened(desk.workspace) as app:
-        await app.type("7r 4 4")
+        await app.type("8r 4 4")
         await app.sees("2 reviews not saved yet", "Third?")
     async with opened(desk.workspace) as app:
         await app.until(lambda: app.app.api.grades.failure)

@@ -1,7 +1,7 @@
 """Cards: counting, listing, grading and suspending."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tui.api.requests import Planning, change, query
@@ -43,6 +43,9 @@ class Counts(NamedTuple):
     decks: list[Deck]
     problems: list[Unread]
     notes: int  # How many notes, sessions and drafts were looked in.
+
+
+NO_CARDS = Counts(0, 0, 0, 0, [], [], 0)
 
 
 class CardInfo(NamedTuple):
@@ -153,6 +156,10 @@ def recall_by_topic(workspace: Workspace) -> dict[str, Recall]:
         return Recall(len(cards), due, new, mean, is_learnt, max(last, default=None))
 
     return {topic_id: recall(cards) for topic_id, cards in states.items()}
+
+
+def learnt_topics(recall: Mapping[str, Recall]) -> set[str]:
+    return {topic_id for topic_id, found in recall.items() if found.is_learnt}
 
 
 @query

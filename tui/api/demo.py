@@ -3,16 +3,20 @@
 import random
 import tempfile
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+from tui.api import cards
 from tui.api.door import Api
 from tui.api.ingesting import ingest
 from tui.api.rebuilding import session_views
 from tui.api.requests import Planning, change
-from tui.clock import DAY, HOUR, MINUTE, Clock, Instant, local, local_day, timestamp
+from tui.cards import log
+from tui.clock import DAY, HOUR, MINUTE, SECOND, Clock, Instant, local, local_day, timestamp
 from tui.files.steps import Create, Plan, Step, put
 from tui.markdown.editing import render_note
 from tui.memory.distilling.proposals import Proposal
@@ -32,6 +36,11 @@ from tui.workspace.workspace import Workspace
 Entry = dict[str, Any]
 _HISTORY_DAYS = 170
 _STREAK_DAYS = 9
+_REVIEWS = (  # Grades, by how many days ago they were given.
+    {24: "good", 23: "good", 19: "good"},
+    {20: "good", 19: "good", 15: "again", 14: "good"},
+    {28: "good", 27: "good", 22: "good", 6: "good"},
+)
 
 
 @change("demo", layout.STORE)
@@ -53,7 +62,7 @@ async def make_demo(clock: Clock, root: Path | None = None) -> Api:
     await api.apply(_write([drifted, _corrupt_session(now), _draft(text["draft"], now)]))
     for source in text["sources"]:
         await _ingest(workspace, source, now - source["days_ago"] * DAY)
-    await api.apply(_write(_hand_edits(workspace)))
+    await api.apply(_write([*_hand_edits(workspace), *_reviews(api, now)]))
     return api
 
 
@@ -104,6 +113,20 @@ def _sessions(topics: list[Entry], now: Instant) -> Iterator[Create]:
             running, Span(start, start + minutes * MINUTE, minutes), [], Ending(notes)
         )
         yield Create(note.path, note.data)
+
+
+def _reviews(api: Api, now: Instant) -> Iterator[Create]:
+    """The topics' cards were reviewed at growing gaps, so that some are due and some are not."""
+    lines: dict[str, bytes] = defaultdict(bytes)
+    of_topics = (c for c in api.read(cards.listing()) if c.file.startswith(layout.NEW_TOPICS))
+    for card, history in zip(of_topics, cycle(_REVIEWS)):
+        for days_ago, grade in history.items():
+            at = now - days_ago * DAY
+            event = log.new_event(
+                "grade", card.id, at, grade=log.GRADES[grade], duration=8 * SECOND
+            )
+            lines[log.log_path("demo", at)] += log.as_line(event)
+    return (Create(path, data) for path, data in lines.items())
 
 
 def _corrupt_session(now: Instant) -> Create:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
+from tui.api import cards
 from tui.api.door import Api
 from tui.api.grade_keeper import GradeKeeper
 from tui.api.status import DraftStatus, RunningStatus, draft_status, running_status
@@ -29,6 +30,8 @@ from tui.workspace.monitor import (
     Outcome,
 )
 from tui.workspace.workspace import Workspace
+
+DUE_CARDS = "due cards"  # An event: `cards_today` or `recall` has changed.
 
 
 class Overview(NamedTuple):
@@ -86,10 +89,13 @@ class LiveApi(Api):
         self.grades = GradeKeeper(self.monitor, self._heard)
         self._listener = listener
         self._shown: object = None
+        self._held_at = -1
         self._gathered: list[Concern] = []
         self.overview, self.holdings = Overview(), Holdings()
         self.queue: list[Item] = []
         self.topics: dict[str, Topic] = {}
+        self.cards_today = cards.NO_CARDS
+        self.recall: dict[str, cards.Recall] = {}
         self.concerns: list[Concern] = []
         self.findings: Findings | None = None
 
@@ -140,6 +146,17 @@ class LiveApi(Api):
             )
         self._listener(event)
 
+    async def count_cards(self) -> None:
+        counts, recall = await self.fetch(cards.counts()), await self.fetch(cards.topic_recall())
+        if (counts.today, counts.due, recall) != (
+            self.cards_today.today,
+            self.cards_today.due,
+            self.recall,
+        ):
+            self.cards_today, self.recall, self._shown = counts, recall, None
+            self.take_stock()
+            self._listener(DUE_CARDS)
+
     def take_stock(self) -> None:
         """Also as time passes: drafts age, and the day turns."""
         current, vault, now = self.monitor.current, self.monitor.vault, self.now()
@@ -160,10 +177,13 @@ class LiveApi(Api):
             last_ended=history.last_ended,
         )
         self.overview = self.redact(overview)
-        if self._shown != (self.monitor.version, local_day(now)):
-            self._shown = self.monitor.version, local_day(now)
-            self.queue = self.redact(agenda(vault, local_day(now)))
+        if self._shown != (vault, local_day(now)):
+            self._shown = vault, local_day(now)
+            learnt = cards.learnt_topics(self.recall)
+            self.queue = self.redact(agenda(vault, local_day(now), learnt))
             self.topics = {item.topic.id: item.topic for item in self.queue}
+        if self._held_at != self.monitor.version:
+            self._held_at = self.monitor.version
             self.holdings = self._workspace.run(_holdings)
 
     def _gather_concerns(self) -> None:

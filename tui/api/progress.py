@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from tui.api.cards import Recall, recall_by_topic
+from tui.api.cards import Recall, learnt_topics, recall_by_topic
 from tui.api.requests import query
 from tui.cards import days
 from tui.cards.scheduling import RETENTION_DAYS as RETENTION_DAYS
@@ -104,9 +104,12 @@ def outlook(workspace: Workspace) -> Outlook:
     index, rules, now = fresh_cards(workspace), card_rules(workspace), workspace.clock()
     current, today, target = stores.read_current(index), days.today(now), rules.parameters.retention
     reviews = card_totals.reviews_by_day(index.db, current.running and current.running.start)
-    measured = measure_progress(current.history, stores.read_vault(index), local_day(now), reviews)
+    recall, vault = recall_by_topic(workspace), stores.read_vault(index)
+    measured = measure_progress(
+        current.history, vault, local_day(now), reviews, learnt_topics(recall)
+    )
     recalled, asked = card_totals.recall_tests(index.db, today)
-    due, recall = card_totals.due_by_day(index.db, today, FORECAST_DAYS), recall_by_topic(workspace)
+    due = card_totals.due_by_day(index.db, today, FORECAST_DAYS)
     coming = []
     for ahead in range(FORECAST_DAYS):
         day, decks = measured.today + timedelta(days=ahead), due.get(ahead, {})

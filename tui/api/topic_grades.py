@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from tui.api.requests import Planning, change, query
+from tui.api.topics import topic_file
 from tui.cards import log
 from tui.cards.history import standing
 from tui.cards.log import Event
@@ -22,11 +23,6 @@ from tui.study.topics.scheduling import Schedule
 from tui.study.topics.topic import Topic, topic_from
 from tui.workspace.cards import STORE, log_steps
 from tui.workspace.workspace import Workspace
-
-
-def _file(workspace: Workspace, topic: str) -> File:
-    vault = workspace.vault()
-    return workspace.disk.read(vault.sole_note(vault.find(topic)).path)
 
 
 def _values(file: File) -> dict[str, Any]:
@@ -60,7 +56,7 @@ def _restored(file: File, event: Event) -> File:
 @query
 def before_today(workspace: Workspace, topic: str) -> Topic:
     """The topic as a grade that replaces today's would find it, for showing the intervals."""
-    file = _file(workspace, topic)
+    file = topic_file(workspace, topic)
     last = _last_grade(workspace, file)
     is_todays = last and _day(last) == local_day(workspace.clock())
     return topic_from(read_note(_restored(file, last) if last and is_todays else file))
@@ -69,7 +65,7 @@ def before_today(workspace: Workspace, topic: str) -> Topic:
 @change("review", STORE)
 def review(at: Planning, topic: str, grade: int, replace: bool = False) -> Plan[Reviewed]:
     """With `replace`, a grade given earlier today no longer counts."""
-    file = start = _file(at.workspace, topic)
+    file = start = topic_file(at.workspace, topic)
     events = []
     last = _last_grade(at.workspace, file) if replace else None
     if last and _day(last) == local_day(at.now):
@@ -85,7 +81,7 @@ def review(at: Planning, topic: str, grade: int, replace: bool = False) -> Plan[
 
 @change("undo review", STORE)
 def undo(at: Planning, topic: str) -> Plan[Reviewed]:
-    file = _file(at.workspace, topic)
+    file = topic_file(at.workspace, topic)
     last, found = _last_grade(at.workspace, file), topic_from(read_note(file))
     if last is None:
         raise NothingToDo(f'"{found.title}" has no grade from studydesk to undo')

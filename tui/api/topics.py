@@ -18,7 +18,7 @@ from tui.notes.paths import is_note_name, is_visible
 from tui.study import layout
 from tui.study.damage import vault_damage
 from tui.study.plans import topics as planning
-from tui.study.plans.results import Reviewed, Scored, TopicNote
+from tui.study.plans.results import Scored, TopicNote
 from tui.study.topics import prerequisites
 from tui.study.topics.agenda import (
     BLOCKED as BLOCKED,
@@ -72,8 +72,12 @@ def new_today(workspace: Workspace, items: Sequence[Item]) -> list[str]:
 
 @query
 def queue(workspace: Workspace) -> Queue:
-    vault = workspace.vault()
-    items = agenda(vault, local_day(workspace.clock()))
+    vault, today = workspace.vault(), local_day(workspace.clock())
+    items = agenda(vault, today)
+    if any(item.state == BLOCKED for item in items):  # Only then are the cards worth reading.
+        from tui.api.cards import learnt_topics, recall_by_topic
+
+        items = agenda(vault, today, learnt_topics(recall_by_topic(workspace)))
     return Queue(items, vault_damage(vault), new_today(items).answer(workspace))
 
 
@@ -107,7 +111,7 @@ def namesake(workspace: Workspace, title: str) -> str | None:
     return next((path for path in adoptable().answer(workspace) if name_key(path) == wanted), None)
 
 
-def _file(workspace: Workspace, topic: str) -> File:
+def topic_file(workspace: Workspace, topic: str) -> File:
     vault = workspace.vault()
     return workspace.disk.read(vault.sole_note(vault.find(topic)).path)
 
@@ -149,11 +153,6 @@ def adopt(at: Planning, path: str) -> Plan[TopicNote]:
     return planning.plan_adopt(at.workspace.disk.read(inside(at.workspace, path)), at.now, at.nonce)
 
 
-@change("review", layout.STORE)
-def review(at: Planning, topic: str, grade: int) -> Plan[Reviewed]:
-    return planning.plan_review(_file(at.workspace, topic), at.now, grade)
-
-
 @change("set scores", layout.STORE)
 def score(at: Planning, topic: str, scores: Mapping[str, float]) -> Plan[Scored]:
-    return planning.plan_scores(_file(at.workspace, topic), at.now, scores)
+    return planning.plan_scores(topic_file(at.workspace, topic), at.now, scores)

@@ -5,7 +5,7 @@ import shlex
 import click
 from click.shell_completion import get_completion_class
 
-from tui.api.settings import load_settings, settings_path
+from tui.api.settings import load_card_settings, load_settings, settings_path
 from tui.cli.output import Styled, emit
 from tui.cli.run import Run, json_option, pass_run
 
@@ -23,6 +23,7 @@ def settings(run: Run) -> None:
         "host.timeout": chosen.host_timeout,
         "secrets.strict": chosen.secrets_strict,
         "topics.new_per_day": chosen.topics_new_per_day,
+        **{f"cards.{key}": value for key, value in load_card_settings()._asdict().items()},
         **{f"keys.{binding}": key for binding, key in chosen.keys.items()},
     }
     if run.wants_json:

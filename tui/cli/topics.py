@@ -76,15 +76,20 @@ def next_topics(run: Run, everything: bool) -> None:
 
 @click.command()
 @click.argument("query", metavar="TOPIC")
-@click.argument("grade", type=int)
+@click.argument("grade", type=int, required=False)
+@click.option("--undo", is_flag=True, help="Take back the topic's last grade.")
 @write_options
 @pass_run
-def review(run: Run, query: str, grade: int) -> None:
+def review(run: Run, query: str, grade: int | None, undo: bool) -> None:
     """Grade your recall of a topic from 0 to 5.
 
     0 is a blank, 3 is right with effort and 5 is right at once. The grade sets the next review.
     """
-    run.write(topics.review(query, grade))
+    from tui.api import topic_grades
+
+    if undo == (grade is not None):
+        raise click.UsageError("give a GRADE from 0 to 5, or --undo")
+    run.write(topic_grades.undo(query) if grade is None else topic_grades.review(query, grade))
 
 
 @click.group("topic", invoke_without_command=True)

@@ -1,7 +1,7 @@
 """Study totals, in local days. Clamped minutes are always kept apart from real ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -58,7 +58,11 @@ def _streaks(days: set[date], today: date) -> tuple[int, int]:
 
 
 def measure_progress(
-    history: History, vault: Vault, today: date, reviewed: Iterable[date] = ()
+    history: History,
+    vault: Vault,
+    today: date,
+    reviewed: Iterable[date] = (),
+    learnt: Collection[str] = (),
 ) -> Progress:
     total = Total()
     days: dict[date, Total] = defaultdict(Total)
@@ -66,8 +70,11 @@ def measure_progress(
     topics: dict[str, Total] = defaultdict(Total)
     studied: set[date] = set()
     last_studied: dict[str, date] = {}
+    titles: dict[str, str] = {}
     for session in history.sessions:
         totals = [total, topics[session.topic_id]]
+        if session.topic_title or session.topic_id not in titles:
+            titles[session.topic_id] = session.titled(vault.title(session.topic_id))
         for each in totals:
             each.add(session, session.minutes)
         if day := session.day:
@@ -80,14 +87,14 @@ def measure_progress(
             weeks[monday(day)].add(session, minutes)
             if not (session.clamped or session.continues):  # Those fall on days of no study.
                 studied.add(day)
-    items = agenda(vault, today)
+    items = agenda(vault, today, learnt)
     forecast = {today + n * _DAY: 0 for n in range(FORECAST_DAYS)}
     due_titles = defaultdict(list)
     for item in items:
         if item.due and max(item.due, today) in forecast:
             forecast[max(item.due, today)] += 1
             due_titles[max(item.due, today)].append(item.topic.title)
-    titled = [(key, vault.title(key), topic_total) for key, topic_total in topics.items()]
+    titled = [(key, titles[key], topic_total) for key, topic_total in topics.items()]
     active = (topic for topic in vault.by_id.values() if not topic.archived)
     streak, longest = _streaks({day for day in studied if day <= today}, today)
     return Progress(

@@ -8,7 +8,7 @@ from pathlib import Path
 from textual.binding import Binding
 
 from tui.api.door import Api
-from tui.api.live import FILES
+from tui.api.live import CARDS, FILES
 from tui.api.session_keeper import TICK_SECONDS
 from tui.api.settings import bad_setting
 from tui.api.unsaved import NOTES, SafetyCopies, Unsaved, rescued
@@ -17,11 +17,12 @@ from tui.ui.blocks import Blocks, words
 from tui.ui.catalogue import all_bindings
 from tui.ui.dialogs.choose import Choose, confirm
 from tui.ui.dialogs.dialog import Dialog
-from tui.ui.flows import studying
+from tui.ui.flows import reviewing, studying
 from tui.ui.keys import DECLARED, MESSAGES, checked_keymap
 from tui.ui.main_screen import MainScreen
 from tui.ui.notices import NOTICE
-from tui.ui.shell import BACKGROUND, Shell, ask, flow
+from tui.ui.pane import OPENED
+from tui.ui.shell import BACKGROUND, Shell, ask, flow, latest_only
 from tui.ui.textual_internals import accept_long_key_reports, outliving_the_terminal
 from tui.ui.themes import DARK, LIGHT, console_for
 
@@ -88,12 +89,20 @@ class StudydeskApp(Shell):
         for number in () if self.is_headless else _STOP_SIGNALS:
             asyncio.get_running_loop().add_signal_handler(number, self._signalled, number)
         await self.api.monitor.has_rows.wait()
+        await self.api.count_cards()
         self.main.redraw()
+        self.main.update(OPENED)
         await self._greet()
 
     def _age(self) -> None:
         self.api.take_stock()
+        self._count_cards()
         self.main.redraw()
+
+    @latest_only("cards")
+    async def _count_cards(self) -> None:
+        if not reviewing.is_open():
+            await self.api.count_cards()
 
     def _tick(self) -> None:
         self.keeper.tick()
@@ -116,6 +125,8 @@ class StudydeskApp(Shell):
         if self.main.is_running:
             if event == FILES:
                 self.keeper.follow()
+            if event == CARDS:
+                self._count_cards()
             self.main.update(event)
         if event == NOTICE and self.notices.all[-1].is_alarm:
             for dialog in self.open_dialogs[-1:]:  # It may be covering the status line.

@@ -21,6 +21,7 @@ SECTIONS = {
     "Notes": ("vault",),
     "Progress": ("progress",),
     "Cards": ("cards",),
+    "Making cards": ("editor",),
     "Reviewing cards": ("reviewing",),
     "Lists and texts": ("list", "move"),
     "Dialogs": ("dialog", "form", "writing", "search", "proposals"),

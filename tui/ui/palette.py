@@ -24,6 +24,9 @@ _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.r
 # These keys' work is offered on every screen.
 _EVERYWHERE = (
     *(
+        "cards.propose",
+        "desk.cards",
+        "desk.undo_grade",
         "desk.adopt",
         "desk.change",
         "desk.known",

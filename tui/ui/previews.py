@@ -4,6 +4,7 @@ from rich.table import Table
 from rich.text import Text
 
 from tui.api import reading
+from tui.api.cards import Recall, learnt_topics
 from tui.api.pages import store_path
 from tui.api.reading import DraftFacts, PageFacts, Reading, Session, TopicFacts
 from tui.api.topics import SCORES
@@ -97,15 +98,24 @@ def _about_draft(file: Reading, draft: DraftFacts) -> Table:
 
 def _needs(about: TopicFacts) -> Blocks:
     lines: Blocks = [GAP, Text("Needs", "muted")] if about.needs else []
+    learnt = learnt_topics(shell().api.recall)
     for guide, topic_id, needed, seen in about.needs[:_MOST_BRANCHES]:
         state = ("missing", "bad")
         if needed:
-            state = ("✓", "good") if needed.mastered else (f"{needed.mastery:.0%}", "warn")
+            is_met = needed.mastered or topic_id in learnt
+            state = ("✓", "good") if is_met else (f"{needed.mastery:.0%}", "warn")
         name, again = words(needed.title if needed else topic_id), " see above" if seen else ""
         lines.append(Text.assemble((guide, "muted"), name, " ", state, (again, "muted")))
     if len(about.needs) > _MOST_BRANCHES:
         lines.append(Text("… `studydesk topic tree` prints the rest", "muted"))
     return lines
+
+
+def _cards(cards: Recall | None) -> str:
+    if cards is None:
+        return ""
+    recall = "none reviewed yet" if cards.recall is None else f"predicted recall {cards.recall:.0%}"
+    return f"{cards.cards:,} · {recall}{' · well learnt' if cards.is_learnt else ''}"
 
 
 def _about_topic(about: TopicFacts) -> Blocks:
@@ -115,6 +125,7 @@ def _about_topic(about: TopicFacts) -> Blocks:
     rows: list[Fact] = [
         ("Mastery", gauge(topic.mastery, 12, "good").append(f" {topic.mastery:.0%}")),
         ("Scores", " · ".join(scores) if any(topic.scores) else ""),
+        ("Cards", _cards(shell().api.recall.get(topic.id))),
         ("Studied", "" if about.last_start is None else studied),
         ("Level", topic.difficulty),
     ]

@@ -5,6 +5,7 @@ from collections import Counter
 
 from rich.text import Text
 
+from tui.api.live import CARDS
 from tui.api.status import DAMAGED, DRIFTED, SKIPPED
 from tui.clock import SECOND
 from tui.drawing.charts import gauge
@@ -24,6 +25,7 @@ def _badges(app: Shell) -> dict[str, int]:
     return {
         "sessions": len(app.api.overview.waiting),
         "findings": findings.summary["blockers"] + findings.summary["warnings"] if findings else 0,
+        "cards": app.api.cards_today.today,
         "health": len(app.api.concerns),
     }
 
@@ -83,8 +85,9 @@ def _state(app: Shell, room: int) -> Text:
     """Only what needs attention, with its meaning where there is room for that."""
     api = app.api
     if api.monitor.progress:
-        _, done, total = api.monitor.progress
-        words = f" reading {done:,} of {total:,} files; totals are partial"
+        what, done, total = api.monitor.progress
+        things = "cards" if what == CARDS else "files"
+        words = f" reading {done:,} of {total:,} {things}; totals are partial"
         bar = gauge(done / total, max(4, min(24, room - len(words) - 2)), "accent")
         return Text.assemble(" ", bar, (words, "muted"))
     if api.monitor.is_partial:

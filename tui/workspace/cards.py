@@ -85,10 +85,14 @@ def is_bulk(disk: Disk, paths: Iterable[str]) -> bool:
 def device_id(disk: Disk) -> str:
     """It depends on the folder too, so that two clones on one machine never share a file."""
     file = platformdirs.user_state_path("studydesk") / "device"
-    if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(nonce())
-    return digest(file.read_bytes(), os.path.realpath(disk.root))[:12]
+    try:
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(nonce())
+        machine = file.read_bytes()
+    except OSError:  # A read-only home must not keep a grade from being saved.
+        machine = os.uname().nodename.encode()
+    return digest(machine, os.path.realpath(disk.root))[:12]
 
 
 def log_steps(workspace: Workspace, events: Iterable[Event], now: Instant) -> list[Step]:

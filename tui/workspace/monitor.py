@@ -17,7 +17,7 @@ from tui.files.steps import Move, Publish
 from tui.files.writer import Writer
 from tui.index import stores
 from tui.index.extraction import EVERY_LAYER
-from tui.index.parts import DRAFT, LOG, MEMORY, PARTS, STUDY, kind_of, part_of
+from tui.index.parts import DRAFT, LOG, MEMORY, NOTES, PARTS, STUDY, kind_of, part_of
 from tui.index.worker import Worker
 from tui.secrets.custom import CONFIG_PATH
 from tui.study.snapshot import Current
@@ -192,7 +192,7 @@ class Monitor:
         async with self._looking:
             if self.workspace.disk.is_gone:
                 return
-            to_sweep = await asyncio.to_thread(self.workspace.run, self._read, paths, only_drafts)
+            to_sweep = await asyncio.to_thread(self.workspace.run, self._read, paths)
             if only_drafts:
                 self._schedule(to_sweep, [DRAFTS, CARDS])
             elif paths:
@@ -227,10 +227,10 @@ class Monitor:
         self.cards_version, self._cards_unshown = self.cards_version + 1, False
         self._listener(CARDS)
 
-    def _read(self, workspace: Workspace, paths: Collection[str], only_drafts: bool) -> set[str]:
+    def _read(self, workspace: Workspace, paths: Collection[str]) -> set[str]:
         index = workspace.index
         to_sweep = cards.take_in(workspace, paths)
-        if not only_drafts:
+        if not paths or any(part_of(path) == NOTES for path in paths):
             self.vault = stores.read_vault(index)
             self._links = set(map(index.real, index.db.column("SELECT path FROM symlinks")))
         self.current = stores.read_current(index).settled()

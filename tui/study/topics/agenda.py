@@ -31,13 +31,15 @@ def _due_in_words(due: date, today: date) -> str:
     return {0: "due today", 1: "review tomorrow"}.get(days, f"review in {days} days")
 
 
-def _item(vault: Vault, topic: Topic, today: date, stuck: set[str]) -> Item:
+def _item(
+    vault: Vault, topic: Topic, today: date, stuck: set[str], learnt: Collection[str]
+) -> Item:
     if topic.archived or topic.paused:
         return Item(LATER, topic, "archived" if topic.archived else "paused", None)
     unmet = [
         vault.title(key) if key in vault.by_id else f"{key} (missing)"
         for key in topic.depends_on
-        if key not in vault.by_id or not vault.by_id[key].mastered
+        if key not in vault.by_id or not (vault.by_id[key].mastered or key in learnt)
     ]
     if unmet and topic.gated and not topic.mastered and topic.id not in stuck:
         return Item(BLOCKED, topic, f"needs {', '.join(unmet)}", None)
@@ -63,13 +65,15 @@ def _rank(item: Item) -> tuple[object, ...]:
     return STATES.index(item.state), by_date, 0, level, natural(topic.path)
 
 
-def agenda(vault: Vault, today: date) -> list[Item]:
+def agenda(vault: Vault, today: date, learnt: Collection[str] = ()) -> list[Item]:
     """Every topic once: due reviews, oldest first; then ready ones; the rest.
 
     A course is in file order. Loose topics come before the courses, easiest first.
+    The topics in `learnt`, whose cards are well learnt, satisfy those that need them.
     """
     stuck = quarantined(vault)
-    return sorted((_item(vault, t, today, stuck) for t in vault.by_id.values()), key=_rank)
+    items = (_item(vault, topic, today, stuck, learnt) for topic in vault.by_id.values())
+    return sorted(items, key=_rank)
 
 
 def todays_new(items: Sequence[Item], begun_today: Collection[str], limit: int) -> set[str]:

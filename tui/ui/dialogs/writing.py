@@ -1,11 +1,12 @@
 """Writing a page's text."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from typing import Literal
 
 from textual.app import ComposeResult
 from textual.widgets.text_area import Selection
 
-from tui.api.unsaved import Unsaved
+from tui.api.unsaved import VAULT_NOTE, Unsaved
 from tui.ui.dialogs.choose import Guarded
 from tui.ui.dialogs.dialog import Answer
 from tui.ui.dialogs.form import Field, FieldRow
@@ -35,7 +36,8 @@ class Writing(Guarded[Answer]):
         super().__init__(title, "full")
         self._original, self._save = text, save
         self._rows = [FieldRow(field) for field in fields]
-        self.box = Editor(self._subject.text or text)
+        cards_of: Literal["note"] | None = "note" if self._subject.kind == VAULT_NOTE else None
+        self.box = Editor(self._subject.text or text, cards_of=cards_of)
         end = self.box.document.end
         self.box.selection = Selection.cursor(min((line - 1, 0), end) if line else end)
 

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tui.ui.flows import courses, studying, taking_back
-from tui.ui.flows.topics import which_topic
+from tui.ui.flows import courses, proposing_cards, reviewing, studying, taking_back
+from tui.ui.flows.topics import undo_grade, which_topic
 
 Subject = TypeVar("Subject")
 Run = Callable[[], Awaitable[object]]
@@ -42,6 +42,14 @@ def _for_session(
 
 
 COMMANDS = (
+    Command("Review cards", "Those for today", reviewing.review, "flashcards quiz test me due"),
+    Command(
+        "Propose cards",
+        "Your host command drafts them from a note, page or session",
+        proposing_cards.propose,
+        "flashcards generate make",
+    ),
+    _for_topic("Undo a topic's grade", "Its schedule goes back", undo_grade, "review mistake"),
     Command(
         "Cancel the running session",
         "Records nothing",

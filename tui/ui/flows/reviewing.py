@@ -1,20 +1,24 @@
 """Reviewing cards, from any screen."""
 
-from tui.api import card_browsing, cards
+from tui.api import cards
 from tui.api.cards import EVERYTHING, Scope
 from tui.api.live import CARDS
 from tui.text import count
-from tui.ui.dialogs.reviewing import Reviewing
 from tui.ui.shell import ask, shell
+
+_DIALOG = "reviewing"
 
 
 def is_open() -> bool:
-    """Screens behind a sitting need not follow each grade. They hear CARDS when it ends."""
-    return any(isinstance(dialog, Reviewing) for dialog in shell().open_dialogs)
+    """Screens behind a review need not follow each grade. They hear CARDS when it ends."""
+    return any(dialog.id == _DIALOG for dialog in shell().open_dialogs)
 
 
 async def review(scope: Scope = EVERYTHING, title: str = "", practice: bool = False) -> int:
     """Today's cards or, in `practice`, all of them with no grade kept. Gives how many answers."""
+    from tui.api import card_browsing
+    from tui.ui.dialogs.reviewing import Reviewing
+
     app = shell()
     await app.api.grades.tried()
     sitting = await app.api.fetch(card_browsing.sitting(scope, practice))
@@ -23,7 +27,11 @@ async def review(scope: Scope = EVERYTHING, title: str = "", practice: bool = Fa
         return 0
     heading = "Practice (nothing is scheduled)" if practice else "Review"
     name = title or scope.deck
-    await ask(Reviewing(f"{heading}: {name}" if name else heading, sitting))
+    dialog = Reviewing(f"{heading}: {name}" if name else heading, sitting)
+    dialog.id = _DIALOG
+    await ask(dialog)
+    await app.api.grades.tried()
+    await app.api.count_cards()
     app.changed.publish(CARDS)
     return len(sitting.grades)
 

@@ -98,7 +98,7 @@ async def _after_ending(done: Done[Ended], offer_grade: bool = True) -> None:
     topic, last = app.api.topics.get(done.result.topic_id), app.api.overview.last_ended
     if last and last.gist:
         hint = f"On the Desk, {app.key_for('desk.distil')} distils the notes into memory."
-    if not (topic and offer_grade and await grade(topic, said, hint)):
+    if not (topic and offer_grade and await grade(topic, said, hint, done.result.session_path)):
         app.tell(f"{said} {hint}")
 
 

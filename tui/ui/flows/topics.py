@@ -3,17 +3,20 @@
 from collections.abc import Iterable
 from datetime import date
 
-from tui.api import topics
+from tui.api import cards, topics
+from tui.api.cards import Scope
 from tui.api.topics import GRADES, MASTERED, SCORES, Scored, Topic, schedule
 from tui.clock import local_day
 from tui.errors import NothingToDo, Refused
 from tui.text import count
-from tui.ui.blocks import words
+from tui.ui.blocks import Blocks, words
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.pick import Candidate, Pick
-from tui.ui.shell import act, ask, shell
+from tui.ui.flows import reviewing
+from tui.ui.shell import act, ask, read, shell
 
+_GRADE = "Grade your recall"
 _SCORE_HINTS = (
     "You can say why it is true",
     "You can use it",
@@ -62,21 +65,46 @@ def _next_review(topic: Topic, mark: int, today: date) -> str:
     return f"in {count(planned.interval_days, 'day')}, {date.fromisoformat(planned.due_at):%d %b}"
 
 
-async def grade(topic: Topic, lead: str = "", hint: str = "") -> bool:
-    """Whether a grade was given."""
-    today = local_day(shell().api.now())
-    grades = [
-        Option(str(mark), meaning, mark, _next_review(topic, mark, today))
+async def _cards_on_offer(topic: Topic, session_path: str) -> list[Option[int | Scope]]:
+    api, offers = shell().api, list[Option[int | Scope]]()
+    own, written = Scope(topic_id=topic.id), Scope(files=(session_path,))
+    new = (await api.fetch(cards.counts(written))).new if session_path else 0
+    if new:
+        offers.append(Option("w", f"First, try the {count(new, 'card')} just written", written))
+    counts = await api.fetch(cards.counts(own))
+    if waiting := (min(counts.due, counts.today) if new else counts.today):
+        offers.append(Option("c", f"First, review this topic's {count(waiting, 'card')}", own))
+    return offers
+
+
+async def grade(topic: Topic, lead: str = "", hint: str = "", session_path: str = "") -> bool:
+    """Whether a grade was given. The topic's cards are offered first, to go by."""
+    from tui.api import topic_grades
+
+    today, earlier = local_day(shell().api.now()), read(topic_grades.before_today(topic.id))
+    grades: list[Option[int | Scope]] = [
+        Option(str(mark), meaning, mark, _next_review(earlier, mark, today))
         for mark, meaning in enumerate(GRADES)
     ]
-    question = words(f"How well do you recall {topic.title}?")
-    blocks = [words(lead, "good"), question] if lead else [question]
-    options: list[Option[int]] = [Option("s", "Skip", -1, "the schedule stays"), *grades]
-    mark = await ask(Choose("Grade your recall", [*blocks], options))
-    if mark is None or mark < 0:
+    skip: Option[int | Scope] = Option("s", "Skip", -1, "the schedule stays")
+    blocks: Blocks = [words(lead, "good")] if lead else []
+    blocks.append(words(f"How well do you recall {topic.title}?"))
+    if earlier.reviewed_at != topic.reviewed_at:
+        blocks.append(words("This takes the place of today's earlier grade.", "muted"))
+    offers = await _cards_on_offer(topic, session_path)
+    while isinstance(answer := await ask(Choose(_GRADE, blocks, [*offers, skip, *grades])), Scope):
+        await reviewing.review(answer, topic.title)
+        offers = [offer for offer in offers if offer.answer != answer]
+    if answer is None or answer < 0:
         return False
-    await act(topics.review(topic.id, mark), hint)
+    await act(topic_grades.review(topic.id, answer, replace=True), hint)
     return True
+
+
+async def undo_grade(topic: Topic) -> None:
+    from tui.api import topic_grades
+
+    await act(topic_grades.undo(topic.id))
 
 
 def _share(text: str, name: str) -> float:

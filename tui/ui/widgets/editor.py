@@ -1,18 +1,96 @@
 """The one editor, for session notes, notes and pages."""
 
-from collections.abc import Callable, Iterable
+import asyncio
+from collections.abc import Callable, Iterator
+from typing import Literal
 
-from tui.api import browsing
+from textual import on
+from textual.widgets import TextArea
+from textual.widgets.text_area import Document
+
+from tui.api import browsing, card_writing
+from tui.api.card_writing import Edit, Syntax
+from tui.text import count
 from tui.ui.editing.editor import MarkdownEditor
 from tui.ui.editing.highlighting import Mark
-from tui.ui.shell import InShell, read
+from tui.ui.keys import bind
+from tui.ui.shell import InShell, flow, latest_only, read
+
+_CARD_INKS = {"marker": "key", "deletion": "warn"}
+_TYPING_SECONDS = 0.4
 
 
 class Editor(InShell, MarkdownEditor):
+    BINDINGS = [
+        bind("editor.cloze", "f4", "Cloze", "Make a card with a gap where the selection is"),
+        bind("editor.question", "f5", "Question", "Make a card whose answer is the selection"),
+    ]
+
     def __init__(
         self,
         text: str = "",
         placeholder: str = "",
-        marks: Callable[[str], Iterable[Mark]] | None = None,
+        cards_of: Literal["session", "note"] | None = None,
     ) -> None:
-        super().__init__(text, placeholder, lambda typed: read(browsing.completions(typed)), marks)
+        """`cards_of` says which forms of card count in this text. In a page, none does."""
+        self._cards_of = cards_of
+        self._syntax: Syntax | None = None
+        self._has_selection = False
+        super().__init__(
+            text, placeholder, lambda typed: read(browsing.completions(typed)), self._card_marks
+        )
+
+    def on_show(self) -> None:
+        self._count_cards(pause=0)
+
+    @on(TextArea.Changed)
+    def _changed(self) -> None:
+        self._count_cards(_TYPING_SECONDS)
+
+    @latest_only("cards")
+    async def _count_cards(self, pause: float) -> None:
+        if self._cards_of is None:
+            return
+        await asyncio.sleep(pause)
+        text = self.text
+        syntax = await self.api.fetch(card_writing.syntax(text, self._cards_of == "session"))
+        cards = await asyncio.to_thread(syntax.count, text)
+        self.border_subtitle = count(cards, "card") if cards else ""
+        if syntax != self._syntax:
+            self._syntax = syntax
+            self.notify_style_update()
+            self.refresh()
+
+    def _card_marks(self, line: str) -> Iterator[Mark]:
+        if self._syntax:
+            for kind, start, end in card_writing.highlights(line, *self._syntax):
+                yield start, end, _CARD_INKS[kind]
+
+    @on(TextArea.SelectionChanged)
+    def _offer_cards(self) -> None:
+        if self._has_selection == self.selection.is_empty:
+            self._has_selection = not self._has_selection
+            self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("cloze", "question"):
+            return self._cards_of is not None and not self.selection.is_empty
+        return True
+
+    @flow
+    async def action_cloze(self) -> None:
+        syntax = read(card_writing.syntax(self.text, self._cards_of == "session"))
+        self._make_card(lambda text, start, end: card_writing.make_cloze(text, start, end, *syntax))
+
+    @flow
+    async def action_question(self) -> None:
+        self._make_card(card_writing.make_question)
+
+    def _make_card(self, make: Callable[[str, int, int], Edit]) -> None:
+        before = Document("\n".join(self.document.lines))  # So that a line break is one character.
+        start, end = sorted(map(before.get_index_from_location, self.selection))
+        edit = make(before.text, start, end)
+        first, last = map(before.get_location_from_index, (edit.start, edit.end))
+        self.replace(edit.text, first, last)
+        after = Document("\n".join(self.document.lines))
+        self.move_cursor(after.get_location_from_index(edit.cursor))

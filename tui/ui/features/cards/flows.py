@@ -6,10 +6,8 @@ from tui.api import card_writing
 from tui.api.card_writing import Added
 from tui.errors import NothingToDo
 from tui.ui.dialogs.form import Field, Form, typed_path
-from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import slowly
 from tui.ui.dialogs.writing import Writing
-from tui.ui.flows import proposing_cards
 from tui.ui.shell import act, ask, shell
 
 
@@ -20,13 +18,6 @@ async def write_new(note: str) -> None:
     dialog = Writing("New cards", "Q: \nA: ", save, [Field("Add to note", note)])
     dialog.box.move_cursor((0, len("Q: ")))
     await ask(dialog)
-
-
-async def propose() -> None:
-    paths = await shell().api.fetch(card_writing.sources())
-    rows = [Candidate(path, path.rpartition("/")[2], path.rpartition("/")[0]) for path in paths]
-    if picked := await ask(Pick("Propose cards from", rows)):
-        await proposing_cards.propose(picked.value)
 
 
 def _location(typed: str) -> str:

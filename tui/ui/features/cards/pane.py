@@ -15,7 +15,7 @@ from tui.ui import blocks
 from tui.ui.blocks import GAP, Blocks
 from tui.ui.dialogs.card_editing import edit_card
 from tui.ui.features.cards import flows, sheet
-from tui.ui.flows import reviewing
+from tui.ui.flows import proposing_cards, reviewing
 from tui.ui.keys import bind
 from tui.ui.pane import ListPane
 from tui.ui.shell import act, flow, latest_only
@@ -162,7 +162,7 @@ class CardsPane(ListPane[CardInfo]):
 
     @flow
     async def action_propose(self) -> None:
-        await flows.propose()
+        await proposing_cards.propose()
 
     @flow
     async def action_optimise(self) -> None:

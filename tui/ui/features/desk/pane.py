@@ -3,19 +3,19 @@
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from tui.api.live import FILES
+from tui.api.live import DUE_CARDS, FILES
 from tui.api.session_keeper import SESSION, TICK
 from tui.ui.features.desk.queue import Queue
 from tui.ui.features.desk.session import SessionView
 from tui.ui.flows import studying
 from tui.ui.keys import bind
-from tui.ui.pane import Pane
+from tui.ui.pane import OPENED, Pane
 from tui.ui.shell import flow
 
 
 class DeskPane(Pane):
     BINDINGS = [bind("desk.new", "n", "New", "Study any topic, or type a new one")]
-    FOLLOWS = (FILES, SESSION, TICK)
+    FOLLOWS = (FILES, SESSION, TICK, DUE_CARDS, OPENED)
 
     def __init__(self) -> None:
         super().__init__()

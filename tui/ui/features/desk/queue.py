@@ -12,26 +12,38 @@ from textual.widget import Widget
 from tui.api import topics as queries
 from tui.api.status import DraftStatus
 from tui.api.topics import BLOCKED, DUE, LATER, MASTERED, READY, Topic, by_course, is_for_today
+from tui.clock import local_day, parse_day
 from tui.text import count
 from tui.ui import blocks, previews
 from tui.ui.catalogue import PANES
 from tui.ui.dialogs.pick import Candidate
-from tui.ui.flows import recovering, studying, topics
+from tui.ui.flows import recovering, reviewing, studying, topics
 from tui.ui.keys import bind
+from tui.ui.pane import OPENED
 from tui.ui.shell import InShell, flow, read
 from tui.ui.widgets.listing import Listing, Order, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
-RUNNING, DRAFT = "running", "draft"
-_INKS = {RUNNING: "good", DRAFT: "warn", DUE: "warn", READY: "good", BLOCKED: "bad", LATER: "muted"}
+RUNNING, DRAFT, CARDS = "running", "draft", "cards"
+_INKS = {
+    CARDS: "accent",
+    RUNNING: "good",
+    DRAFT: "warn",
+    DUE: "warn",
+    READY: "good",
+    BLOCKED: "bad",
+    LATER: "muted",
+}
 _DRAFTS_SHOWN = 3
+_DECKS_SHOWN = 12
 
 WELCOME = """# Welcome to studydesk
 
 Press **{key}**, type what you want to study, and the timer starts.
 
 - Your notes are saved every second, as Markdown in this folder.
+- A line `Q: …` and then a line `A: …` make a card, which you will be asked later.
 - When you end a session, a grade decides when the topic comes up again.
 - What is worth keeping can be distilled into a memory of cited pages.
 
@@ -83,7 +95,7 @@ _SHEET: Sheet[Entry] = Sheet(
             from_width=60,
         ),
     ],
-    key=lambda row: row.path,
+    key=lambda row: row.path or row.state,
     words=lambda row: f"{row.state} {row.title} {row.why} {row.group}",
     empty="Nothing more for today.",
     orders=[Order("", group=lambda row: row.group)],
@@ -93,12 +105,14 @@ _SHEET: Sheet[Entry] = Sheet(
 class Queue(InShell, Horizontal):
     BINDINGS = [
         bind("desk.open", "enter", "Study", "Start a session on this topic"),
+        bind("desk.cards", "enter", "Review cards", "Review today's cards"),
         bind("desk.recover", "enter", "Recover", "Resume or end what was left unfinished"),
         bind("desk.everything", "b", "All", "Show or hide the topics that are not for today"),
         bind("desk.known", "m", "Known", "Mark this topic as known"),
         bind("desk.change", "c", "Change", "Rename, pause, archive or drop this topic"),
         bind("desk.distil", "d", "Distil", "Distil the last session's notes into memory"),
         bind("desk.review", "r", "Review", "Grade your recall of this topic"),
+        bind("desk.undo_grade", "u", "Undo grade", "Take back this topic's last grade"),
         bind("desk.scores", "s", "Scores", "Set this topic's four mastery scores"),
         bind("desk.adopt", "a", "Adopt", "Make topics of a folder, a tag or some notes"),
         bind("desk.prerequisites", "p", "Needs", "Edit this topic's prerequisites"),
@@ -125,12 +139,15 @@ class Queue(InShell, Horizontal):
         row = self.listing.current
         return (row.path, 0) if row and row.path else None
 
-    def _unfinished(self) -> list[Entry]:
+    def _first_rows(self) -> list[Entry]:
         state = self.api.overview
         rows = [
             Entry(DRAFT, draft.topic, previews.ago(draft.last_touched), draft=draft)
             for draft in state.waiting[:_DRAFTS_SHOWN]
         ]
+        if cards := self.api.cards_today.today:
+            title = f"Review {count(cards, 'card')}"
+            rows.insert(0, Entry(CARDS, title, "due today" if self.api.cards_today.due else "new"))
         if state.running:
             why = "in another window" if self.api.is_timed else "resume or end"
             draft = state.own_drafts[-1] if state.own_drafts else None
@@ -153,7 +170,9 @@ class Queue(InShell, Horizontal):
         hidden = len(items) - len(shown)
         remark = f"{hidden:,} blocked or later" if hidden else ""
         remark = remark if today or not items else "done for today"
-        self.listing.show([*self._unfinished(), *rows], remark)
+        self.listing.show([*self._first_rows(), *rows], remark)
+        if event == OPENED:  # Cards may have come in above the first row.
+            self.listing.table.move_to(0)
         is_new = not items and not self.listing.table.rows and not self.listing.box.value
         if is_new != self.has_class("welcome"):
             self.set_class(is_new, "welcome")
@@ -193,15 +212,31 @@ class Queue(InShell, Horizontal):
         )
 
     def _lead(self, row: Entry) -> blocks.Blocks:
+        if row.state == CARDS:
+            return self._decks()
         if row.state == BLOCKED:
             advice = (
-                f"Mark those as known, or score {MASTERED:.0%} on them. You can study it anyway."
+                f"Learn their cards, mark them as known, or score {MASTERED:.0%} on them. "
+                "You can study it anyway."
             )
             return [blocks.words(f"Blocked: {row.why}", "bad"), Text(advice, "muted"), blocks.GAP]
         if row.state == RUNNING:
             said = "Another window is timing it." if self.api.is_timed else "It was left running."
             return [Text(said, "warn"), blocks.GAP]
         return [Text("A draft is waiting.", "warn"), blocks.GAP] if row.state == DRAFT else []
+
+    def _decks(self) -> blocks.Blocks:
+        waiting = [deck for deck in self.api.cards_today.decks if deck.due or deck.new]
+        waiting.sort(key=lambda deck: -deck.due)
+        rows = [(deck.name, f"{deck.due:,} due, {deck.new:,} new") for deck in waiting]
+        said = f"Press {self.shell.key_for('desk.cards')} to be asked them, one at a time."
+        lines = (
+            Text.assemble(blocks.words(name), "  ", (numbers, "muted"))
+            for name, numbers in rows[:_DECKS_SHOWN]
+        )
+        rest = count(len(rows[_DECKS_SHOWN:]), "more deck")
+        more = [Text(f"and {rest}", "muted")] if rows[_DECKS_SHOWN:] else []
+        return [Text(said), blocks.GAP, *lines, *more]
 
     def reveal(self, path: str) -> None:
         if not self.listing.select(path):
@@ -215,7 +250,9 @@ class Queue(InShell, Horizontal):
         row, last = self.listing.current, self.api.overview.last_ended
         unfinished = row and row.state in (RUNNING, DRAFT)
         applies = {
-            "open": not unfinished,
+            "open": not (unfinished or (row and row.state == CARDS)),
+            "cards": row and row.state == CARDS,
+            "undo_grade": row and row.topic and self._was_graded_today(row.topic),
             "recover": unfinished,
             "everything": self.api.topics,
             "distil": last and last.gist,
@@ -227,18 +264,23 @@ class Queue(InShell, Horizontal):
         }
         return bool(applies.get(action, True))
 
+    def _was_graded_today(self, topic: Topic) -> bool:
+        return parse_day(topic.reviewed_at) == local_day(self.api.now())
+
     @on(RowTable.Chosen)
     @flow
     async def action_open(self) -> None:
         row = self.listing.current
         if row and row.state == RUNNING:
             await studying.take_up()
+        elif row and row.state == CARDS:
+            await reviewing.review()
         elif row and row.draft:
             await recovering.recover(row.draft)
         else:
             await studying.start(Candidate(row.topic.id, row.title) if row and row.topic else None)
 
-    action_recover = action_open
+    action_recover = action_cards = action_open
 
     def action_everything(self) -> None:
         self._everything = not self._everything
@@ -255,6 +297,11 @@ class Queue(InShell, Horizontal):
     async def action_review(self) -> None:
         if (row := self.listing.current) and row.topic:
             await topics.grade(row.topic)
+
+    @flow
+    async def action_undo_grade(self) -> None:
+        if (row := self.listing.current) and row.topic:
+            await topics.undo_grade(row.topic)
 
     @flow
     async def action_scores(self) -> None:

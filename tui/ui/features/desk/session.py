@@ -61,7 +61,7 @@ class SessionView(InShell, Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.notes = NotesBox(placeholder="Write as you study. Every second is saved.")
+        self.notes = NotesBox("", "Write as you study. Every second is saved.", "session")
         self.notes.add_class("frame").border_title = "Notes"
         self.digits = Digits("0:00")
         self.status = Lines(self._status, id="session-status")

@@ -1,0 +1,88 @@
+"""Sessions, cards and topics as one loop on the Desk."""
+
+from tests.study.helpers import topic
+from tests.support import Desk
+from tests.ui.driver import opened
+from tui.api import cards, topics
+from tui.clock import DAY
+
+CARD = "\nQ: Which knot makes a fixed loop?\nA: The bowline\n"
+
+
+def knots_with_a_card(desk):
+    topic(desk)
+    (path,) = desk.root.rglob("knots.md")
+    path.write_text(path.read_text() + CARD)
+
+
+def queued(desk):
+    return {item.topic.id: item for item in desk.ask(topics.queue()).items}
+
+
+async def test_due_cards_head_the_queue_and_one_key_starts_them(desk):
+    knots_with_a_card(desk)
+    async with opened(desk.workspace, size=(80, 24)) as app:
+        await app.sees("Review 1 card")
+        await app.press("enter")
+        await app.sees("fixed loop")
+        await app.type(" 4\n")
+        await app.sees("predicted recall 100%")
+        assert "Review 1 card" not in app.text
+
+
+async def test_cards_made_from_a_selection_are_counted_and_offered_before_the_grade(desk):
+    topic(desk)
+    async with opened(desk.workspace) as app:
+        await app.type("\nA hitch needs a post")
+        await app.press(*["shift+left"] * 4, "f4")
+        await app.sees("1 card")
+        assert app.pane.session.notes.text == "A hitch needs a ==post=="
+        await app.press("ctrl+e")
+        await app.sees("try the 1 card just written")
+        await app.type("w 4\n")
+        await app.sees("How well do you recall")
+        assert "just written" not in app.text
+        await app.type("4")
+    assert [card.reviews for card in Desk(desk.root).ask(cards.listing())] == [1]
+    assert queued(desk)["T-knots"].topic.repetition == 1
+
+
+async def test_a_question_is_made_in_a_note_that_ends_its_lines_as_windows_does(desk):
+    desk.write("a.md", b"One\r\n\r\nLima is the capital")
+    async with opened(desk.workspace) as app:
+        await app.type("\x0fa\nw")
+        await app.press("down", "down", "home", *["shift+right"] * 4, "f5")
+        await app.type("Of Peru?\x13")
+    written = (desk.root / "a.md").read_bytes()
+    assert written == b"One\r\n\r\nLima is the capital\r\n\r\nQ: Of Peru?\r\nA: Lima"
+
+
+async def test_a_second_grade_that_day_replaces_the_first_and_can_be_undone(desk):
+    topic(desk)
+    async with opened(desk.workspace) as app:
+        await app.type("r5r5r5r")
+        await app.sees("takes the place of today's earlier grade")
+        await app.type("5")
+        assert queued(Desk(desk.root))["T-knots"].topic.interval == 1
+        await app.type("u")
+        await app.hears("Undid the grade 5")
+    assert queued(desk)["T-knots"].topic.repetition == 0
+
+
+def test_well_learnt_cards_satisfy_a_prerequisite(desk):
+    knots_with_a_card(desk)
+    topic(desk, "sailing", depends_on=["T-knots"])
+    assert queued(desk)["T-sailing"].state == "blocked"
+    (card,) = desk.ask(cards.listing())
+    for _ in range(2):
+        desk.run(cards.grade(card.id, "easy"))
+        desk.now += 5 * DAY
+    assert queued(desk)["T-sailing"].state == "ready"
+
+
+def test_a_grade_is_undone_from_the_command_line(desk, cli):
+    topic(desk)
+    assert cli("review", "knots", "5").code == 0
+    assert cli("review", "knots", "--undo", "--json").json["repetition"] == 0
+    assert cli("review", "knots", "--undo").code == 2
+    assert cli("review", "knots").code == cli("review", "knots", "4", "--undo").code == 2
