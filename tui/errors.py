@@ -4,11 +4,19 @@ from typing import Any
 
 
 class StudydeskError(Exception):
-    exit_code = 5
+    """Its message can reach a dialog, so advice about flags and commands goes in `command_hint`."""
 
-    def __init__(self, message: str, **extra: Any) -> None:
+    exit_code = 5
+    command_hint = ""
+
+    def __init__(self, message: str, *, command_hint: str = "", **extra: Any) -> None:
         super().__init__(message)
+        self.command_hint = command_hint
         self.extra = extra  # Further keys for the JSON form of the error.
+
+    @property
+    def for_command_line(self) -> str:
+        return f"{self}; {self.command_hint}" if self.command_hint else str(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """For its way back from a worker process, whatever a subclass's constructor takes."""

@@ -92,6 +92,19 @@ def healthy(desk):
     return desk
 
 
+def with_unlicensed_pages(desk, number):
+    """Pages that lack the licence which the registry holds for their source."""
+    names = [f"fact_tea_copy-{n}.md" for n in range(number)]
+    for name in names:
+        desk.write(f"{MEMORY}/{name}", PAGE_TEXT.replace("  licence: MIT\n", ""))
+    registry = json.loads(desk.read(REGISTRY))
+    registry[HASH]["licence"] = "CC-BY-4.0"
+    registry[HASH]["consumers"]["memory"]["pages"] += names
+    desk.write(REGISTRY, json.dumps(registry))
+    desk.run(desk.memory.rebuild())
+    return [f"{MEMORY}/{name}" for name in names]
+
+
 def swap(desk, path, old, new):
     assert old in desk.read(path)
     desk.write(path, desk.read(path).replace(old, new))

@@ -7,6 +7,7 @@ import pytest
 from tests.lint.stores import MEMORY, OWN_PAGE, PAGE, append, findings, swap
 from tui.api import repairs
 from tui.errors import NothingToDo
+from tui.files.disk import digest
 from tui.lint.findings import SEVERITIES
 from tui.lint.formats import as_json, as_sarif
 from tui.lint.registry import rule, rules
@@ -45,7 +46,7 @@ def test_no_findings_is_an_empty_list(desk):
 
 
 def test_sarif_has_the_shape_of_version_2_1_0(report):
-    log = json.loads(json.dumps(as_sarif(report)))
+    log = json.loads(json.dumps(as_sarif(report, with_waived=True)))
     (run,) = log["runs"]
     assert (log["version"], run["tool"]["driver"]["name"]) == ("2.1.0", "studydesk")
     assert [described["id"] for described in run["tool"]["driver"]["rules"]] == list(rules())
@@ -63,6 +64,16 @@ def test_sarif_has_the_shape_of_version_2_1_0(report):
     assert results["MP003"]["suppressions"] == [
         {"kind": "external", "justification": "my name for it"}
     ]
+
+
+def test_sarif_leaves_waived_findings_out(report):
+    codes = {result["ruleId"] for result in as_sarif(report)["runs"][0]["results"]}
+    assert codes == {"ML001", "MK002", "MS001"}
+
+
+def test_an_id_is_made_as_it_was_when_waivers_were_stored(report):
+    for f in report.findings:
+        assert f.id == digest(f.code, f.severity, f.path, f.anchor or f.message)[:12]
 
 
 def test_a_rule_is_looked_up_in_any_case():

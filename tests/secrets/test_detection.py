@@ -4,7 +4,7 @@ import pytest
 
 from tests.secrets import fakes
 from tests.secrets.fakes import HOME, KEY_LINE, TOKENS, key_mark, private_key, run, url_with
-from tui.secrets.patterns import TOKEN_KINDS
+from tui.secrets.patterns import secret_patterns
 
 SCANNER = fakes.scanner()
 SPELLINGS = {
@@ -22,7 +22,8 @@ def kinds(text, scanner=SCANNER):
 
 
 def test_every_token_kind_has_an_example():
-    assert {*TOKENS, "pem_private_key"} == set(TOKEN_KINDS)
+    tokens = [p for p in secret_patterns() if p.kind.startswith("token:")]
+    assert {*TOKENS, "pem_private_key"} == {p.label for p in tokens if p.is_reserved}
 
 
 @pytest.mark.parametrize("kind", TOKENS)

@@ -19,6 +19,11 @@ def scanner(tmp_path_factory):
     ("text", "kind"),
     [
         ("ping 10.4.2.17.", "net:ipv4"),
+        ("10.4.2.17", "net:ipv4"),
+        ("nameserver 9.9.9.9", "net:ipv4"),
+        ("http://5.6.7.8/", "net:ipv4"),
+        ("rule 192.168.1.5", "net:ipv4"),
+        ("http://printer.local/", "net:lan_hostname"),
         ("10.4.2.17/24", "net:ipv4"),
         ("at fd12:3456:789a::1", "net:ipv6"),
         ("3C:22:FB:01:02:03", "net:mac"),
@@ -45,6 +50,9 @@ def test_an_identity_is_noticed_and_stays(scanner, text, kind):
         "00:00:5E:00:53:01 aa:bb:cc:dd:ee:ff:00:11",
         "alice.local settings.local.json threading.local() the work-laptop how-to-laptop",
         "/Users/Shared /home/linuxbrew site.test/home/about",
+        "See section 9.3.3.2 of version 4.6.2.0, and /etc/rc.local.",
+        "10.2.4.1. Setting up\nSection\u00a010.2.4.3, libz.so.1.2.3.4 and Thunderbird 1.5.0.9",
+        "debian/shlibs.local, rc.local, `threading.local` and bob:x:1001:1001::/srv/bob",
         "marisolina https://site.test/marisol",
     ],
 )

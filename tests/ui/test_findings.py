@@ -4,6 +4,7 @@ import contextlib
 import re
 import sys
 
+from tests.lint.stores import OTHER, append, findings, healthy, with_unlicensed_pages
 from tests.support import Desk
 from tests.ui.driver import opened
 from tui.workspace.settings import Settings
@@ -55,6 +56,28 @@ async def test_a_licence_is_set_and_a_finding_is_waived_and_unwaived(demo):
         await app.sees("a made-up token")
         await app.press("w")
         await app.until(lambda: "MR001" in codes(app))
+
+
+async def test_a_group_is_repaired_and_waived_after_one_preview(desk):
+    with_unlicensed_pages(healthy(desk), 3)
+    append(desk, OTHER, "[[gone]] and [[lost]]\n")
+    async with opened(desk.workspace) as app:
+        await app.press("4")
+        await app.sees("[[gone]] leads nowhere", "[[lost]] leads nowhere", "repair all (R)")
+        await app.press("enter")
+        await app.sees("registry holds", "CC-BY-4.0")
+        await app.press("escape")
+        await app.closed()
+        await app.press("R")
+        await app.sees("3 repairs made", "+  licence: CC-BY-4.0")
+        await app.press("y")
+        await app.until(lambda: codes(app) == ["MK002", "MK002"])
+        await app.closed()
+        await app.type("Wlater\n")
+        await app.sees("2 findings waived", "[[lost]] leads nowhere")
+        await app.press("y")
+        await app.until(lambda: not codes(app))
+    assert findings(desk) == []
 
 
 async def test_the_editor_opens_at_the_line_and_its_change_shows(demo, monkeypatch):

@@ -1,6 +1,8 @@
-"""From a finding to the changes that repair or waive it, and the diff to see first."""
+"""From findings to the changes that repair or waive them, and the diff to see first."""
 
 import difflib
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,9 +18,10 @@ from tui.lint.page_rules import licence_position
 from tui.lint.registry import rules
 from tui.lint.waivers import Waived, plan_unwaive, plan_waive
 from tui.memory import layout as memory_layout
+from tui.memory.pages.document import read_document
 from tui.memory.plans import repairs
-from tui.memory.plans.changes import Changes
 from tui.memory.plans.results import Repaired
+from tui.memory.registry import read_registry
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
 
@@ -50,11 +53,40 @@ def _is_degraded_scan(found: Finding) -> bool:
     return found.code == "MR001" and not found.anchor
 
 
+def _rule_code(word: str) -> str:
+    return next((code for code in rules() if code.lower() == word.lower()), "")
+
+
+def names_findings(word: str) -> bool:
+    """Whether a word is a rule's code or has the form of an id."""
+    return bool(_rule_code(word) or re.fullmatch(r"[0-9a-f]{12}", word))
+
+
+def select(report: Report, words: Sequence[str], waived: bool = False) -> list[Finding]:
+    """The findings with these ids. A rule's code stands for all of its active or waived ones."""
+    by_id = {found.id: found for found in reversed(report.findings)}
+    chosen: list[Finding] = []
+    for word in words:
+        if code := _rule_code(word):
+            group = [f for f in (report.waived if waived else report.active) if f.code == code]
+            if not group:
+                raise NothingToDo(f"there is no {'waived' if waived else 'active'} {code} finding")
+            chosen += group
+        elif word in by_id:
+            chosen.append(by_id[word])
+        else:
+            hint = "`studydesk lint` shows the ids"
+            raise NothingToDo(f"no finding has the id {word}", command_hint=hint)
+    return list({found.id: found for found in chosen}.values())
+
+
 def find(report: Report, finding_id: str) -> Finding:
-    for found in report.findings:
-        if found.id == finding_id:
-            return found
-    raise NothingToDo(f"no finding has the id {finding_id}; `studydesk lint` shows the ids")
+    return select(report, [finding_id])[0]
+
+
+def _by_store(findings: Sequence[Finding]) -> list[list[Finding]]:
+    groups = ([f for f in findings if _in_memory(f) == wanted] for wanted in (True, False))
+    return [group for group in groups if group]
 
 
 def repair_for(found: Finding) -> Repair | None:
@@ -65,39 +97,60 @@ def repair_for(found: Finding) -> Repair | None:
     return _REPAIRS.get(rules()[found.code].repair)
 
 
+@query
+def registered_licences(workspace: Workspace, findings: Sequence[Finding]) -> list[str]:
+    """For each ML001 finding, the licence that the registry holds for its source, or ""."""
+    read = workspace.disk.read
+    registry = read_registry(read(memory_layout.REGISTRY, LEDGER_LIMIT))
+    return [
+        repairs.registered_licence(registry, read_document(read(f.path)), licence_position(f))
+        for f in findings
+    ]
+
+
 @change("repair", memory_layout.STORE)
-def _mend(at: Planning, found: Finding, kind: str, text: str) -> Plan[Repaired]:
-    name = found.path.removeprefix(f"{memory_layout.FOLDER}/")
+def _mend(at: Planning, mends: list[repairs.Mend], text: str) -> Plan[Repaired]:
+    return plan_with(at.workspace, lambda changes: repairs.plan_repairs(changes, mends, text))
 
-    def plan(changes: Changes) -> Plan[Repaired]:
-        match kind:
-            case "licence":
-                return repairs.plan_licence(changes, name, licence_position(found), text)
-            case "weighting":
-                return repairs.plan_weighting_note(changes, name, text)
-            case "back-link":
-                return repairs.plan_registration(changes, name)
-            case "rewrite":
-                return repairs.plan_rewrite(changes, name)
-        return repairs.plan_redaction(changes, found.path, found.anchor)
 
-    return plan_with(at.workspace, plan)
+def _as_mend(found: Finding) -> repairs.Mend:
+    kind = rules()[found.code].repair
+    position = licence_position(found) if kind == repairs.LICENCE else None
+    return repairs.Mend(kind, found.path, position, found.anchor if kind == repairs.REDACT else "")
+
+
+def repair_all(findings: Sequence[Finding], text: str = "") -> list[Change[Repaired | None]]:
+    """One change for each store. Findings that are mended by hand are passed over."""
+    offers = {found: offered for found in findings if (offered := repair_for(found))}
+    if not offers:
+        code = findings[0].code
+        raise NothingToDo(f"{code} has no automatic repair here. {rules()[code].cure}")
+    asking = {offered for offered in offers.values() if offered.asks_for}
+    if len(asking) > 1 and text.strip():
+        raise Refused("one text cannot be a licence and a weighting note; repair each rule alone")
+    if _REPAIRS[repairs.WEIGHTING] in asking and not text.strip():
+        raise NothingToDo(f"this repair needs {_REPAIRS[repairs.WEIGHTING].asks_for}")
+    changes: list[Change[Repaired | None]] = []
+    for group in _by_store(list(offers)):
+        kinds = {offers[found] for found in group}
+        if not _in_memory(group[0]):
+            changes.append(rebuilding.session_views())
+        elif kinds == {_REPAIRS[repairs.REBUILD]}:
+            changes.append(rebuilding.memory_views())
+        else:
+            label = kinds.pop().title.lower() if len(kinds) == 1 else "repair findings"
+            changes.append(replace(_mend(list(map(_as_mend, group)), text), label=label))
+    return changes
 
 
 def repair(found: Finding, text: str = "") -> Change[Repaired | None]:
-    offered = repair_for(found)
-    if offered is None:
-        raise NothingToDo(f"{found.code} has no automatic repair here. {rules()[found.code].cure}")
-    if offered.asks_for and not text.strip():
-        raise NothingToDo(f"this repair needs {offered.asks_for}")
-    if offered.kind == "rebuild":
-        return rebuilding.memory_views() if _in_memory(found) else rebuilding.session_views()
-    return replace(_mend(found, offered.kind, text), label=offered.title.lower())
+    return repair_all([found], text)[0]
 
 
 class Diff(NamedTuple):
     lines: list[str]  # A unified diff, with secrets masked.
     digest: str
+    summary: str
 
     def only(self, previewed: Change[Any]) -> Change[Any]:
         """The change, on condition that it still does exactly what the learner was shown."""
@@ -106,38 +159,48 @@ class Diff(NamedTuple):
 
 @query
 def diff(workspace: Workspace, proposed: Change[Any]) -> Diff:
+    """Each file is shown once, however many steps write it."""
     plan = proposed.plan(workspace)
     mask = workspace.scanner.mask
     lines: list[str] = []
-    written: dict[str, File] = {}
+    before: dict[str, File] = {}
+    after: dict[str, File] = {}
     for step in plan.steps:
-        before = written.get(step.path) or workspace.disk.read(step.path, LEDGER_LIMIT)
+        if step.path not in before:
+            before[step.path] = workspace.disk.read(step.path, LEDGER_LIMIT)
         if isinstance(step, Move):
-            written[step.target] = before
+            before[step.target] = after.get(step.path) or before[step.path]
             lines.append(mask(f"move {step.path} to {step.target}"))
         elif isinstance(step, Create | Replace):
-            written[step.path] = File(step.path, step.data)
-            old, new = (mask(file.text).split("\n") for file in (before, written[step.path]))
-            label = mask(step.path)
-            lines += difflib.unified_diff(old, new, label, label, lineterm="", n=2)
-    return Diff(lines, digest_of(plan.steps))
+            after[step.path] = File(step.path, step.data)
+    for path, written in after.items():
+        old, new = (mask(file.text).split("\n") for file in (before[path], written))
+        label = mask(path)
+        lines += difflib.unified_diff(old, new, label, label, lineterm="", n=2)
+    return Diff(lines, digest_of(plan.steps), plan.summary)
 
 
 @change("waive finding", study_layout.STORE)
-def _waive(at: Planning, found: Finding, reason: str | None) -> Plan[Waived]:
-    file = at.workspace.disk.read(
-        memory_layout.WAIVERS if _in_memory(found) else study_layout.WAIVERS
-    )
+def _waive(at: Planning, path: str, codes: dict[str, str], reason: str | None) -> Plan[Waived]:
+    file = at.workspace.disk.read(path)
     if reason is None:
-        return plan_unwaive(file, found.id)
-    reason = at.workspace.scanner.redact(reason)
-    return plan_waive(file, found.id, found.code, reason, local_day(at.now))
+        return plan_unwaive(file, list(codes))
+    return plan_waive(file, codes, at.workspace.scanner.redact(reason), local_day(at.now))
+
+
+def waive_all(findings: Sequence[Finding], reason: str | None) -> list[Change[Waived]]:
+    """Waive findings or, with no reason, take their waivers back. One change for each store."""
+    waivable = [found for found in findings if not _is_degraded_scan(found)]
+    if not waivable:
+        raise Refused("a degraded scan cannot be waived; mend the patterns file")
+    label = "take back waiver" if reason is None else "waive finding"
+    changes = []
+    for group in _by_store(waivable):
+        layout = memory_layout if _in_memory(group[0]) else study_layout
+        waiving = _waive(layout.WAIVERS, {found.id: found.code for found in group}, reason)
+        changes.append(replace(waiving, label=label, store=layout.STORE))
+    return changes
 
 
 def waive(found: Finding, reason: str | None) -> Change[Waived]:
-    """Waive a finding or, with no reason, take its waiver back."""
-    if _is_degraded_scan(found):
-        raise Refused("a degraded scan cannot be waived; mend the patterns file")
-    label = "take back waiver" if reason is None else "waive finding"
-    store = memory_layout.STORE if _in_memory(found) else study_layout.STORE
-    return replace(_waive(found, reason), label=label, store=store)
+    return waive_all([found], reason)[0]

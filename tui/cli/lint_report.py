@@ -42,7 +42,7 @@ def run_lint(
     report = run.api.read(linting.lint(memory_only, repository))
     run.exit_code = report.exit_code
     if form == "sarif":
-        run.out.json(linting.as_sarif(report))
+        run.out.json(linting.as_sarif(report, with_waived=unfolded))
     elif run.wants_json:
         run.out.json({**linting.as_json(report), "store_path": linting.STORE_PATH})
     else:

@@ -1,18 +1,42 @@
-"""`lint`, and the writes that answer a finding."""
+"""`lint`, and the writes that answer findings."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from tui.api import linting, repairs
-from tui.api.linting import Finding
+from tui.api.requests import Change
 from tui.cli.lint_report import report_options, run_lint
 from tui.cli.output import Styled
 from tui.cli.run import Run, pass_run, write_options
+from tui.errors import NothingToDo
+from tui.text import count
 
 _DIFF_STYLES = {"+": "good", "-": "bad", "@": "muted"}
 
 
-def _found(run: Run, finding_id: str) -> Finding:
-    return repairs.find(run.api.read(linting.lint()), finding_id)
+def _show_diff(run: Run, changes: Sequence[Change[Any]]) -> None:
+    if run.dry_run and not run.wants_json:
+        for change in changes:
+            for line in run.api.read(repairs.diff(change)).lines:
+                run.out.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
+
+
+def _waive(run: Run, words: Sequence[str], reason: str | None) -> None:
+    report = run.api.read(linting.lint())
+    if any(reason in (found.id, found.code) for found in report.findings):
+        raise NothingToDo(f"{reason} names findings; give a reason after it")
+    findings = repairs.select(report, words, waived=reason is None)
+    is_one_id = list(words) == [findings[0].id]
+    changes = repairs.waive_all(findings, reason)
+    done = run.submit(changes)
+    ids = [finding_id for each in done for finding_id in each.result.ids]
+    status = done[0].result.status
+    summary = f"{count(len(ids), 'finding')} {status}" if len(ids) > 1 else ""
+    named = {"id": ids[0]} if is_one_id else {"ids": ids}
+    run.report(done, {"status": status, **named}, summary)
+    _show_diff(run, changes)
 
 
 @click.group(invoke_without_command=True)
@@ -33,36 +57,40 @@ def lint(
 
 
 @lint.command()
-@click.argument("finding_id", metavar="ID")
-@click.argument("text", default="")
+@click.argument("words", metavar="ID|CODE... [TEXT]", nargs=-1, required=True)
 @write_options
 @pass_run
-def repair(run: Run, finding_id: str, text: str) -> None:
-    """Repair a finding. TEXT is the licence or note, where one is needed.
+def repair(run: Run, words: tuple[str, ...]) -> None:
+    """Repair findings: those with these ids, or all of a rule's.
 
-    --dry-run shows the diff, with secrets masked.
+    TEXT is the licence or note, where one is needed. Without it, a licence is taken from the
+    registry. --dry-run shows the diff, with secrets masked.
     """
-    mending = repairs.repair(_found(run, finding_id), text)
-    run.write(mending)
-    if run.dry_run and not run.wants_json:
-        for line in run.api.read(repairs.diff(mending)).lines:
-            run.out.say(Styled(line, _DIFF_STYLES.get(line[:1], "")))
+    has_text = len(words) > 1 and not repairs.names_findings(words[-1])
+    findings = repairs.select(run.api.read(linting.lint()), words[:-1] if has_text else words)
+    changes = repairs.repair_all(findings, words[-1] if has_text else "")
+    done = run.submit(changes)
+    summary = "; ".join(each.summary for each in done)
+    if by_hand := sum(not repairs.repair_for(found) for found in findings):
+        summary = f"{count(by_hand, 'finding')} must be mended by hand; {summary}"
+    run.report(done, {"message": summary, "status": "repaired"}, summary)
+    _show_diff(run, changes)
 
 
 @lint.command()
-@click.argument("finding_id", metavar="ID")
+@click.argument("words", metavar="ID|CODE...", nargs=-1, required=True)
 @click.argument("reason")
 @write_options
 @pass_run
-def waive(run: Run, finding_id: str, reason: str) -> None:
-    """Accept a finding, with a reason. It is still counted."""
-    run.write(repairs.waive(_found(run, finding_id), reason))
+def waive(run: Run, words: tuple[str, ...], reason: str) -> None:
+    """Accept findings, or all of a rule's, with a reason. They are still counted."""
+    _waive(run, words, reason)
 
 
 @lint.command()
-@click.argument("finding_id", metavar="ID")
+@click.argument("words", metavar="ID|CODE...", nargs=-1, required=True)
 @write_options
 @pass_run
-def unwaive(run: Run, finding_id: str) -> None:
-    """Take a waiver back."""
-    run.write(repairs.waive(_found(run, finding_id), None))
+def unwaive(run: Run, words: tuple[str, ...]) -> None:
+    """Take waivers back."""
+    _waive(run, words, None)

@@ -41,10 +41,11 @@ class Run:
         return Output(lambda value: redacted(scanner, value))
 
     def fail(self, error: StudydeskError) -> int:
+        message = error.for_command_line
         if self.wants_json:
-            self.out.json(self.out.redact({"error": str(error), **error.extra}), err=True)
+            self.out.json(self.out.redact({"error": message, **error.extra}), err=True)
         else:
-            self.out.say(Styled("studydesk: ", "bad"), str(error), err=True)
+            self.out.say(Styled("studydesk: ", "bad"), message, err=True)
         return error.exit_code
 
     def submit(self, changes: Sequence[Change[Result]]) -> list[Done[Result]]:

@@ -21,6 +21,7 @@ def inspect_file(disk: Disk, scanner: Scanner, kind: str, file: File) -> list[tu
 def _findings(disk: Disk, scanner: Scanner, kind: str, file: File) -> Iterator[Finding]:
     path = file.path
     if kind == parts.NOTE:
+        yield from secrets_in(path, file, scanner.for_notes)
         if b"palee_" in file.data:
             from tui.lint.topic_rules import inspect_note
 

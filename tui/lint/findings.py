@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, NamedTuple
 
-from tui.files.disk import digest
 from tui.lint.registry import rules
 from tui.memory.layout import COVERAGE
 
@@ -38,7 +38,9 @@ class Finding(NamedTuple):
 
     @property
     def id(self) -> str:
-        return digest(self.code, self.severity, self.path, self.anchor or self.message)[:12]
+        """Waivers are stored under it, so what it is made from must never change."""
+        text = f"{self.code}\0{self.severity}\0{self.path}\0{self.anchor or self.message}"
+        return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:12]
 
 
 def finding(
@@ -68,7 +70,7 @@ class Report:
     def active(self) -> list[Finding]:
         return [found for found in self.findings if not found.waiver]
 
-    @property
+    @cached_property
     def waived(self) -> list[Finding]:
         return [found for found in self.findings if found.waiver]
 

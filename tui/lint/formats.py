@@ -12,28 +12,36 @@ _LEVELS = {BLOCKER: "error", WARN: "warning", INFO: "note"}
 _LITERAL = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]"})
 
 
-def _as_json(found: Finding) -> dict[str, Any]:
-    return {
-        "code": found.code,
-        "severity": found.severity,
-        "file": found.file,
-        "line": found.line,
-        "message": found.message,
-        "suggestion": rules()[found.code].cure,
-        "id": found.id,
-    }
+def _as_json(findings: list[Finding]) -> list[dict[str, Any]]:
+    cures = {code: rule.cure for code, rule in rules().items()}
+    return [
+        {
+            "code": found.code,
+            "severity": found.severity,
+            "file": found.file,
+            "line": found.line,
+            "message": found.message,
+            "suggestion": cures[found.code],
+            "id": found.id,
+        }
+        for found in findings
+    ]
 
 
 def as_json(report: Report) -> dict[str, Any]:
+    waived = zip(report.waived, _as_json(report.waived), strict=True)
     return {
-        "findings": [_as_json(found) for found in report.active],
-        "waived": [{**_as_json(found), "reason": found.waiver} for found in report.waived],
+        "findings": _as_json(report.active),
+        "waived": [{**data, "reason": found.waiver} for found, data in waived],
         "summary": report.summary,
         "exit_code": report.exit_code,
     }
 
 
-def as_sarif(report: Report) -> dict[str, Any]:
+def as_sarif(report: Report, with_waived: bool = False) -> dict[str, Any]:
+    """GitHub ignores suppressions, and would raise an alert for each waived finding."""
+    shown = report.findings if with_waived else report.active
+
     def result(found: Finding) -> dict[str, Any]:
         uri = quote(os.fsencode(found.file))
         region = {"region": {"startLine": found.line}} if found.line else {}
@@ -62,5 +70,5 @@ def as_sarif(report: Report) -> dict[str, Any]:
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": list(map(result, report.findings))}],
+        "runs": [{"tool": {"driver": driver}, "results": list(map(result, shown))}],
     }

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from tui.files.disk import File, fingerprint
@@ -17,14 +18,29 @@ def secrets_in(name: str, file: File, scanner: Scanner) -> Iterator[Finding]:
     for hit in scanner.hits(os.fsencode(name)):
         if hit.pattern.blocks and not hit.pattern.is_identity:
             yield _finding(file, 0, hit, "the file's name")
-    data, line, offset = file.data, 1, 0
+    # An editor's swap file always names its user, host and folder.
+    hits = [h for h in scanner.hits(file.data) if not (_is_personal(h) and _SWAP_FILE.search(name))]
+    if hits:
+        places = list(_places(file.data, hits))
+        on_line = Counter(line for line, _ in places)
+        for hit, (line, column) in zip(hits, places, strict=True):
+            yield _finding(file, line, hit, f"column {column}" if on_line[line] > 1 else "the text")
+
+
+def _is_personal(hit: Hit) -> bool:
+    return hit.pattern.is_identity or hit.pattern.kind == HOME_KIND
+
+
+def _places(data: bytes, hits: list[Hit]) -> Iterator[tuple[int, int]]:
+    """The line and column of each, counted from 1."""
     newline = b"\n" if b"\n" in data else b"\r"
-    for hit in scanner.hits(data):
-        line, offset = line + data.count(newline, offset, hit.start), hit.start
-        # An editor's swap file always names its user, host and folder.
-        is_personal = hit.pattern.is_identity or hit.pattern.kind == HOME_KIND
-        if not (is_personal and _SWAP_FILE.search(name)):
-            yield _finding(file, line, hit, "the text")
+    line, column, offset = 1, 1, 0
+    for hit in hits:
+        passed, offset = data[offset : hit.start], hit.start
+        if newline in passed:
+            line, column = line + passed.count(newline), 1
+        column += len(passed.rpartition(newline)[2].decode("utf-8-sig", "replace"))
+        yield line, column
 
 
 def _finding(file: File, line: int, hit: Hit, where: str) -> Finding:

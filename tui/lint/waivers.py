@@ -9,7 +9,7 @@ from tui.files.disk import File
 from tui.files.steps import Plan, put
 from tui.markdown.editing import encode
 from tui.markdown.frontmatter import CORRUPT, NoteError, read_json
-from tui.text import one_line
+from tui.text import count, one_line
 
 VERSION = 1
 Waivers = dict[str, dict[str, str]]  # By finding id: code, reason and day.
@@ -17,7 +17,7 @@ Waivers = dict[str, dict[str, str]]  # By finding id: code, reason and day.
 
 class Waived(NamedTuple):
     status: str
-    id: str
+    ids: list[str]
 
 
 def read_waivers(file: File) -> Waivers:
@@ -31,21 +31,24 @@ def read_waivers(file: File) -> Waivers:
     return waivers
 
 
-def _plan(file: File, waivers: Waivers, status: str, finding_id: str) -> Plan[Waived]:
+def _plan(file: File, waivers: Waivers, status: str, ids: list[str]) -> Plan[Waived]:
     text = json.dumps({"version": VERSION, "waivers": waivers}, indent=2, sort_keys=True) + "\n"
-    report = Waived(status, finding_id)
-    return Plan(put(file, encode(file.path, text)), f"finding {finding_id} {status}", report)
+    what = f"finding {ids[0]}" if len(ids) == 1 else count(len(ids), "finding")
+    return Plan(put(file, encode(file.path, text)), f"{what} {status}", Waived(status, ids))
 
 
-def plan_waive(file: File, finding_id: str, code: str, reason: str, today: date) -> Plan[Waived]:
+def plan_waive(file: File, codes: dict[str, str], reason: str, today: date) -> Plan[Waived]:
+    """`codes` has the rule of each finding, by its id."""
     if not reason.strip():
         raise Refused("a waiver needs a reason")
-    waiver = {"code": code, "reason": one_line(reason), "waived_on": today.isoformat()}
-    return _plan(file, read_waivers(file) | {finding_id: waiver}, "waived", finding_id)
+    why = {"reason": one_line(reason), "waived_on": today.isoformat()}
+    added = {finding_id: {"code": code, **why} for finding_id, code in codes.items()}
+    return _plan(file, read_waivers(file) | added, "waived", list(codes))
 
 
-def plan_unwaive(file: File, finding_id: str) -> Plan[Waived]:
+def plan_unwaive(file: File, ids: list[str]) -> Plan[Waived]:
     waivers = read_waivers(file)
-    if waivers.pop(finding_id, None) is None:
-        raise NothingToDo(f"finding {finding_id} is not waived")
-    return _plan(file, waivers, "reinstated", finding_id)
+    for finding_id in ids:
+        if waivers.pop(finding_id, None) is None:
+            raise NothingToDo(f"finding {finding_id} is not waived")
+    return _plan(file, waivers, "reinstated", ids)

@@ -33,7 +33,7 @@ def read_custom(config: Any) -> Custom:
     entries, severities = config.get("patterns") or {}, config.get("identity_severities") or {}
     if not isinstance(entries, dict) or not isinstance(severities, dict):
         return Custom(fault='"patterns" and "identity_severities" must be JSON objects')
-    built_in = {name for p in secret_patterns() for name in (p.kind, p.label)}
+    built_in = {name for p in secret_patterns() if p.is_reserved for name in (p.kind, p.label)}
     patterns, faults = [], []
     for position, (name, entry) in enumerate(entries.items(), 1):
         if name in built_in and isinstance(entry, dict):

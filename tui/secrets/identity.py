@@ -16,6 +16,17 @@ _HARMLESS_NETWORKS = (
     *("64:ff9b::/96", "2001:2::/48"),
 )
 _TEXTBOOK_HOSTS = rb"(?:alice|bob|carol|dave|eve|frank|grace|henry|iris|jack|kira|liam|maya|nia)\b"
+_NUMBERED = (
+    rb"(?i)(?:\b(?:(?:sub)?sections?|sec|chapter|clause|paragraph|appendix|figure|table|item|rule"
+    rb"|step|version|ver|release|revision|rev|build|tag)|version__|\xc2\xa7)"
+    rb"(?:[\s:=.\"'`*(#-]|\xc2\xa0|&nbsp;)*\Z"
+)
+_ABOUT_NETWORKS = (
+    rb"(?i)(?:\b|_)(?:ip|ipv4|addr|address|host|server|nameserver|dns|gateway|router|ping|ssh|inet)"
+    rb"(?:e?s)?\b.{0,24}\Z|(?://|@)\Z"
+)
+# Files and code whose names end as a local host's does.
+_NOT_HOSTS = rb"(?i)(?:rc|env|jail|setup|shlibs|config|settings|makefile|threading|asgiref)\.local"
 _GENERIC_LOGINS = ("root", "dev", "user", "runner", "ubuntu", "admin", "home", "test", "guest")
 
 
@@ -32,6 +43,20 @@ def _in_url(before: bytes) -> object:
     return re.search(rb"://\S*\Z", before)
 
 
+def _is_numbering(before: bytes, found: bytes, after: bytes) -> object:
+    """Whether four dotted numbers are a section or a version, as in 9.3.3.2."""
+    parts = [int(part) for part in found.split(b".")]
+    if parts[0] == 0 or (parts[0] < 150 and re.search(_NUMBERED, before)):
+        return True
+    if max(parts) > 50 or re.search(_ABOUT_NETWORKS, before):
+        return False
+    if parts[0] == 10:  # Private networks have small numbers too, so only a heading is let off.
+        return re.search(rb"(?:^[\s#*-]*|>)\Z", before) and re.match(
+            rb"\.(?:\s|\xc2\xa0)+\S", after
+        )
+    return not re.match(rb"[:/]\d", after)
+
+
 def _exempt_address(before: bytes, found: bytes, after: bytes) -> object:
     longer = re.search(rb"[\d][.:]\Z", before) or re.match(rb"\.\d", after)
     is_fingerprint = re.fullmatch(rb"(?:\w\w:){7}\w\w", found)
@@ -45,9 +70,12 @@ def _exempt_address(before: bytes, found: bytes, after: bytes) -> object:
                 return True
     except ValueError:
         return True
+    if address.version == 4 and _is_numbering(before, found, after):
+        return True
+    in_passwd = before.endswith(b":") and re.match(rb"/[a-z]", after)  # As in x:1000:1000::/home.
     is_slice = address.version == 6 and len(found) < 8  # As in `items[1::2]`.
     harmless = any(address in block for block in _harmless_networks())
-    return is_slice or harmless or address.is_loopback or address.is_unspecified
+    return in_passwd or is_slice or harmless or address.is_loopback or address.is_unspecified
 
 
 def _exempt_mac(before: bytes, found: bytes, after: bytes) -> object:
@@ -60,7 +88,8 @@ def _exempt_host(before: bytes, found: bytes, after: bytes) -> object:
     in_prose = re.search(rb"(?i)\b(?:the|our|an?|my|your) \Z", before) and b"." not in found
     is_slug = re.search(rb"(?:^|-)(?:to|of|on|for|the|a)-", found)
     textbook = re.match(_TEXTBOOK_HOSTS, found) or found == b"work.local"
-    return in_code_or_file_name or in_prose or is_slug or textbook
+    is_file = re.search(rb"(?<!/)/\Z", before) or re.fullmatch(_NOT_HOSTS, found)
+    return in_code_or_file_name or is_file or in_prose or is_slug or textbook
 
 
 def _exempt_other_home(before: bytes, found: bytes, after: bytes) -> object:

@@ -1,14 +1,19 @@
 """What a secret looks like. Patterns are RE2, so no input can make them backtrack."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 import re2
 
+from tui.secrets import context
+
 HOME_KIND = "home_path_self"
 PEM_KIND = "token:pem_private_key"
+_NOT_IN_LABEL = re.compile(r"[^\w-]")
 
 
 class Pattern(NamedTuple):
@@ -20,53 +25,25 @@ class Pattern(NamedTuple):
     group: int = 0  # The part of the match that is the secret.
     placeholder: str = ""
     is_identity: bool = False  # A name or an address. File names are not checked for these.
+    is_guess: bool = False  # Known by its context only, so it gives way to any other blocker.
+    is_reserved: bool = False  # abcd has it built in, so its name in pii.json defines nothing.
+    cue: str = ""  # A part of every match, which is cheaper to compile than the whole.
 
     @property
     def label(self) -> str:
-        return re.sub(r"[^\w-]", "-", self.kind.rpartition(":")[2])
+        return _NOT_IN_LABEL.sub("-", self.kind.rpartition(":")[2])
 
     @property
     def redacted(self) -> str:
         return self.placeholder or f"[redacted-{self.label}]"
 
 
-_A = "[A-Za-z0-9]"
-_U = "[A-Za-z0-9_-]"
-_TOKENS = {
-    "github_pat": f"ghp_{_A}{{36,}}",
-    "github_server": f"ghs_{_A}{{36,}}",
-    "github_oauth": f"gho_{_A}{{36,}}",
-    "github_user": f"ghu_{_A}{{36,}}",
-    "github_refresh": f"ghr_{_A}{{36,}}",
-    "github_pat_finegrained": f"github_pat_{_A}{{22}}_{_A}{{59}}",
-    "anthropic": f"sk-ant-{_U}{{40,}}",
-    "openai_project": f"sk-proj-{_U}{{40,}}",
-    "openai_svcacct": f"sk-svcacct-{_U}{{40,}}",
-    "openai_admin": f"sk-admin-{_U}{{40,}}",
-    "openrouter": "sk-or-v1-[0-9a-f]{64,}",
-    "openai_legacy": f"sk-{_A}{{20}}T3BlbkFJ{_A}{{20}}",
-    "sk_generic": f"sk-{_A}{{32,}}",
-    "aws_access_key": "(?:AKIA|ASIA|ABIA|ACCA|A3T[A-Z0-9])[A-Z0-9]{16}",
-    "slack": "xox[baprs]-[A-Za-z0-9-]{10,}",
-    "slack_webhook": rf"hooks\.slack\.com/services/T[A-Z0-9]{{8,}}/B[A-Z0-9]{{8,}}/{_A}{{24,}}",
-    "google_api": f"AIza{_U}{{35}}",
-    "stripe_live": f"sk_live_{_A}{{20,}}",
-    "stripe_test": f"sk_test_{_A}{{20,}}",
-    "npm": f"npm_{_A}{{36,}}",
-    "gitlab_pat": rf"glpat-{_U}{{20,}}(?:\.[a-z0-9]{{9}})?",
-    "huggingface": "hf_[A-Za-z]{34,}",
-    "digitalocean": "do[por]_v1_[0-9a-f]{64,}",
-    "vault": rf"hvs\.{_U}{{90,}}|hvb\.{_U}{{138,}}",
-    "shopify": "shp(?:at|ca|pa|ss)_[0-9A-Fa-f]{32,}",
-    "pypi": f"pypi-AgEIcHlwaS5vcmc{_U}{{50,}}",
-    "sendgrid": rf"SG\.{_U}{{22}}\.{_U}{{43,}}",
-    "jwt_shaped": rf"eyJ{_U}{{10,}}(?:\.{_U}{{10,}}){{2,}}",
-    "pem_private_key": (
-        "-{5}BEGIN (?:[A-Z0-9]+ )*PRIVATE KEY(?: BLOCK)?-{5}"
-        "|-{4} BEGIN SSH2 (?:[A-Z]+ )*PRIVATE KEY -{4}"
-    ),
-}
-TOKEN_KINDS = tuple(_TOKENS)
+_PEM = (
+    "-{5}BEGIN (?:[A-Z0-9]+ )*PRIVATE KEY(?: BLOCK)?-{5}"
+    "|-{4} BEGIN SSH2 (?:[A-Z]+ )*PRIVATE KEY -{4}"
+)
+# A shape without any characters before its prefix, up to its first long run.
+_CUE = re.compile(r"(?:\[[^]]+\]\{\d+\})?(.*?)(\{\d\d|$)")
 
 _PLACEHOLDER = (
     rb"(?i)~|<.*>|\$\{.*\}|\$\(.*\)|(?-i:\$[A-Z_]+)|\{.*\}|\[(?:redacted|masked).*\]|%\w+%|%s"
@@ -77,6 +54,13 @@ _EXAMPLE_HOST = rb"(?i)example\.(?:com|net|org)\b|\.(?:example|invalid|test|loca
 
 def _exempt_token(before: bytes, found: bytes, after: bytes) -> object:
     return b"your" in found.lower() and re.fullmatch(rb"(?i)(?=.*[-_]your[-_])[a-z_-]+", found)
+
+
+def _exempt_unless_alone(before: bytes, found: bytes, after: bytes) -> object:
+    lead = re.search(rb"[\w+/-]{16}\Z", before)  # Base64 has + and / where a word could begin.
+    in_base64 = lead and all(re.search(kind, lead[0]) for kind in (rb"\d", b"[a-z][A-Z]"))
+    in_word = before[-1:].isalnum() or after[:1].isalnum()
+    return in_word or in_base64 or _exempt_token(before, found, after)
 
 
 def _exempt_aws(before: bytes, found: bytes, after: bytes) -> object:
@@ -119,14 +103,20 @@ def exempt_example_host(before: bytes, found: bytes, after: bytes) -> object:
     return re.search(_EXAMPLE_HOST, found + after)
 
 
-def secret_patterns() -> list[Pattern]:
-    exemptions = {"sk_generic": _exempt_generic, "aws_access_key": _exempt_aws}
-    tokens = [
-        Pattern(f"token:{kind}", regex, exempt=exemptions.get(kind, _exempt_token))
-        for kind, regex in _TOKENS.items()
-    ]
-    return [
-        *tokens,
+def _token(kind: str, rule: str, shape: str) -> Pattern:
+    special = {"sk_generic": _exempt_generic, "aws_access_key": _exempt_aws}
+    exempt = special.get(kind, _exempt_unless_alone if rule == "alone" else _exempt_token)
+    start, long_run = _CUE.findall(shape)[0]
+    cue = start + "{10}" if long_run else start
+    return Pattern(f"token:{kind}", shape, exempt=exempt, is_reserved=rule == "abcd", cue=cue)
+
+
+@cache
+def secret_patterns() -> tuple[Pattern, ...]:
+    with open(os.path.join(os.path.dirname(__file__), "tokens.txt"), encoding="utf-8") as table:
+        tokens = [_token(*row.split()) for row in table if row.strip() and row[0] != "#"]
+    abcds = [
+        Pattern(PEM_KIND, _PEM),
         Pattern(
             "url_password",
             r"[A-Za-z0-9]://[^\s/:?#\"'`]*:([^\s/?#\"'`]+)@[^\s@]",
@@ -142,6 +132,12 @@ def secret_patterns() -> list[Pattern]:
             exempt=_exempt_session_url,
         ),
     ]
+    return (
+        *tokens,
+        *(pattern._replace(is_reserved=True) for pattern in abcds),
+        Pattern("bearer_token", context.BEARER, True, context.exempt_value, 1, is_guess=True),
+        Pattern("named_secret", context.NAMED, True, context.exempt_named, 1, is_guess=True),
+    )
 
 
 def literal(text: str) -> str:

@@ -1,8 +1,10 @@
 """Finding secrets in text, and taking them out."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import re2
@@ -70,20 +72,43 @@ def _in_encoding_of(span: bytes, text: str) -> bytes:
     return text.encode()
 
 
+def _without_needless_guesses(hits: list[Hit]) -> list[Hit]:
+    """A guess that overlaps a blocker of a known kind would only take that finding's place."""
+    if not any(hit.pattern.is_guess for hit in hits):
+        return hits
+    known = sorted((h.start, h.end) for h in hits if h.pattern.blocks and not h.pattern.is_guess)
+    reach = list(accumulate((end for _, end in known), max))
+
+    def overlaps(hit: Hit) -> bool:
+        first = bisect_right(reach, hit.start)
+        return first < len(known) and known[first][0] < hit.end
+
+    return [hit for hit in hits if not (hit.pattern.is_guess and overlaps(hit))]
+
+
 class Scanner:
     def __init__(self, patterns: Iterable[Pattern], fault: str = "") -> None:
         self.patterns = tuple(patterns)
         self.fault = fault  # Set when the scanner is degraded.
         self._compiled: dict[int, Any] = {}
-        self._stand_ins = {
+
+    @cached_property
+    def _stand_ins(self) -> set[bytes]:
+        return {
             text.encode() for p in self.patterns for text in (p.redacted, f"[masked-{p.label}]")
         }
+
+    @cached_property
+    def for_notes(self) -> "Scanner":
+        """Without addresses, identities and the home path, which are at home in one's own notes."""
+        kept = (p for p in self.patterns if p.blocks and not p.is_identity and p.kind != HOME_KIND)
+        return Scanner(kept, self.fault)
 
     @cached_property
     def _set(self) -> Any:
         combined = re2.Set.SearchSet(options())
         for pattern in self.patterns:
-            combined.Add(pattern.regex)
+            combined.Add(pattern.cue or pattern.regex)
         try:
             combined.Compile()
         except re2.error:  # Custom patterns that each fit in memory may not fit together.
@@ -115,9 +140,8 @@ class Scanner:
         """Each finding once, in order. One that lies within a blocker is part of that blocker."""
         found: list[Hit] = []
         reach = {True: 0, False: 0}
-        for hit in sorted(
-            self._search(data), key=lambda h: (h.start, not h.pattern.blocks, -h.end)
-        ):
+        candidates = _without_needless_guesses(list(self._search(data)))
+        for hit in sorted(candidates, key=lambda h: (h.start, not h.pattern.blocks, -h.end)):
             if hit.end > max(reach[True], reach[hit.pattern.blocks]):
                 reach[hit.pattern.blocks] = hit.end
                 found.append(hit)
@@ -201,5 +225,13 @@ class Scanner:
         if isinstance(value, dict):
             if any(self.redact(str(key), chosen) != str(key) for key in value):
                 raise Refused("a key holds a secret; rename that key")
-            return {key: self.redact_value(item, chosen) for key, item in value.items()}
+            return {key: self._redact_under(key, item, chosen) for key, item in value.items()}
         return value
+
+    def _redact_under(self, key: Any, value: Any, chosen: Chooser) -> Any:
+        """A value can be a secret only because of its key, as in `api_key: ...`."""
+        value = self.redact_value(value, chosen)
+        if not isinstance(value, str):
+            return value
+        named = self.redact(f"{key}: {value}", chosen)
+        return named.removeprefix(f"{key}: ") if named.startswith(f"{key}: ") else value

@@ -1,94 +1,176 @@
 """Repairs that a learner can pick for a finding. Each is planned like any other write."""
 
 import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import deepcopy
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple, NoReturn
 
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import File, fingerprint
 from tui.files.steps import Plan
 from tui.markdown.frontmatter import NoteError, read_json, read_note
+from tui.markdown.yaml_core import as_text
 from tui.memory import layout
 from tui.memory.pages import schema
-from tui.memory.pages.document import read_document, with_frontmatter, with_keys
+from tui.memory.pages.document import Document, read_document, with_frontmatter, with_keys
 from tui.memory.plans.changes import Changes
 from tui.memory.plans.curation import rename
 from tui.memory.plans.results import Repaired
-from tui.memory.registry import read_registry, render_json
-from tui.memory.sources.licences import normal_licence
+from tui.memory.registry import Registry, read_registry, render_json
+from tui.memory.sources.licences import UNKNOWN, normal_licence
 from tui.secrets.scanner import Chooser, Hit
 from tui.text import count as counted, numbered, one_line, slugify
 
+LICENCE, WEIGHTING, BACK_LINK = "licence", "weighting", "back-link"
+REBUILD, REWRITE, REDACT = "rebuild", "rewrite", "redact"
+_COPIES = "backups, git history and synced copies"
 
-def _repaired(changes: Changes, summary: str) -> Plan[Repaired]:
-    return changes.plan(summary, Repaired(summary))
+
+class Mend(NamedTuple):
+    """One repair of one file."""
+
+    kind: str
+    path: str
+    position: int | None = None  # Which listed source needs a licence. None is the block itself.
+    secret_hash: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.removeprefix(f"{layout.FOLDER}/")
 
 
-def _set_in_source(changes: Changes, name: str, position: int | None, key: str, text: str) -> None:
+def plan_repairs(changes: Changes, mends: Sequence[Mend], text: str) -> Plan[Repaired]:
+    """One plan for them all. Those that cannot be made are named, and do not stop the rest."""
+    # A page may need rewriting before a key can be set, and redacting can rename it.
+    ordered = sorted(dict.fromkeys(mends), key=lambda mend: mend.kind != REWRITE)
+    _list_pages(changes, ordered)
+    done: list[str] = []
+    left: list[Refused | NothingToDo] = []
+    secrets: set[bytes] = set()
+    secrets_in = cache(partial(_secrets_in, changes))
+    for mend in ordered:
+        try:
+            if mend.kind == REDACT:
+                secrets.add(secrets_in(mend.path).get(mend.secret_hash) or _gone(changes, mend))
+            else:
+                done.append(_apply(changes, mend, text, is_alone=len(ordered) == 1))
+        except (Refused, NothingToDo) as error:
+            left.append(error)
+    if not done and not secrets:
+        raise left[0]
+    said = [f"{len(done):,} repairs made"] if len(done) > 1 else done
+    if left:
+        said.append(f"{len(left):,} left as before ({left[0]}{', and more' if left[1:] else ''})")
+    if secrets:
+        said.append(_redact(changes, secrets, {mend.path for mend in ordered}))
+    return changes.plan("; ".join(said), Repaired("; ".join(said)))
+
+
+def _list_pages(changes: Changes, mends: Sequence[Mend]) -> None:
+    """Back-links go first, in one write: once abcd can read a page, it deletes an unlisted one."""
+    registry = changes.registry
+    for mend in mends:
+        if mend.kind in (BACK_LINK, REWRITE):
+            changes.checked()
+            with suppress(Refused, NothingToDo):  # `_apply` meets the same fault, and reports it.
+                registry = registry.listing(mend.name, _hashes_to_list(changes, mend))
+    changes.save_registry(registry)
+
+
+def _hashes_to_list(changes: Changes, mend: Mend) -> Iterable[str]:
+    if mend.kind == REWRITE:
+        return schema.hashes(schema.source_of(_as_meant(changes.document(mend.name))))
+    page = changes.memory.page(mend.name)
+    if changes.memory.scanner.holds_secret(mend.name):
+        raise Refused("this page's name holds a secret; redact that first")
+    return page.hashes
+
+
+def _as_meant(document: Document) -> dict[str, Any]:
+    try:
+        return read_note(document.file).fields
+    except NoteError:
+        return document.fields
+
+
+def _apply(changes: Changes, mend: Mend, text: str, is_alone: bool) -> str:
+    name = mend.name
+    if mend.kind == REBUILD:  # Every plan reconciles the views.
+        return "memory views rebuilt"
+    if mend.kind == BACK_LINK:
+        _hashes_to_list(changes, mend)
+        return f"{name} is listed under its source again"
+    document = changes.document(name)
+    if mend.kind == REWRITE:
+        changes.write(mend.path, with_frontmatter(document, _as_meant(document)))
+        return f"frontmatter of {name} rewritten in abcd's subset"
+    if mend.kind == WEIGHTING:
+        _set_in_source(changes, mend, document, "weighting_note", text)
+        return f"weighting note added to {name}"
+    # One answer for a whole group must not overrule what is known about some of its sources.
+    known = registered_licence(changes.registry, document, mend.position)
+    licence = (text.strip() or known) if is_alone else (known or text.strip())
+    if not licence:
+        raise NothingToDo(f"{name} needs a licence, such as CC-BY-4.0 or unknown")
+    _set_in_source(changes, mend, document, "licence", normal_licence(licence))
+    return f"licence set in {name}"
+
+
+def _entry(source: schema.Entry, position: int | None) -> schema.Entry:
+    entries = [source] if position is None else schema.listed_entries(source)[position:]
+    return entries[0] if entries else {}
+
+
+def registered_licence(registry: Registry, document: Document, position: int | None) -> str:
+    """The licence that the registry holds for one of a page's sources, if it knows any."""
+    source_hash = as_text(_entry(schema.source_of(document.fields), position).get("source_hash"))
+    licence = normal_licence(as_text(registry.entry(source_hash).get("licence")))
+    return "" if licence == UNKNOWN else licence
+
+
+def _set_in_source(changes: Changes, mend: Mend, document: Document, key: str, text: str) -> None:
     changes.memory.scanner.require_sound()
     if not text.strip():
         raise Refused(f"the {key} cannot be blank")
-    document = changes.document(name)
     source = deepcopy(schema.source_of(document.fields))
-    entries = [source] if position is None else schema.listed_entries(source)[position:]
-    if not entries or not source:
-        raise NothingToDo(f"{name} no longer has that source")
-    if schema.is_text(entries[0].get(key)):
-        raise NothingToDo(f"{name} has been given that {key} meanwhile")
-    entries[0][key] = changes.memory.scanner.redact(one_line(text))
-    changes.write(document.file.path, with_keys(document, {"source": source}))
+    entry = _entry(source, mend.position)
+    if not entry:
+        raise NothingToDo(f"{mend.name} no longer has that source")
+    if schema.is_text(entry.get(key)):
+        raise NothingToDo(f"{mend.name} has been given that {key} meanwhile")
+    entry[key] = changes.memory.scanner.redact(one_line(text))
+    changes.write(mend.path, with_keys(document, {"source": source}))
 
 
-def plan_licence(changes: Changes, name: str, position: int | None, licence: str) -> Plan[Repaired]:
-    _set_in_source(changes, name, position, "licence", normal_licence(licence))
-    return _repaired(changes, f"licence set in {name}")
-
-
-def plan_weighting_note(changes: Changes, name: str, note: str) -> Plan[Repaired]:
-    _set_in_source(changes, name, None, "weighting_note", note)
-    return _repaired(changes, f"weighting note added to {name}")
-
-
-def plan_registration(changes: Changes, name: str) -> Plan[Repaired]:
-    page = changes.checked().memory.page(name)
-    if changes.memory.scanner.holds_secret(name):
-        raise Refused("this page's name holds a secret; redact that first")
-    changes.save_registry(changes.registry.listing(name, page.hashes))
-    return _repaired(changes, f"{name} is listed under its source again")
-
-
-def plan_rewrite(changes: Changes, name: str) -> Plan[Repaired]:
-    """Write the frontmatter again so that abcd and YAML read it alike."""
-    document = changes.checked().document(name)
-    try:
-        fields = read_note(document.file).fields
-    except NoteError:
-        fields = document.fields
-    # Once abcd can read the page, it deletes it unless a source lists it.
-    changes.save_registry(changes.registry.listing(name, schema.hashes(schema.source_of(fields))))
-    changes.write(document.file.path, with_frontmatter(document, fields))
-    return _repaired(changes, f"frontmatter of {name} rewritten in abcd's subset")
-
-
-def plan_redaction(changes: Changes, found_in: str, secret_hash: str) -> Plan[Repaired]:
-    """Take one secret out of every file of the store that it has spread to."""
-    memory, scanner = changes.memory, changes.memory.scanner
+def _secrets_in(changes: Changes, path: str) -> dict[str, bytes]:
+    """The secrets in a file and its name, by their hashes."""
     # The views as they are on disk: `changes` has already reconciled them.
-    origin = memory.views.get(found_in) or changes.file(found_in)
-    texts = (os.fsencode(found_in.removeprefix(f"{layout.FOLDER}/")), origin.data)
-    essences = (hit.essence for text in texts for hit in scanner.hits(text))
-    secret = next((essence for essence in essences if fingerprint(essence) == secret_hash), None)
-    if secret is None:
-        if origin.exists and origin.fault:
-            raise Refused(f"{scanner.redact(found_in)}: {origin.detail}; edit it yourself")
-        raise NothingToDo("that secret is no longer there")
+    origin = changes.memory.views.get(path) or changes.file(path)
+    texts = os.fsencode(path.removeprefix(f"{layout.FOLDER}/")), origin.data
+    hits = (hit for text in texts for hit in changes.memory.scanner.hits(text))
+    return {fingerprint(hit.essence): hit.essence for hit in hits}
+
+
+def _gone(changes: Changes, mend: Mend) -> NoReturn:
+    scanner, origin = changes.memory.scanner, changes.file(mend.path)
+    if origin.exists and origin.fault:
+        raise Refused(f"{scanner.redact(mend.path)}: {origin.detail}; edit it yourself")
+    raise NothingToDo("that secret is no longer there")
+
+
+def _redact(changes: Changes, secrets: set[bytes], found_in: set[str]) -> str:
+    """Take the secrets out of every file of the store that they have spread to."""
+    memory, scanner = changes.memory, changes.memory.scanner
 
     def chosen(hit: Hit) -> bool:
-        return hit.essence in secret or secret in hit.essence
+        essence = hit.essence
+        return essence in secrets or any(essence in each or each in essence for each in secrets)
 
     unread = 0
-    # The file it was found in goes last, so that a repair cut short can be picked again.
-    names = sorted(memory.files, key=lambda name: (layout.store_path(name) == found_in, name))
+    # The files they were found in go last, so that a repair cut short can be picked again.
+    names = sorted(memory.files, key=lambda name: (layout.store_path(name) in found_in, name))
     for name in names:
         if scanner.redact(name, chosen) != name:
             _redact_name(changes, name, chosen)
@@ -104,8 +186,9 @@ def plan_redaction(changes: Changes, found_in: str, secret_hash: str) -> Plan[Re
     changes.reconcile()
     touched = counted(len({step.path for step in changes.steps}), "file")
     left = f"; {counted(unread, 'file')} could not be read" if unread else ""
-    revoke = "Revoke it too: it may live on in backups, git history and synced copies."
-    return _repaired(changes, f"secret redacted, {touched} changed{left}. {revoke}")
+    what = "secret" if len(secrets) == 1 else counted(len(secrets), "secret")
+    revoke = f"Revoke {'it' if len(secrets) == 1 else 'each'} too: it may live on in {_COPIES}."
+    return f"{what} redacted, {touched} changed{left}. {revoke}"
 
 
 def _redact_name(changes: Changes, name: str, chosen: Chooser) -> None:

@@ -1,49 +1,98 @@
-"""Repairing and waiving findings. A repair is seen as a diff first."""
+"""Repairing and waiving findings of one rule. A repair, or a group's waiver, is seen first."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from tui.api import repairs
 from tui.api.linting import Finding, rule
+from tui.api.requests import Change
 from tui.errors import NothingToDo
+from tui.text import count
 from tui.ui import blocks
+from tui.ui.blocks import Blocks
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.waiting import slowly
 from tui.ui.shell import act, ask, shell
 
 
-async def repair(found: Finding) -> None:
-    offered = repairs.repair_for(found)
+async def _preview_and_apply(title: str, changes: Sequence[Change[Any]], above: Blocks) -> bool:
+    async def work_out(_: object) -> list[repairs.Diff]:
+        return [await shell().api.fetch(repairs.diff(each), whole_store=True) for each in changes]
+
+    diffs = await slowly("Working out the changes", work_out)
+    summary = blocks.words(f"If applied: {'; '.join(diff.summary for diff in diffs)}", "muted")
+    lines = blocks.diff(line for diff in diffs for line in diff.lines)
+    options = [Option("y", "Apply it", True), Option("n", "Leave it", False)]
+    if not await ask(Choose(title, [summary, *above, blocks.GAP, *lines], options, "wide")):
+        return False
+    for diff, change in zip(diffs, changes, strict=True):
+        await act(diff.only(change), "" if len(changes) == 1 else None)
+    if len(changes) > 1:
+        shell().tell("; ".join(diff.summary for diff in diffs))
+    return True
+
+
+async def _licence_question(findings: Sequence[Finding], wanted: str) -> tuple[str, str] | None:
+    """What the form offers, and its remark. None if the registry answers for a whole group."""
+    known = await shell().api.fetch(repairs.registered_licences(findings))
+    held = sum(map(bool, known))
+    if not held:
+        return "", f"Give {wanted}."
+    if len(findings) == 1:
+        return known[0], "This is the licence that the registry holds for the source."
+    if held == len(findings):
+        return None
+    return "", (
+        f"The registry has the licence for {held:,} of {len(findings):,}. For the rest, give "
+        f"{wanted}; or leave it empty to skip them."
+    )
+
+
+async def repair(group: Sequence[Finding]) -> None:
+    findings = [found for found in group if repairs.repair_for(found)]
+    offered = repairs.repair_for(findings[0]) if findings else None
     if offered is None:
-        raise NothingToDo(f"this one is mended by hand. {rule(found.code).cure}")
+        raise NothingToDo(f"this is mended by hand. {rule(group[0].code).cure}")
+    title = offered.title + (f" ({count(len(findings), 'finding')})" if len(group) > 1 else "")
+    above: Blocks = []
+    if by_hand := len(group) - len(findings):
+        above = [blocks.words(f"{count(by_hand, 'other finding')} must be mended by hand.", "warn")]
 
     async def preview_and_apply(text: str = "") -> bool | None:
-        change = repairs.repair(found, text)
-        diff = await slowly(
-            "Working out the repair",
-            lambda _: shell().api.fetch(repairs.diff(change), whole_store=True),
-        )
-        options = [Option("y", "Apply it", True), Option("n", "Leave it", False)]
-        if await ask(Choose(offered.title, blocks.diff(diff.lines), options, "wide")):
-            await act(diff.only(change))
-            return True
-        return None
+        return await _preview_and_apply(title, repairs.repair_all(findings, text), above) or None
 
-    if offered.asks_for:
-        field, remark = Field(offered.kind.title()), f"Give {offered.asks_for}."
-        await ask(Form(offered.title, [field], preview_and_apply, remark))
+    question = ("", f"Give {offered.asks_for}.") if offered.asks_for else None
+    if offered.kind == "licence":
+        question = await _licence_question(findings, offered.asks_for)
+    if question:
+        value, remark = question
+        await ask(Form(title, [Field(offered.kind.title(), value)], preview_and_apply, remark))
     else:
         await preview_and_apply()
 
 
-async def waive(found: Finding) -> None:
-    """Or take the waiver back."""
+def _listed(found: Finding) -> str:
+    return f"{found.file}{f':{found.line}' if found.line else ''}  {found.message}"
 
-    async def waived(reason: str | None) -> bool:
-        await act(repairs.waive(found, reason), None)
-        shell().tell(f"{found.code} is {'no longer waived' if reason is None else 'waived'}")
+
+async def waive(group: Sequence[Finding]) -> None:
+    """Or take the waivers back."""
+    first = group[0]
+    what = first.code if len(group) == 1 else count(len(group), f"{first.code} finding")
+    title = f"{'Unwaive' if first.waiver else 'Waive'} {what}"
+
+    async def waived(reason: str | None) -> bool | None:
+        changes = repairs.waive_all(group, reason)
+        if len(group) > 1:
+            listed: Blocks = [blocks.GAP, *(blocks.words(_listed(found)) for found in group)]
+            return await _preview_and_apply(title, changes, listed) or None
+        await act(changes[0], None)
+        shell().tell(f"{first.code} is {'no longer waived' if reason is None else 'waived'}")
         return True
 
-    if found.waiver:
+    if first.waiver:
         await waived(None)
     else:
-        remark = "The waiver follows the content, and the finding is still counted."
-        await ask(Form(f"Waive {found.code}", [Field("Reason")], waived, remark))
+        remark = "A waiver follows the content, and the finding is still counted."
+        await ask(Form(title, [Field("Reason")], waived, remark))

@@ -1,6 +1,7 @@
 """Findings: what lint found, why it matters, and the way to mend it."""
 
-from collections.abc import Hashable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
@@ -25,6 +26,7 @@ from tui.ui.widgets.table import Column, RowTable
 
 _MARKS = {BLOCKER: ("✖", "bad"), WARN: ("▲", "warn"), INFO: ("·", "muted")}
 _GROUPS = {BLOCKER: "Blockers", WARN: "Warnings", INFO: "Advisories"}
+_GROUP = "every listed finding of this rule"
 
 
 def _mark(found: Finding) -> tuple[str, str]:
@@ -41,25 +43,33 @@ def _where(found: Finding) -> str:
     return found.file.rpartition("/")[2] + (f":{found.line}" if found.line else "")
 
 
-_SHEET: Sheet[Finding] = Sheet(
-    "Findings",
-    [
-        Column("", _mark, 1),
-        Column(
-            "Rule", lambda found: found.code if found.code.isupper() else "PALEE", 5, from_width=60
-        ),
-        Column("What", lambda found: rules()[found.code].title),
-        Column("Where", lambda found: (_where(found), "muted")),
-    ],
-    key=lambda found: (found.id, found.line),
-    words=lambda f: f"{f.code} {f.severity} {f.file} {f.message} {rules()[f.code].title}",
-    empty="Nothing needs mending.",
-    orders=[
-        Order("by severity", _rank, lambda f: "Waived" if f.waiver else _GROUPS[f.severity]),
-        Order("by rule", lambda f: f.code, lambda f: f"{f.code} {rules()[f.code].title}"),
-        Order("by file", lambda f: f.file, lambda f: f.file),
-    ],
-)
+def _spot(found: Finding) -> tuple[str, str, int]:
+    return found.code, found.path, found.line
+
+
+def _sheet(what: Callable[[Finding], str]) -> Sheet[Finding]:
+    return Sheet(
+        "Findings",
+        [
+            Column("", _mark, 1),
+            Column(
+                "Rule",
+                lambda found: found.code if found.code.isupper() else "PALEE",
+                5,
+                from_width=60,
+            ),
+            Column("What", what),
+            Column("Where", lambda found: (_where(found), "muted")),
+        ],
+        key=lambda found: (found.id, found.line, found.message),
+        words=lambda f: f"{f.code} {f.severity} {f.file} {f.message} {rules()[f.code].title}",
+        empty="Nothing needs mending.",
+        orders=[
+            Order("by severity", _rank, lambda f: "Waived" if f.waiver else _GROUPS[f.severity]),
+            Order("by rule", lambda f: f.code, lambda f: f"{f.code} {rules()[f.code].title}"),
+            Order("by file", lambda f: f.file, lambda f: f.file),
+        ],
+    )
 
 
 class _Headroom:
@@ -89,14 +99,25 @@ class FindingsPane(ListPane[Finding]):
         bind("findings.repair", "enter,r", "Repair", "See the repair as a diff, then apply it"),
         bind("findings.waive", "w", "Waive", "Accept this finding, with a reason"),
         bind("findings.unwaive", "w", "Unwaive", "Take the waiver back"),
+        bind("findings.repair_all", "R", "Repair all", f"Repair {_GROUP}", show=False),
+        bind("findings.waive_all", "W", "Waive all", f"Accept {_GROUP}", show=False),
+        bind("findings.unwaive_all", "W", "Unwaive all", f"Reinstate {_GROUP}", show=False),
         bind("findings.unfold", "a", "Advisories", "Show or fold advisories and waived findings"),
     ]
     FOLLOWS = (AUDIT,)
 
     def __init__(self) -> None:
-        super().__init__(_SHEET, "Finding")
+        super().__init__(_sheet(self._what), "Finding")
+        self._on_spot: Counter[tuple[str, str, int]] = Counter()
         self.headroom = Reader("Quoted from each source", id="headroom")
         self._unfolded = False
+        self._grouped: object = None
+        self._groups: dict[tuple[str, bool], list[Finding]] = {}
+
+    def _what(self, found: Finding) -> str:
+        """The rule's title would not tell apart two of its findings on one line."""
+        is_crowded = self._on_spot[_spot(found)] > 1 and not found.is_store_wide
+        return found.message if is_crowded else rules()[found.code].title
 
     def compose(self) -> ComposeResult:
         left = Vertical(self.listing, self.headroom, classes="major")
@@ -113,6 +134,7 @@ class FindingsPane(ListPane[Finding]):
                 [count(summary["infos"], "advisory", "advisories")] if summary["infos"] else []
             )
             folded += [f"{summary['waived']:,} waived"] if summary["waived"] else []
+        self._on_spot = Counter(map(_spot, rows))
         self.listing.show(rows, f"folded: {', '.join(folded)}" if folded else "")
         self.headroom.display = bool(quoted)
         self.headroom.styles.height = min(len(quoted), 5) + 2
@@ -125,6 +147,7 @@ class FindingsPane(ListPane[Finding]):
             ("Why", rule.why),
             ("Cure", rule.cure),
             ("Repair", repair),
+            ("Alike", self._offer_for_group(row)),
             ("Waived", row.waiver),
         ]
         explained: Blocks = [
@@ -140,6 +163,24 @@ class FindingsPane(ListPane[Finding]):
             f"{row.code} · {row.severity}",
         )
 
+    def _group(self, found: Finding) -> list[Finding]:
+        """The listed findings of its rule, so that the filter can narrow a group."""
+        rows = self.listing.table.rows
+        if rows is not self._grouped:  # Once for each list, and not at each step of the cursor.
+            self._grouped, self._groups = rows, defaultdict(list)
+            for row in rows:
+                if isinstance(row, Finding):
+                    self._groups[row.code, bool(row.waiver)].append(row)
+        return self._groups[found.code, bool(found.waiver)]
+
+    def _offer_for_group(self, found: Finding) -> str:
+        size = len(self._group(found))
+        verbs = ["unwaive"] if found.waiver else ["waive"]
+        if repair_for(found) and not found.waiver:
+            verbs.insert(0, "repair")
+        keys = (f"{verb} all ({self.shell.key_for(f'findings.{verb}_all')})" for verb in verbs)
+        return f"{size:,} listed: {', '.join(keys)}" if size > 1 else ""
+
     @property
     def place(self) -> tuple[str, int] | None:
         found = self.listing.current
@@ -152,20 +193,31 @@ class FindingsPane(ListPane[Finding]):
             "waive": found and not found.waiver,
             "unwaive": found and found.waiver,
         }
-        return bool(applies.get(action, True))
+        return bool(applies.get(action.removesuffix("_all"), True))
 
     @on(RowTable.Chosen)
     @flow
     async def action_repair(self) -> None:
         if found := self.listing.current:
-            await flows.repair(found)
+            await flows.repair([found])
 
     @flow
     async def action_waive(self) -> None:
         if found := self.listing.current:
-            await flows.waive(found)
+            await flows.waive([found])
+
+    @flow
+    async def action_repair_all(self) -> None:
+        if found := self.listing.current:
+            await flows.repair(self._group(found))
+
+    @flow
+    async def action_waive_all(self) -> None:
+        if found := self.listing.current:
+            await flows.waive(self._group(found))
 
     action_unwaive = action_waive
+    action_unwaive_all = action_waive_all
 
     def action_unfold(self) -> None:
         self._unfolded = not self._unfolded
