@@ -69,26 +69,29 @@ def test_back_links_are_one_write_and_each_file_is_one_diff(store):
 
 
 def test_commands_take_a_rule_or_several_ids(store, cli):
+    def run(line):
+        return cli(*line.split())
+
     with_unlicensed_pages(store, 3)
     append(store, PAGE, TOKENS["npm"])
     append(store, TOPIC, TOKENS["npm"])
     first, second, _ = (found.id for found in findings(store, "ML001"))
     before = store.tree()
-    assert cli("lint repair ml001 --dry-run").out.count("+  licence: CC-BY-4.0") == 3
-    assert cli("lint waive MR001 fake --dry-run").out.count('"reason": "fake"') == 2
-    assert cli(f"lint waive {first} {second}").code == 2
-    assert cli(f"lint repair {first} {'0' * 12}").code == 2
+    assert run("lint repair ml001 --dry-run").out.count("+  licence: CC-BY-4.0") == 3
+    assert run("lint waive MR001 fake --dry-run").out.count('"reason": "fake"') == 2
+    assert run(f"lint waive {first} {second}").code == 2
+    assert run(f"lint repair {first} {'0' * 12}").code == 2
     assert store.tree() == before
 
-    assert "2 repairs made" in cli(f"lint repair {first} {second}").out
-    assert len(json.loads(cli("lint waive MR001 fake --json").out)["ids"]) == 2
+    assert "2 repairs made" in run(f"lint repair {first} {second}").out
+    assert len(json.loads(run("lint waive MR001 fake --json").out)["ids"]) == 2
     assert [found.code for found in findings(store)] == ["ML001"]
-    assert '"ruleId": "MR001"' not in cli("lint --format sarif").out
-    assert '"ruleId": "MR001"' in cli("lint --format sarif --all").out
-    assert "2 findings reinstated" in cli("lint unwaive MR001").out
-    assert "1 finding must be mended by hand" in cli("lint repair MR001").out
+    assert '"ruleId": "MR001"' not in run("lint --format sarif").out
+    assert '"ruleId": "MR001"' in run("lint --format sarif --all").out
+    assert "2 findings reinstated" in run("lint unwaive MR001").out
+    assert "1 finding must be mended by hand" in run("lint repair MR001").out
     assert [found.path for found in findings(store, "MR001")] == [TOPIC]
-    assert "`studydesk lint` shows the ids" in cli("lint unwaive nothing").err
+    assert "`studydesk lint` shows the ids" in run("lint unwaive nothing").err
 
 
 def test_one_text_does_not_answer_two_questions(store):

@@ -143,7 +143,7 @@ def test_some_findings_are_left_to_the_learner(store, code, path, content):
 def test_a_repair_needs_its_text_and_a_sound_scanner(store):
     store.write(PAGE, UNLICENSED)
     with pytest.raises(NothingToDo, match="needs a licence"):
-        job_for(store, "ML001", " ")
+        store.run(job_for(store, "ML001", " "))
     store.write(PATTERNS, "{")
     with pytest.raises(Refused, match="degraded"):
         store.run(job_for(store, "ML001", "MIT"))

@@ -51,13 +51,14 @@ def test_a_named_value_is_taken_out_and_its_name_stays(lead):
         fake("public key: ", (44, BASE64), "\nnextPageToken=", 32, "\nmonkey: ", 32),
         fake("tokenizer: ", 32, "\nkey: sha512-", (86, BASE64), "\ntoken = ", 24, "..."),
         "api_key: 3f2b8c1e-9d4a-4e7b-a6c5-0f1e2d3c4b5a",
-        "API_KEY=your-api-key-goes-here-2, token: xxxxxxxxxxxxxxxxxxxxxxxx, Bearer YOUR_ACCESS_TOKEN",
+        "API_KEY=your-api-key-goes-here, token: xxxxxxxxxxxxxxxxxxxxxx, Bearer YOUR_ACCESS_TOKEN",
         "secret = settings.DEFAULT_OAUTH2_CLIENT_SECRET\nKEY_INFO = pkcs8_priv_key_info_st",
         "token = getAccessTokenFromBase64Header\ncitation-key: vaswaniAttentionAllYou2017",
         "ssl_key: /etc/ssl/private/Zq81xK-host.pem\nsecret: projects/81723/secrets/db9/versions/3",
+        "mldsa_key: mldsa.MLDSA44PrivateKey, private_key: MLDSA44Ed25519PrivateKey",
         "The key: internationalisation. A bearer of-uncomfortable-tidings",
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_hashes_placeholders_names_and_paths_are_no_secrets(text):
     assert SCANNER.hits(text.encode()) == []

@@ -74,7 +74,7 @@ async def test_a_group_is_repaired_and_waived_after_one_preview(desk):
         await app.until(lambda: codes(app) == ["MK002", "MK002"])
         await app.closed()
         await app.type("Wlater\n")
-        await app.sees("2 findings waived", "[[lost]] leads nowhere")
+        await app.sees("2 MK002 findings waived", "[[lost]] leads nowhere")
         await app.press("y")
         await app.until(lambda: not codes(app))
     assert findings(desk) == []

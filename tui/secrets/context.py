@@ -30,6 +30,7 @@ _HARMLESS_NAME = (
 _SURE_ENDING = rb"(?:secret|password|(?:api|access|auth|secret|private) ?(?:key|token))$"
 _HARMLESS_VALUE = (
     rb"(?i:example|sample|placeholder|changeme|redacted|your[-_]|x{5}|abcdefg|1234567)|\.\.\."
+    rb"|Private|Public|Secret|Token|[a-z]Key$"  # The name of a type.
     rb"|^(?:sha\d+-|pk_|0x)"  # A hash, a publishable key, or an address on a blockchain.
     rb"|^[.~]*/?[a-z._-]{3,}/[a-z._-]{3}|\.[a-z]{2,4}$"  # A path or a file's name.
     rb"|[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$"

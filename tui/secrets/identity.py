@@ -48,13 +48,12 @@ def _is_numbering(before: bytes, found: bytes, after: bytes) -> object:
     parts = [int(part) for part in found.split(b".")]
     if parts[0] == 0 or (parts[0] < 150 and re.search(_NUMBERED, before)):
         return True
-    if max(parts) > 50 or re.search(_ABOUT_NETWORKS, before):
+    if parts[0] > 99 or max(parts[1:]) > 50:
         return False
-    if parts[0] == 10:  # Private networks have small numbers too, so only a heading is let off.
-        return re.search(rb"(?:^[\s#*-]*|>)\Z", before) and re.match(
-            rb"\.(?:\s|\xc2\xa0)+\S", after
-        )
-    return not re.match(rb"[:/]\d", after)
+    if re.search(rb'(?:^[\s#*-]*|[>"])\Z', before) and re.match(rb"\.(?:\s|\xc2\xa0)+\S", after):
+        return True  # A numbered heading.
+    in_network = re.search(_ABOUT_NETWORKS, before) or re.match(rb"[:/]\d", after)
+    return parts[0] <= 50 and parts[0] != 10 and not in_network  # Few addresses are all so small.
 
 
 def _exempt_address(before: bytes, found: bytes, after: bytes) -> object:

@@ -16,20 +16,22 @@ from tui.ui.dialogs.waiting import slowly
 from tui.ui.shell import act, ask, shell
 
 
-async def _preview_and_apply(title: str, changes: Sequence[Change[Any]], above: Blocks) -> bool:
+async def _preview_and_apply(
+    title: str, changes: Sequence[Change[Any]], above: Blocks, outcome: str = ""
+) -> bool:
     async def work_out(_: object) -> list[repairs.Diff]:
         return [await shell().api.fetch(repairs.diff(each), whole_store=True) for each in changes]
 
     diffs = await slowly("Working out the changes", work_out)
-    summary = blocks.words(f"If applied: {'; '.join(diff.summary for diff in diffs)}", "muted")
+    outcome = outcome or "; ".join(diff.summary for diff in diffs)
+    summary = blocks.words(f"If applied: {outcome}", "muted")
     lines = blocks.diff(line for diff in diffs for line in diff.lines)
     options = [Option("y", "Apply it", True), Option("n", "Leave it", False)]
     if not await ask(Choose(title, [summary, *above, blocks.GAP, *lines], options, "wide")):
         return False
     for diff, change in zip(diffs, changes, strict=True):
-        await act(diff.only(change), "" if len(changes) == 1 else None)
-    if len(changes) > 1:
-        shell().tell("; ".join(diff.summary for diff in diffs))
+        await act(diff.only(change), None)
+    shell().tell(outcome)
     return True
 
 
@@ -86,7 +88,8 @@ async def waive(group: Sequence[Finding]) -> None:
         changes = repairs.waive_all(group, reason)
         if len(group) > 1:
             listed: Blocks = [blocks.GAP, *(blocks.words(_listed(found)) for found in group)]
-            return await _preview_and_apply(title, changes, listed) or None
+            outcome = f"{what} {'reinstated' if reason is None else 'waived'}"
+            return await _preview_and_apply(title, changes, listed, outcome) or None
         await act(changes[0], None)
         shell().tell(f"{first.code} is {'no longer waived' if reason is None else 'waived'}")
         return True

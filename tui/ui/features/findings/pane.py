@@ -147,7 +147,6 @@ class FindingsPane(ListPane[Finding]):
             ("Why", rule.why),
             ("Cure", rule.cure),
             ("Repair", repair),
-            ("Alike", self._offer_for_group(row)),
             ("Waived", row.waiver),
         ]
         explained: Blocks = [
@@ -155,6 +154,8 @@ class FindingsPane(ListPane[Finding]):
         ]
         if not row.is_store_wide:
             explained.append(blocks.words(row.file, "muted"))
+        if offer := self._offer_for_group(row):
+            explained.append(blocks.words(offer))
         if row.line:
             explained += blocks.excerpt(row.path, row.line)
         return (
@@ -179,7 +180,7 @@ class FindingsPane(ListPane[Finding]):
         if repair_for(found) and not found.waiver:
             verbs.insert(0, "repair")
         keys = (f"{verb} all ({self.shell.key_for(f'findings.{verb}_all')})" for verb in verbs)
-        return f"{size:,} listed: {', '.join(keys)}" if size > 1 else ""
+        return f"{size:,} like this: {', '.join(keys)}" if size > 1 else ""
 
     @property
     def place(self) -> tuple[str, int] | None:
