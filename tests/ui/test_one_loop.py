@@ -26,7 +26,7 @@ async def test_due_cards_head_the_queue_and_one_key_starts_them(desk):
         await app.press("enter")
         await app.sees("fixed loop")
         await app.type(" 4\n")
-        await app.sees("predicted recall 100%")
+        await app.sees("100% predicted")
         assert "Review 1 card" not in app.text
 
 

@@ -204,7 +204,9 @@ def propose(
     settings = workspace.settings
     words = settings.host_command if command is None else command_words(command, "--host")
     if not words:
-        raise NothingToDo("proposing cards needs a host command: set host.command, or give --host")
+        raise NothingToDo(
+            "proposing cards needs a host command: set host.command", command_hint="or give --host"
+        )
     index = fresh_cards(workspace)
     workspace.refresh(parts.MEMORY, layers=FACTS)
     path = links.destination(index, index.real(named), "")

@@ -117,7 +117,9 @@ def counts(workspace: Workspace, scope: Scope = EVERYTHING) -> Counts:
 def in_scope(index: Index, scope: Scope) -> list[tuple[Card, State]]:
     found = card_queries.cards_in(index, scope)
     if scope.deck and not found:
-        raise NothingToDo(f'no cards are in a deck "{scope.deck}"; `cards` lists the decks')
+        raise NothingToDo(
+            f'no cards are in a deck "{scope.deck}"', command_hint="`cards` lists the decks"
+        )
     return found
 
 
@@ -175,7 +177,7 @@ def find(index: Index, named: str) -> tuple[Card, State]:
         found = card_queries.cards_where(index, "id > ?1 AND id < ?1 || char(1114111)", named)
     if len(found) != 1:
         which = "more than one card's id begins with" if found else "no card has the id"
-        raise NothingToDo(f'{which} "{named}"; `cards list` shows the ids')
+        raise NothingToDo(f'{which} "{named}"', command_hint="`cards list` shows the ids")
     return next(iter(found.values()))
 
 

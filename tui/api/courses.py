@@ -43,7 +43,7 @@ def _notes_at(workspace: Workspace, named: str) -> list[str]:
 def adopt(at: Planning, choice: Choice) -> Plan[Adoption]:
     workspace = at.workspace
     if not (choice.paths or choice.tags or choice.include):
-        raise NothingToDo("name a note or a folder, or give --tag")
+        raise NothingToDo("name a note or a folder", command_hint="or give --tag")
     vault = workspace.vault()
     found = {
         path

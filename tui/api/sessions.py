@@ -45,7 +45,9 @@ def _topic_id(workspace: Workspace, named: str, study: Study | None = None) -> s
 @change("start session", layout.STORE)
 def start(at: Planning, topic: str, notes: str = "") -> Plan[Started]:
     if topic.strip().lower() in ("", "(none)"):
-        raise NothingToDo("name a topic with --topic; `studydesk next` suggests some")
+        raise NothingToDo(
+            "name a topic", command_hint="give --topic; `studydesk next` suggests some"
+        )
     vault = at.workspace.vault()
     return plan_start(at.workspace.study(), vault, at.now, vault.find(topic).id, at.nonce, notes)
 

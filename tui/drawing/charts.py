@@ -181,7 +181,7 @@ def curve(chances: Sequence[float], width: int, height: int = 5) -> list[Text]:
 
 def _rest(total: int) -> list[Text]:
     more = total - _TOPICS_SHOWN
-    return [Text(f"and {more:,} more, which `stats --csv` lists", "muted")] if more > 0 else []
+    return [Text(f"and {more:,} more", "muted")] if more > 0 else []
 
 
 def _picture(title: str, lines: list[Text]) -> Group:

@@ -107,15 +107,17 @@ def _needs(about: TopicFacts) -> Blocks:
         name, again = words(needed.title if needed else topic_id), " see above" if seen else ""
         lines.append(Text.assemble((guide, "muted"), name, " ", state, (again, "muted")))
     if len(about.needs) > _MOST_BRANCHES:
-        lines.append(Text("… `studydesk topic tree` prints the rest", "muted"))
+        lines.append(Text(f"and {len(about.needs) - _MOST_BRANCHES:,} more", "muted"))
     return lines
 
 
-def _cards(cards: Recall | None) -> str:
+def _cards(cards: Recall | None) -> list[Fact]:
     if cards is None:
-        return ""
-    recall = "none reviewed yet" if cards.recall is None else f"predicted recall {cards.recall:.0%}"
-    return f"{cards.cards:,} · {recall}{' · well learnt' if cards.is_learnt else ''}"
+        return []
+    return [
+        ("Cards", f"{cards.cards:,}, well learnt" if cards.is_learnt else f"{cards.cards:,}"),
+        ("Recall", "" if cards.recall is None else f"{cards.recall:.0%} predicted"),
+    ]
 
 
 def _about_topic(about: TopicFacts) -> Blocks:
@@ -125,7 +127,7 @@ def _about_topic(about: TopicFacts) -> Blocks:
     rows: list[Fact] = [
         ("Mastery", gauge(topic.mastery, 12, "good").append(f" {topic.mastery:.0%}")),
         ("Scores", " · ".join(scores) if any(topic.scores) else ""),
-        ("Cards", _cards(shell().api.recall.get(topic.id))),
+        *_cards(shell().api.recall.get(topic.id)),
         ("Studied", "" if about.last_start is None else studied),
         ("Level", topic.difficulty),
     ]

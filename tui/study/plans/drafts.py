@@ -68,7 +68,7 @@ def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str
         draft = _just_begun(study, topic_id, notes, now)
         started_at, stamp = draft.started_at if draft else timestamp(now), Checkpoint(now).fields()
     else:
-        raise NothingToDo("no session is running; name a topic with --topic")
+        raise NothingToDo("no session is running", command_hint="name a topic with --topic")
     is_repeat = draft is not None and _ends_with(draft, notes)
     if draft and draft.note:
         notes = "" if is_repeat else notes

@@ -138,7 +138,7 @@ def _marker_steps(study: Study, vault: Vault, running: RunningSession, now: Inst
 
 def _report(study: Study, running: RunningSession, now: Instant, status: str) -> Started:
     latest, waiting = study.history.latest, len(study.waiting_drafts)
-    reminder = f"{count(waiting, 'draft')} waiting; see `studydesk session`"
+    reminder = f"{count(waiting, 'draft')} waiting to be recovered"
     return Started(
         status=status,
         active_topic=running.topic_id,

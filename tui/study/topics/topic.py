@@ -244,8 +244,10 @@ class Vault:
 
         near = difflib.get_close_matches(wanted, [folded(t.title) for t in topics], 5, 0.5)
         matches = [t for title in dict.fromkeys(near) for t in topics if folded(t.title) == title]
-        advice = "did you mean" if matches else "add it with `studydesk topic add`"
-        raise self._unresolved(f'no topic matches "{query}"; {advice}', matches)
+        if not matches:
+            hint = "add it with `studydesk topic add`"
+            raise NothingToDo(f'no topic matches "{query}"', command_hint=hint, matches=[])
+        raise self._unresolved(f'no topic matches "{query}"; did you mean', matches)
 
     def sole_note(self, topic: Topic) -> Topic:
         """The topic, unless another note has its id and a write could go to the wrong one."""
