@@ -8,22 +8,27 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tui.errors import IOFailure, NothingToDo, Refused, cause
 from tui.memory.budget import Budget
-from tui.memory.distilling.proposals import PAGES_JSON_LIMIT, Proposal, load_json, read_proposals
+from tui.memory.distilling.keeping import keep_reply
+from tui.memory.distilling.proposals import PAGES_JSON_LIMIT, Proposal, read_proposals
+from tui.memory.distilling.replies import json_answer, plain_answer, without_escapes
 from tui.memory.host_paths import anchored
 from tui.memory.layout import is_external, page_name
 from tui.memory.pages import schema
 from tui.memory.pages.hashing import count_foreign_words, count_tokens
 from tui.memory.sources.source import Source
 from tui.secrets.scanner import Scanner
-from tui.text import one_line, size
+from tui.text import one_line, shorten, size
+
+Valid = TypeVar("Valid")
 
 VERDICTS = ("keep", "revise", "drop")
 _REPLY = "the host's reply"
 _POLL_SECONDS = 0.05
+_SHOWN_CHARACTERS = 300
 
 
 class Host(NamedTuple):
@@ -54,33 +59,75 @@ def distil(host: Host, source: Source, budget: Budget, scanner: Scanner) -> list
         f"{prompt('distil')}\nQuotation budget: {allowance}.\n"
         f"Title: {one_line(source.title)}\n\n<source>\n{source.text}\n</source>\n"
     )
-    proposals = read_proposals(_ask(host, request, scanner), _REPLY)
+    proposals = ask_json(host, request, scanner, lambda value: read_proposals(value, _REPLY))
     return [proposal._replace(source=None) for proposal in proposals]  # We cite, not the model.
 
 
 def review(host: Host, pages: Mapping[str, str], scanner: Scanner) -> list[Verdict]:
     listed = "".join(f'\n<page name="{name}">\n{text}\n</page>\n' for name, text in pages.items())
-    reply = _ask(host, prompt("review") + listed, scanner)
-    verdicts = []
-    for item in reply if isinstance(reply, list) else [reply]:
-        if not isinstance(item, dict) or item.get("verdict") not in VERDICTS:
-            raise Refused(f"{_REPLY}: each verdict must be one of {', '.join(VERDICTS)}")
-        reasons = [scanner.redact(reason) for reason in schema.texts(item.get("reasons"))]
-        verdicts.append(Verdict(page_name(str(item.get("page"))), item["verdict"], reasons))
-    if sorted(verdict.page for verdict in verdicts) != sorted(pages):
-        raise Refused(f"{_REPLY}: it must give one verdict for each page, by file name")
-    return verdicts
+
+    def validate(reply: Any) -> list[Verdict]:
+        verdicts = []
+        for item in reply if isinstance(reply, list) else [reply]:
+            verdict = str(item.get("verdict")).strip().lower() if isinstance(item, dict) else ""
+            if verdict not in VERDICTS:
+                raise Refused(f"each verdict must be one of {', '.join(VERDICTS)}")
+            reasons = [scanner.redact(reason) for reason in schema.texts(item.get("reasons"))]
+            verdicts.append(Verdict(page_name(str(item.get("page"))), verdict, reasons))
+        if sorted(verdict.page for verdict in verdicts) != sorted(pages):
+            raise Refused("it must give one verdict for each page, by file name")
+        return verdicts
+
+    return ask_json(host, prompt("review") + listed, scanner, validate)
 
 
-def _ask(host: Host, request: str, scanner: Scanner) -> Any:
+class _Printed(NamedTuple):
+    out: str
+    err: str
+
+
+def ask_json(host: Host, request: str, scanner: Scanner, validate: Callable[[Any], Valid]) -> Valid:
+    """`validate` raises `Refused` at a bad value, and the host is then asked once more."""
+    try:
+        return json_answer(_run(host, request, scanner).out, validate)
+    except Refused as error:
+        if isinstance(error, _TooLong):
+            raise
+        again = f"\nYour last reply was refused: {error}. Reply again, with the whole JSON alone.\n"
+    printed = _run(host, request + again, scanner)
+    try:
+        return json_answer(printed.out, validate)
+    except Refused as error:
+        why = str(error).removeprefix(f"{_REPLY}: ")
+        raise Refused(f"{_REPLY}: {why}. It said: {_said(printed, scanner)}") from None
+
+
+def ask_text(host: Host, request: str, scanner: Scanner) -> str:
+    """The redacted reply, without thinking blocks, escape codes or an envelope."""
+    printed = _run(host, request, scanner)
+    try:
+        return scanner.redact(plain_answer(printed.out))
+    except Refused as error:
+        raise Refused(f"{_REPLY}: {error}. It said: {_said(printed, scanner)}") from None
+
+
+class _TooLong(Refused):
+    """Asking again would not help."""
+
+
+def _said(printed: _Printed, scanner: Scanner) -> str:
+    """A little of each stream, and where the whole of both is kept."""
+    out, err = (scanner.redact(without_escapes(stream)).strip() for stream in printed)
+    if not (out or err):
+        return "no message"
+    shown = (shorten(one_line(out), _SHOWN_CHARACTERS), one_line(err)[-_SHOWN_CHARACTERS:])
+    kept = keep_reply(f"{out}\n\n--- standard error ---\n{err}\n" if err else f"{out}\n")
+    return " | ".join(filter(None, shown)) + (f" (kept in {kept})" if kept else "")
+
+
+def _run(host: Host, request: str, scanner: Scanner) -> _Printed:
     scanner.require_sound()
-    value = load_json(_run(host, scanner.redact(request), scanner), _REPLY)
-    # A model held to JSON mode must answer with an object, so it wraps the array in one.
-    wrapped = list(value.values()) if isinstance(value, dict) else []
-    return wrapped[0] if len(wrapped) == 1 and isinstance(wrapped[0], list) else value
-
-
-def _run(host: Host, request: str, scanner: Scanner) -> str:
+    request = scanner.redact(request)
     name = f'the host command "{host.command[0]}"'
     with (
         # Some hosts run the hooks of their folder, and a workspace may be somebody else's.
@@ -106,10 +153,11 @@ def _run(host: Host, request: str, scanner: Scanner) -> str:
         _wait(process, host, name, (stdout.fileno(), stderr.fileno()))
         stdout.seek(0)
         stderr.seek(0)
+        out, err = (stream.read().decode(errors="replace") for stream in (stdout, stderr))
+        printed = _Printed(out.replace(request.strip(), ""), err)  # Some hosts echo the prompt.
         if process.returncode:
-            said = one_line(scanner.redact(stderr.read().decode(errors="replace")))[-300:]
-            raise IOFailure(f"{name} exited with {process.returncode}: {said or 'no message'}")
-        return stdout.read().decode(errors="replace")
+            raise IOFailure(f"{name} exited with {process.returncode}: {_said(printed, scanner)}")
+        return printed
 
 
 def _wait(
@@ -121,7 +169,7 @@ def _wait(
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(_POLL_SECONDS)
             if any(os.fstat(output).st_size > PAGES_JSON_LIMIT for output in outputs):
-                raise Refused(f"{name} wrote more than the {size(PAGES_JSON_LIMIT)} limit")
+                raise _TooLong(f"{name} wrote more than the {size(PAGES_JSON_LIMIT)} limit")
             if process.returncode is not None:
                 return
             if host.cancelled():

@@ -16,7 +16,7 @@ _FEW_SPANS = 400  # Up to here, comparing every pair is quicker than an index.
 _PIECE = 4
 
 
-def _split(body: str) -> tuple[list[tuple[str, int]], str]:
+def split_quotes(body: str) -> tuple[list[tuple[str, int]], str]:
     """Block quotes with their 0-based lines, and the prose left with its lines in place."""
     quotes: list[tuple[list[str], int]] = []
     prose = []
@@ -32,7 +32,7 @@ def _split(body: str) -> tuple[list[tuple[str, int]], str]:
     return [("\n".join(lines), number) for lines, number in quotes], "\n".join(prose)
 
 
-def _inline_quotes(prose: str) -> Iterator[re.Match[str]]:
+def inline_quotes(prose: str) -> Iterator[re.Match[str]]:
     for pattern in _INLINE_QUOTES:
         yield from (match for match in pattern.finditer(prose) if match.lastindex == 1)
 
@@ -40,9 +40,9 @@ def _inline_quotes(prose: str) -> Iterator[re.Match[str]]:
 def quoted_spans(body: str, first_line: int = 1) -> tuple[Span, ...]:
     if ">" not in body and '"' not in body and "“" not in body:
         return ()
-    found, prose = _split(body)
+    found, prose = split_quotes(body)
     line = offset = 0
-    for match in sorted(_inline_quotes(prose), key=lambda match: match.start()):
+    for match in sorted(inline_quotes(prose), key=lambda match: match.start()):
         line, offset = line + prose.count("\n", offset, match.start()), match.start()
         found.append((match[1], line))
     spans = (
@@ -54,7 +54,7 @@ def quoted_spans(body: str, first_line: int = 1) -> tuple[Span, ...]:
 
 def unquoted(body: str) -> str:
     """The page's own prose: quotations and code are blanked, and lines keep their numbers."""
-    prose = _split(body)[1]
+    prose = split_quotes(body)[1]
     for pattern in _INLINE_QUOTES:
         prose = pattern.sub(
             lambda m: "\n" * m[0].count("\n") + " " if m.lastindex == 1 else m[0], prose
