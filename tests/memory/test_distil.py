@@ -99,7 +99,16 @@ def test_pages_supplied_for_a_session_link_back_too(desk):
 def test_sessions_that_share_a_heading_do_not_contradict_each_other(desk):
     for number in (1, 2):
         report = distil(desk, write_session(desk, number, f"## Summary\n\nDay {number}.\n"))
-    assert (report["pages"], report["contradictions"]) == (["note_bayes_summary-2.md"], [])
+    name = "note_bayes_bayes-2026-12-22-summary.md"
+    assert (report["pages"], report["contradictions"]) == ([name], [])
+
+
+def test_a_heading_that_says_little_alone_gets_its_context(desk):
+    text = "# Tea\n## Overview\nA\n## Water\nB\n# Coffee\n## Overview\nC\n"
+    pages = proposed(desk, text, title="Drinks", source_class="work_notes")
+    assert [body.partition("\n")[0] for body in pages.values()] == ["# Tea", "# Coffee"]
+    pages = proposed(desk, text.partition("# Coffee")[0], source_class="work_notes")
+    assert [body.partition("\n")[0] for body in pages.values()] == ["# Tea: Overview", "# Water"]
 
 
 def test_a_session_with_no_notes_or_no_file_gives_nothing(desk):

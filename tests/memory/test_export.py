@@ -31,7 +31,7 @@ def test_pages_go_out_with_their_attribution_and_nothing_else(desk, out, exists)
         out.mkdir()
     assert export(desk, out)["warnings"] == []
     files = tree(out)
-    credit = f"\n- Tea, Ann, tea.md. Licence: CC-BY-4.0.\n  - `{STEEPING}`\n"
+    credit = f"\n- Tea, Ann. Licence: CC-BY-4.0.\n  - `{STEEPING}`\n"
     assert files.pop("ATTRIBUTION.md").decode().endswith(f".\n{credit}")
     assert files == {name: stored(desk)[name] for name in (mine, STEEPING)}
     assert desk.tree() == before

@@ -69,11 +69,16 @@ def test_the_usual_wrappings_are_taken_off_and_the_host_cites_nothing(desk, repl
 @pytest.mark.parametrize(
     ("host", "error", "cause"),
     [
-        (replying("Sorry, no."), Refused, "the host's reply: line 1: not valid JSON"),
+        (replying("Sorry, no."), Refused, "the host's reply: not valid JSON.*It said: Sorry, no."),
         (replying(""), Refused, "not valid JSON"),
         (replying("[]"), Refused, "one or more pages"),
-        (replying(json.dumps([page(), page("a b")])), Refused, "page 2: slug"),
+        (replying(json.dumps([page(), page(body=" ")])), Refused, "page 2: body"),
         (script('echo "bad $1" >&2; exit 3', fake_token()), IOFailure, r"3: bad \[redacted-"),
+        (
+            script("echo out of credit; echo sorry >&2; exit 1"),
+            IOFailure,
+            r"out of credit \| sorry",
+        ),
         (script("head -c 9000000 /dev/zero"), Refused, "8 MiB"),
         (Host(("./no-such-host",), 60), IOFailure, "could not be run: No such file"),
         (script("sleep 60", timeout=0.01), IOFailure, "no answer within 0.01 s"),

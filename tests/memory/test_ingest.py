@@ -40,7 +40,7 @@ def test_a_first_ingest_writes_the_whole_store(desk):
     assert text(desk, STEEPING).split("\n") == [
         *("---", "recall:", "- steep time", "source:"),
         '  citation: { author: "O\'Neil", ingested_at: 2026-12-25, ingested_by: studydesk memory '
-        'ingest, origin: tea.md, title: "On: tea", type: knowledge, year: 2026 }',
+        'ingest, origin: tea.md, title: "On: tea", type: knowledge, year: unknown }',
         *("  class: external_article", "  ingested_at: 2026-12-25", "  licence: MIT"),
         f"  source_hash: {TEA_HASH}",
         "topic_hash: d8a0a0d83ede58dd16932d8a9524c70c4608d2c895211ffb839ca3db633559b9",
@@ -72,8 +72,8 @@ def test_a_known_source_can_gain_pages(desk):
     assert document(desk, "fact_tea_pouring.md").fields["source"]["licence"] == "MIT"
 
 
-def test_the_registry_learns_a_licence_only_while_it_is_unknown(desk):
-    for licence in ("", "GPL-3.0", "MIT"):
+def test_the_registry_keeps_the_last_licence_that_was_given(desk):
+    for licence in ("", "MIT", "GPL-3.0", ""):
         ingest(desk, page(), licence=licence)
     assert registry(desk)[TEA_HASH]["licence"] == "GPL-3.0"
 

@@ -144,4 +144,4 @@ def test_a_preview_shows_redactions_and_quotation_use(desk):
     proposed = proposal(body=body, recall=[fake_token("b")])
     appraisal = desk.ask(appraise(source(desk, "word " * 100), proposed, Budget()))
     assert appraisal.body == f'{REDACTED} in ~/x, [redacted-npm], "three quoted words"'
-    assert appraisal[1:] == (["npm", "github_pat", "home_path_self", "github_pat"], 3, 5)
+    assert appraisal[1:4] == (["npm", "github_pat", "home_path_self", "github_pat"], 3, 5)

@@ -41,6 +41,7 @@ def test_replaying_the_clean_sample_gives_abcds_store(samples, desk):
     def comparable(store):
         ours = {"README.md", ".coverage_index.json"}
         differs = rb'studydesk(?= memory)|abcd(?= memory)|"ingest_count": \d|\d\d:\d\d(?=\])'
+        differs += rb'|year"?: "?\w+"?'  # abcd gives the year of the ingest.
         return {n: re.sub(differs, b"", data) for n, data in stored(store).items() if n not in ours}
 
     assert comparable(desk) == comparable(theirs)

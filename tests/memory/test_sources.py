@@ -21,6 +21,7 @@ from tests.memory.helpers import (
 )
 from tui.api.ingesting import Request, acquire
 from tui.errors import Refused
+from tui.memory.pages.hashing import source_hash
 from tui.memory.sources import source as sources
 
 FRENCH = "Le café est prêt. Où est la crème brûlée ? Voilà une très bonne idée pour l'été.\n"
@@ -32,7 +33,7 @@ ARTICLE = f"""<!doctype html><html><head><title>Tea at the café</title>
 """
 
 
-def pdf(*pages, password=""):
+def pdf(*pages, password="", finish=lambda writer: None):
     def dictionary(**entries):
         return DictionaryObject({NameObject(f"/{key}"): item for key, item in entries.items()})
 
@@ -43,6 +44,7 @@ def pdf(*pages, password=""):
         stream.set_data(f"BT /F1 9 Tf 9 99 Td ({words}) Tj ET".encode() if words else b"")
         sheet[NameObject("/Resources")] = dictionary(Font=dictionary(F1=font))
         sheet.replace_contents(stream)
+    finish(writer)
     if password:
         writer.encrypt(password)
     writer.write(output)
@@ -119,7 +121,10 @@ def test_a_pdf_is_kept_as_its_text(desk, name):
     content = pdf("Steep briefly", "Pour slowly")
     report = ingest(desk, page(), content=content, name=name, keep_original=True)
     assert report["kept_original"].endswith(f"sources/{report['content_hash']}.txt")
-    assert desk.read(report["kept_original"]) == "Steep briefly\n\nPour slowly\n"
+    kept = "<!-- p. 1 -->\nSteep briefly\n\n<!-- p. 2 -->\nPour slowly\n"
+    assert desk.read(report["kept_original"]) == kept
+    assert report["content_hash"] == source_hash("Steep briefly\n\nPour slowly\n")
+    assert report["source_token_count"] == 4
     assert document(desk, report["pages"][0]).fields["source"]["class"] == "external_pdf"
 
 

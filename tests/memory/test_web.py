@@ -11,6 +11,7 @@ from tests.memory.test_sources import ARTICLE, pdf
 from tui.api.ingesting import Request, acquire
 from tui.errors import IOFailure, Refused
 from tui.memory.sources import web
+from tui.memory.sources.source import Options
 
 URL = "https://example.org/tea"
 PUBLIC = ["93.184.216.34", "93.184.216.35"]
@@ -49,7 +50,9 @@ class Site:
         return ["10.0.0.7"] if host == "inside.example" else self.addresses
 
     def fetch(self, url=URL, encoding=""):
-        return web.url_source(url, encoding, httpx.MockTransport(self.answer), self.resolve)
+        return web.url_source(
+            url, Options(encoding), httpx.MockTransport(self.answer), self.resolve
+        )
 
 
 def test_the_checked_address_is_the_one_connected_to():
@@ -65,7 +68,7 @@ def test_html_and_pdf_are_extracted():
     article = Site(reply(ARTICLE, "text/html; charset=UTF-8", license="GPL-3.0")).fetch()
     assert (article.title, article.licence) == ("Tea at the café", "MIT")
     paper = Site(reply(pdf("Steep"), "application/pdf")).fetch()
-    assert (paper.text, paper.source_class) == ("Steep\n", "external_pdf")
+    assert (paper.text, paper.source_class) == ("<!-- p. 1 -->\nSteep\n", "external_pdf")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +83,21 @@ def test_html_and_pdf_are_extracted():
 def test_the_servers_charset_is_used_unless_it_means_little(actual, stated, given):
     site = Site(reply("Привет".encode(actual), f"text/plain; charset={stated}"))
     assert site.fetch(encoding=given).text == "Привет"
+
+
+@pytest.mark.parametrize(
+    ("text", "actual", "stated"),
+    [("“Café” – 5 €", "cp1252", "ISO-8859-1"), ("① 緑茶を入れる", "cp932", "Shift_JIS")],
+)
+def test_a_charset_means_what_it_does_to_a_browser(text, actual, stated):
+    in_header = reply(f"<p>{text}</p>".encode(actual), f"text/html; charset={stated}")
+    in_page = reply(f'<meta charset="{stated}"><p>{text}</p>'.encode(actual), "text/html")
+    assert [Site(answer).fetch().text for answer in (in_header, in_page)] == [text, text]
+
+
+def test_a_pdf_served_as_bare_bytes_is_read():
+    paper = Site(reply(pdf("Steep"), "application/octet-stream")).fetch()
+    assert (paper.source_class, paper.url) == ("external_pdf", URL)
 
 
 CREDENTIALS = "https://ann:hush@example.org/tea?id=7&Token=hush&api_key=hush&authToken=hush#hush"
@@ -98,6 +116,8 @@ def test_credentials_are_sent_to_their_host_alone_and_stored_nowhere(desk):
     ("replies", "error", "cause"),
     [
         ([httpx.Response(404)], Refused, "answered 404"),
+        ([httpx.Response(429)], IOFailure, "429; try again"),
+        ([httpx.Response(503)], IOFailure, "503; try again"),
         ([reply(b"x", "image/png")], Refused, "image/png"),
         ([reply(**{"content-length": "99999999"})], Refused, "10 MiB"),
         ([reply(iter([b"x" * 2**20] * 11))], Refused, "10 MiB"),

@@ -1,19 +1,21 @@
-"""Ingest: getting a source and proposing its pages, which is slow, and then storing them."""
+"""Ingest: proposing a source's pages, which is slow, and then storing them."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tui.api.acquiring import Progress, Request as Request, acquire as acquire
 from tui.api.pages import plan_with
 from tui.api.requests import Planning, change, query
 from tui.errors import NothingToDo, Refused
-from tui.files.disk import read_regular
+from tui.files.disk import LEDGER_LIMIT, File, read_regular
 from tui.files.steps import Plan
 from tui.markdown.frontmatter import body_of
 from tui.memory import layout
 from tui.memory.budget import Budget
-from tui.memory.distilling import host, outline as distil
+from tui.memory.distilling import host, keeping, outline
+from tui.memory.distilling.distil import distil
 from tui.memory.distilling.proposals import (
     PAGES_JSON_LIMIT,
     Proposal,
@@ -22,50 +24,21 @@ from tui.memory.distilling.proposals import (
     read_proposals,
 )
 from tui.memory.layout import CLASSES as CLASSES
-from tui.memory.pages.hashing import count_foreign_words, count_tokens
+from tui.memory.pages import schema
+from tui.memory.pages.citation import Details as Details
+from tui.memory.pages.document import read_document
 from tui.memory.pages.quotes import quoted_spans, quoted_words
-from tui.memory.plans.promotion import earlier_versions, is_intact, plan_ingest
+from tui.memory.pages.verbatim import Quotation, absent_quotations, own_asides
+from tui.memory.plans.promotion import earlier_versions, has_only_outlines, is_intact, plan_ingest
 from tui.memory.plans.results import Ingested
-from tui.memory.sources.licences import normal_licence
-from tui.memory.sources.source import WEB_EXTRA, Source, file_source
+from tui.memory.sources.passages import Passage, cited_passages
+from tui.memory.sources.source import (
+    Source,
+)
 from tui.study.sessions.confirmed import own_words
-from tui.text import one_line, size
+from tui.text import size
 from tui.workspace.settings import command_words, settings_path
 from tui.workspace.workspace import Workspace
-
-
-class Request(NamedTuple):
-    location: str
-    source_class: str = ""
-    licence: str = ""
-    title: str = ""
-    author: str = ""
-    encoding: str = ""
-    keep_original: bool = False
-
-
-@query
-def acquire(workspace: Workspace, request: Request) -> Source:
-    workspace.reload_scanner()
-    workspace.scanner.require_sound()
-    if request.source_class not in ("", *layout.CLASSES):
-        raise Refused(f"a class is one of {', '.join(layout.CLASSES)}")
-    if re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]*://", request.location):
-        try:
-            from tui.memory.sources.web import url_source
-        except ImportError:
-            raise Refused(f"fetching a URL {WEB_EXTRA}") from None
-        source = url_source(request.location, request.encoding)
-    else:
-        source = file_source(request.location, workspace.disk.root, request.encoding)
-    return replace(
-        source,
-        source_class=request.source_class or source.source_class,
-        licence=normal_licence(one_line(request.licence)) or source.licence,
-        title=one_line(request.title) or source.title,
-        author=one_line(request.author) or source.author,
-        keep_original=request.keep_original,
-    )
 
 
 @query
@@ -80,7 +53,7 @@ def session_source(workspace: Workspace, session_id: str) -> tuple[Source, str]:
     source = Source(
         notes, session.path, title, "session_memory", extension=".md", session=session.id
     )
-    return source, topic
+    return replace(source, date=str(session.day or "")), topic
 
 
 def chosen_host(workspace: Workspace, flag: str | None = None) -> host.Host | None:
@@ -110,13 +83,17 @@ class Standing(NamedTuple):
     is_intact: bool  # All its pages are there, so a repeated ingest asks no model.
     has_earlier_version: bool
     budget: Budget
+    has_only_outlines: bool = False
 
 
 @query
 def standing(workspace: Workspace, source: Source) -> Standing:
     memory = workspace.memory()
     return Standing(
-        is_intact(memory, source.hash), bool(earlier_versions(memory, source)), memory.budget
+        is_intact(memory, source.hash),
+        bool(earlier_versions(memory, source)),
+        memory.budget,
+        has_only_outlines(memory, source.hash),
     )
 
 
@@ -125,6 +102,7 @@ class Proposed:
     """Pages before redaction. Show them only through `appraise`."""
 
     pages: list[Proposal]
+    misquoted: frozenset[Proposal] = frozenset()  # Those with a quotation that the source lacks.
 
 
 @query
@@ -135,15 +113,30 @@ def propose(
     domain: str = "",
     command: str | None = None,
     cancelled: Callable[[], bool] = lambda: False,
+    progress: Progress = lambda what, done, total: None,
 ) -> Proposed:
     """`command` names a host in place of the one in the settings."""
     helper = chosen_host(workspace, command)
-    if known.is_intact:
+    if known.is_intact and not (helper and known.has_only_outlines):
         return Proposed([])
     if helper is None:
-        return Proposed(distil.propose(source, workspace.scanner, domain))
+        return Proposed(outline.propose(source, workspace.scanner, domain))
     helper = helper._replace(cancelled=cancelled)
-    return Proposed(host.distil(helper, source, known.budget, workspace.scanner))
+    pages = distil(helper, source, known.budget, workspace.scanner, progress)
+    return Proposed(pages, frozenset(p for p in pages if absent_quotations(p.body, [source.text])))
+
+
+@query
+def retitled(workspace: Workspace, source: Source, page: Proposal) -> Proposed:
+    """An outline is named after its source, so it follows a corrected title."""
+    if page.is_claim or page.type != outline.OUTLINE:
+        return Proposed([page])
+    return Proposed(outline.propose(source, workspace.scanner, page.domain))
+
+
+def forget_parts(source: Source) -> None:
+    """Once its pages are stored, there is nothing to resume."""
+    keeping.forget_parts(source.hash)
 
 
 @change("ingest", layout.STORE)
@@ -160,17 +153,21 @@ class Appraisal(NamedTuple):
     redactions: list[str]  # The kind of each.
     quoted_words: int
     allowed_words: int | None  # None for the learner's own text.
+    absent: list[Quotation]  # Those that the source does not hold.
 
 
 @query
 def appraise(workspace: Workspace, source: Source, proposal: Proposal, budget: Budget) -> Appraisal:
     scanner = workspace.scanner
     body, text = scanner.redact(proposal.body), "\n".join([proposal.body, *proposal.recall])
-    length = count_tokens(source.text) + count_foreign_words(source.text)
-    allowed = int(length * budget.per_page_pct) if layout.is_external(source.source_class) else None
+    allowed = (
+        int(source.words * budget.per_page_pct) if layout.is_external(source.source_class) else None
+    )
     redactions = re.findall(r"\[redacted-([\w-]+)\]", text)  # Made before it was proposed.
     redactions += [hit.pattern.label for hit in scanner.hits(text.encode("utf-8", "replace"))]
-    return Appraisal(body, redactions, quoted_words(quoted_spans(body)), allowed)
+    own = own_asides(body, [source.text])
+    quoted = quoted_words(span for span in quoted_spans(body) if span[3] not in own)
+    return Appraisal(body, redactions, quoted, allowed, absent_quotations(body, [source.text]))
 
 
 def prompt(for_review: bool) -> str:
@@ -185,11 +182,22 @@ def review(
     cancelled: Callable[[], bool] = lambda: False,
 ) -> list[host.Verdict]:
     helper, texts = chosen_host(workspace, command), {}
+    cited: dict[str, list[Passage]] = {}
     for name in map(layout.page_name, pages):
         file = workspace.disk.read(workspace.index.real(layout.store_path(name)))
         if not file.exists or not layout.is_page(name) or ".." in name.split("/"):
             raise NothingToDo(f"there is no page {name}")
         texts[workspace.scanner.redact(name)] = file.required().text
+        cited[workspace.scanner.redact(name)] = _cited_passages(workspace, file) if helper else []
     if helper is None:
         raise NothingToDo(f"a review needs a model: set host.command in {settings_path()}")
-    return host.review(helper._replace(cancelled=cancelled), texts, workspace.scanner)
+    return host.review(helper._replace(cancelled=cancelled), texts, cited, workspace.scanner)
+
+
+def _cited_passages(workspace: Workspace, page: File) -> list[Passage]:
+    document, originals, found = read_document(page), workspace.memory().originals, []
+    for key in schema.hashes(schema.source_of(document.fields)):
+        if kept := originals.get(key):
+            text = workspace.disk.read(layout.store_path(kept), LEDGER_LIMIT).text
+            found += cited_passages(document.body, workspace.scanner.redact(text))
+    return found

@@ -1,17 +1,25 @@
 """`memory ingest`, `distil`, `prompt` and `review`."""
 
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-from tui.api import ingesting
-from tui.api.ingesting import Source
+from tui.api import acquiring, ingesting
+from tui.api.door import Done
+from tui.api.ingesting import Ingested, Source
 from tui.api.pages import store_path
-from tui.cli.output import Styled
+from tui.api.redaction import as_json
+from tui.cli.output import Styled, show_progress
 from tui.cli.pages_json import read_pages
+from tui.cli.piped import read_piped
 from tui.cli.run import Run, json_option, pass_run, write_options
+from tui.errors import NothingToDo, StudydeskError
+from tui.text import count
 
 _VERDICT_STYLES = {"keep": "good", "revise": "warn", "drop": "bad"}
+_UNREAD = "an unsupported format; if it is text, name the file itself"
 
 host_option = click.option(
     "--host", "command", metavar="COMMAND", help='The model command to ask; "" for none.'
@@ -25,13 +33,22 @@ update_option = click.option(
 
 
 @click.command()
-@click.argument("location", metavar="SOURCE", type=click.Path(readable=False))
+@click.argument(
+    "named",
+    metavar="SOURCE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(readable=False, allow_dash=True),
+)
 @pages_option
 @click.option("--keep-original", is_flag=True, help="Keep the source's redacted text.")
 @click.option("--class", "source_class", type=click.Choice(ingesting.CLASSES), metavar="CLASS")
 @click.option("--licence", "--license", default="", help="Such as CC-BY-4.0.")
 @click.option("--title", default="")
 @click.option("--author", default="")
+@click.option("--year", default="", help="When the source was published.")
+@click.option("--url", default="", help="Where others can find the source.")
+@click.option("--pages", default="", metavar="RANGE", help="PDF pages or EPUB chapters: 3-9,12.")
 @click.option("--encoding", default="", help="The text's encoding, if it is guessed wrongly.")
 @click.option("--domain", default="", help="The domain of pages made without a host.")
 @update_option
@@ -41,7 +58,7 @@ update_option = click.option(
 def ingest(
     run: Run,
     /,
-    location: str,
+    named: tuple[str, ...],
     pages_json: str | None,
     keep_original: bool,
     source_class: str | None,
@@ -50,11 +67,61 @@ def ingest(
     command: str | None,
     **details: str,
 ) -> None:
-    """Turn a text, Markdown, HTML or PDF file, or an https URL, into cited pages."""
+    """Turn files, folders, https URLs or standard input (-) into cited pages.
+
+    It reads text, Markdown, HTML, PDF, EPUB, DOCX, SRT and VTT.
+    """
+    locations, skipped, is_several = acquiring.gather(named)
+    if is_several and (pages_json or any(details[key] for key in ("title", "url", "pages"))):
+        raise NothingToDo("--pages-json, --title, --url and --pages are for one source at a time")
+    if pages_json == "-" and "-" in locations:
+        raise NothingToDo("standard input can give the source or the pages, but not both")
     request = ingesting.Request(
-        location, source_class or "", keep_original=keep_original, **details
+        "", source_class or "", keep_original=keep_original, piped=None, **details
     )
-    _promote(run, run.api.read(ingesting.acquire(request)), pages_json, command, domain, update)
+    acquiring.check(request)
+
+    def take(location: str) -> Done[Ingested]:
+        piped = read_piped(acquiring.PIPED_LIMIT + 1) if location == "-" else None
+        asked = request._replace(location=location, piped=piped)
+        source = run.api.read(ingesting.acquire(asked, show_progress))
+        return _promote(run, source, pages_json, command, domain, update)
+
+    if is_several:
+        _take_each(run, locations, skipped, take)
+    else:
+        _report(run, take(locations[0]))
+
+
+def _take_each(
+    run: Run, locations: list[str], skipped: list[str], take: Callable[[str], Done[Ingested]]
+) -> None:
+    """A failure is reported, and gives the exit code, but the rest go on."""
+    done: list[Done[Ingested]] = []
+    listed: list[dict[str, Any]] = []
+    for number, location in enumerate(locations, 1):
+        name = acquiring.shown(location)
+        if not run.wants_json:
+            run.out.say(Styled(f"[{number}/{len(locations)}] {name}", "muted"))
+        try:
+            done.append(take(location))
+        except StudydeskError as error:
+            run.exit_code = run.exit_code or error.exit_code
+            listed.append({"source": name, "status": "failed", "error": str(error)})
+            if not run.wants_json:
+                run.fail(error)
+        else:
+            listed.append({"source": name, **as_json(done[-1].result)})
+            if not run.wants_json:
+                _report(run, done[-1])
+    listed += [{"source": path, "status": "skipped", "error": _UNREAD} for path in skipped]
+    if run.wants_json:
+        run.report(done, run.out.redact({"sources": listed}))
+        return
+    for path in skipped:
+        run.out.say(Styled("skipped: ", "warn"), f"{path}: {_UNREAD}")
+    failed = len(locations) - len(done)
+    run.out.say(f"{count(len(done), 'source')} taken, {failed} failed, {len(skipped)} skipped")
 
 
 @click.command()
@@ -69,25 +136,35 @@ def distil(
 ) -> None:
     """Turn a session's notes into pages that link back to it."""
     source, topic = run.api.read(ingesting.session_source(session_id))
-    _promote(run, source, pages_json, command, topic, update)
+    _report(run, _promote(run, source, pages_json, command, topic, update))
 
 
 def _promote(
     run: Run, source: Source, pages_json: str | None, command: str | None, domain: str, update: bool
-) -> None:
+) -> Done[Ingested]:
     known = run.api.read(ingesting.standing(source))
     if pages_json:
         proposals = read_pages(pages_json)
     else:
-        proposals = run.api.read(ingesting.propose(source, known, domain, command)).pages
+        asking = ingesting.propose(source, known, domain, command, progress=show_progress)
+        proposals = run.api.read(asking).pages
     can_ask = sys.stdin.isatty() and not (update or run.wants_json or run.dry_run)
     if can_ask and known.has_earlier_version:
         update = click.confirm("This source has changed. Move its earlier pages to the trash?")
-    report = run.write(ingesting.ingest(source, proposals, update))
-    if run.wants_json or run.dry_run:
+    (done,) = run.submit([ingesting.ingest(source, proposals, update)])
+    if not run.dry_run:
+        ingesting.forget_parts(source)
+    return done
+
+
+def _report(run: Run, done: Done[Ingested]) -> None:
+    report = done.result
+    run.report([done], as_json(report))
+    if run.wants_json:
         return
-    for name in report.pages:
+    for name in () if run.dry_run else report.pages:
         run.out.say("  ", store_path(name))
+    run.out.say(Styled(f"  cited as {acquiring.cited_as(report)}", "muted"))
     run.out.say(Styled(f"  licence {report.licence}", "muted"))
     if report.earlier_versions:
         advice = "an earlier version of this source has pages too; --update moves them to the trash"

@@ -7,6 +7,7 @@ from tui.cli.run import Run, json_option, pass_run
 
 COMMANDS = {
     **dict.fromkeys(("ingest", "distil", "prompt", "review"), "ingesting"),
+    "source": "sources",
     "ask": "asking",
     "lint": "memory_lint",
     **dict.fromkeys(("rename", "remove", "restore", "resolve", "export"), "curating"),

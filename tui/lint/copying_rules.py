@@ -1,7 +1,8 @@
-"""MQ005: long runs of a kept original that a page does not mark as quoted."""
+"""MQ005 and MQ006: pages compared with the kept originals of their sources."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from tui.files.disk import LEDGER_LIMIT, digest
@@ -9,13 +10,19 @@ from tui.index.findings import compared
 from tui.index.index import Index
 from tui.lint.findings import Finding, finding, revived
 from tui.memory import layout
-from tui.memory.pages.document import read_document
+from tui.memory.pages.document import Document, read_document
 from tui.memory.pages.hashing import short_hash, word_pattern
-from tui.memory.pages.quotes import unquoted
+from tui.memory.pages.page import Page
+from tui.memory.pages.quotes import quoted_tokens, unquoted
+from tui.memory.pages.verbatim import absent_quotations, own_asides
 from tui.memory.snapshot import Memory
+from tui.memory.sources.marks import unmarked
+from tui.secrets.scanner import Scanner
+from tui.text import shorten
 
 COPIED_WORDS = 40
 _SHINGLE = 8
+_OWN_WORDS = "own words"  # Kept as a finding is, for a callout that quotes nothing.
 
 
 def _words(text: str) -> list[str]:
@@ -27,18 +34,39 @@ def _shingles(words: list[str]) -> Iterator[int]:
     return map(hash, zip(*(words[n:] for n in range(_SHINGLE)), strict=False))
 
 
-def copying_findings(memory: Memory, index: Index) -> list[Finding]:
-    if not memory.originals:
-        return []
+def copying_findings(memory: Memory, index: Index) -> tuple[list[Finding], Memory]:
+    """The findings, and the memory as the budget is to see it: without callouts of own words."""
+    found = _compared(memory, index) if memory.originals else []
+    pages: dict[str, Page] = {}
+    for own in (item for item in found if item.code == _OWN_WORDS):
+        name = layout.page_name(own.path)
+        page = pages[name] if name in pages else memory.pages[name]
+        spans = tuple(span for span in page.spans if span[3] != own.line)
+        pages[name] = page._replace(spans=spans, quoted_tokens=quoted_tokens(spans))
+    if not pages:
+        return found, memory
+    charged = replace(memory, pages=memory.pages | pages)
+    return [item for item in found if item.code != _OWN_WORDS], charged
+
+
+def _compared(memory: Memory, index: Index) -> list[Finding]:
+    @lru_cache(maxsize=4)
+    def text_of(source_hash: str) -> str:
+        return index.disk.read(layout.store_path(memory.originals[source_hash]), LEDGER_LIMIT).text
 
     @lru_cache(maxsize=4)
     def shingles_of(source_hash: str) -> set[int]:
-        path = layout.store_path(memory.originals[source_hash])
-        text = index.disk.read(path, LEDGER_LIMIT).text
-        return set(_shingles(_words(text)))
+        return set(_shingles(_words(unmarked(text_of(source_hash)))))
 
     def inspect(path: str) -> Iterator[Finding]:
-        document = read_document(index.disk.read(path))
+        document, page = read_document(index.disk.read(path)), memory.page(path)
+        # A quotation could be from a source whose original is not kept.
+        if page.spans and all(key in memory.originals for key in page.hashes):
+            yield from _quotations(document, list(map(text_of, page.hashes)), memory.scanner)
+        if page.external_hashes:
+            yield from copied(path, document)
+
+    def copied(path: str, document: Document) -> Iterator[Finding]:
         numbered = enumerate(unquoted(document.body).split("\n"), document.body_line)
         placed = [(word, line) for line, text in numbered for word in _words(text)]
         words = [word for word, _ in placed]
@@ -54,12 +82,19 @@ def copying_findings(memory: Memory, index: Index) -> list[Finding]:
                     )
 
     originals = {}
-    for page in sorted(memory.pages.values(), key=lambda page: page.external_hashes):
-        if kept := [
-            memory.originals[key] for key in page.external_hashes if key in memory.originals
-        ]:
+    for page in sorted(memory.pages.values(), key=lambda page: page.hashes):
+        if kept := [memory.originals[key] for key in page.hashes if key in memory.originals]:
             originals[page.path] = list(map(layout.store_path, kept))
     return revived(compared(index, originals, lambda path: [f.to_store for f in inspect(path)]))
+
+
+def _quotations(document: Document, sources: list[str], scanner: Scanner) -> Iterator[Finding]:
+    path, body, first = document.file.path, document.body, document.body_line
+    for text, line, _ in absent_quotations(scanner.mask(body), sources, first):
+        message = f'this quotation is not in the kept original: "{shorten(text, 60)}"'
+        yield finding("MQ006", path, line, message, digest(text))
+    for line in own_asides(body, sources, first):
+        yield Finding(_OWN_WORDS, "", path, line, "")
 
 
 def _copied_runs(words: list[str], original: set[int]) -> Iterator[tuple[int, int]]:

@@ -26,11 +26,12 @@ def lint_memory(
 ) -> list[Finding]:
     if not memory.present:
         return []
+    copying, charged = copying_findings(memory, index)
     found = [
         *revived(file_findings(index, MEMORY)),
         *store_findings(memory, leads_elsewhere),
-        *quotation_findings(memory, index.disk),
-        *copying_findings(memory, index),
+        *quotation_findings(charged, index.disk),
+        *copying,
     ]
     # Here a missing download blocks too: what cannot be scanned must not be exported.
     found = with_causes(found, memory_damage(memory), BLOCKER)

@@ -11,6 +11,7 @@ from tui.files.disk import LEDGER_LIMIT, File
 from tui.markdown.editing import encode
 from tui.markdown.frontmatter import NoteError, read_json
 from tui.markdown.yaml_core import as_text, is_number
+from tui.memory.pages.citation import Details, cited_details
 from tui.memory.pages.hashing import short_hash
 from tui.memory.sources.licences import UNKNOWN
 
@@ -78,6 +79,10 @@ class Registry:
         title = as_text(citation.get("title")) if isinstance(citation, dict) else ""
         return title or as_text(self.entry(source_hash).get("origin")) or short_hash(source_hash)
 
+    def details(self, source_hash: str) -> Details:
+        citation, entry = self.consumer(source_hash).get("citation"), self.entry(source_hash)
+        return cited_details(citation, entry.get("licence"))._replace(title=self.title(source_hash))
+
     def token_count(self, source_hash: str) -> tuple[int, str]:
         """The count, or abcd's name for the reason that there is none."""
         entry = self.entries.get(source_hash)
@@ -106,6 +111,12 @@ class Registry:
     def with_pages(self, source_hash: str, names: Iterable[str]) -> "Registry":
         consumer = {**self.consumer(source_hash), "pages": list(dict.fromkeys(names))}
         return self._with(source_hash, self.entry(source_hash), consumer)
+
+    def with_details(
+        self, source_hash: str, facts: dict[str, str], citation: dict[str, Any]
+    ) -> "Registry":
+        consumer = self.consumer(source_hash) | ({"citation": citation} if citation else {})
+        return self._with(source_hash, self.entry(source_hash) | facts, consumer)
 
     def listing(self, name: str, hashes: Iterable[str]) -> "Registry":
         """List a page under each of its sources that is registered."""

@@ -11,15 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from tui.errors import IOFailure, NothingToDo, Refused, cause
-from tui.memory.budget import Budget
 from tui.memory.distilling.keeping import keep_reply
-from tui.memory.distilling.proposals import PAGES_JSON_LIMIT, Proposal, read_proposals
+from tui.memory.distilling.proposals import PAGES_JSON_LIMIT
 from tui.memory.distilling.replies import json_answer, plain_answer, without_escapes
 from tui.memory.host_paths import anchored
-from tui.memory.layout import is_external, page_name
+from tui.memory.layout import page_name
 from tui.memory.pages import schema
-from tui.memory.pages.hashing import count_foreign_words, count_tokens
-from tui.memory.sources.source import Source
+from tui.memory.sources.passages import Passage
 from tui.secrets.scanner import Scanner
 from tui.text import one_line, shorten, size
 
@@ -47,24 +45,16 @@ def prompt(name: str) -> str:
     return (Path(__file__).parent / "prompts" / f"{name}.md").read_text(encoding="utf-8")
 
 
-def distil(host: Host, source: Source, budget: Budget, scanner: Scanner) -> list[Proposal]:
-    words = count_tokens(source.text) + count_foreign_words(source.text)
-    allowance = "no limit, because the text is the reader's own"
-    if is_external(source.source_class):
-        allowance = (
-            f"{int(min(words * budget.per_page_pct, budget.max_contiguous_quote_words))} words "
-            f"on any page, and fewer than {int(words * budget.cumulative_warn_pct)} in all"
-        )
-    request = (
-        f"{prompt('distil')}\nQuotation budget: {allowance}.\n"
-        f"Title: {one_line(source.title)}\n\n<source>\n{source.text}\n</source>\n"
-    )
-    proposals = ask_json(host, request, scanner, lambda value: read_proposals(value, _REPLY))
-    return [proposal._replace(source=None) for proposal in proposals]  # We cite, not the model.
-
-
-def review(host: Host, pages: Mapping[str, str], scanner: Scanner) -> list[Verdict]:
-    listed = "".join(f'\n<page name="{name}">\n{text}\n</page>\n' for name, text in pages.items())
+def review(
+    host: Host, pages: Mapping[str, str], cited: Mapping[str, list[Passage]], scanner: Scanner
+) -> list[Verdict]:
+    """`cited` holds, for each page, the passages of its kept originals that it rests on."""
+    listed = ""
+    for name, text in pages.items():
+        listed += f'\n<page name="{name}">\n{text}\n</page>\n'
+        for _, locator, words, _ in cited.get(name, ()):
+            place = f' at="{locator}"' if locator else ""
+            listed += f'<passage for="{name}"{place}>\n{words}\n</passage>\n'
 
     def validate(reply: Any) -> list[Verdict]:
         verdicts = []
@@ -88,11 +78,10 @@ class _Printed(NamedTuple):
 
 def ask_json(host: Host, request: str, scanner: Scanner, validate: Callable[[Any], Valid]) -> Valid:
     """`validate` raises `Refused` at a bad value, and the host is then asked once more."""
+    printed = _run(host, request, scanner)
     try:
-        return json_answer(_run(host, request, scanner).out, validate)
+        return json_answer(printed.out, validate)
     except Refused as error:
-        if isinstance(error, _TooLong):
-            raise
         again = f"\nYour last reply was refused: {error}. Reply again, with the whole JSON alone.\n"
     printed = _run(host, request + again, scanner)
     try:
@@ -111,10 +100,6 @@ def ask_text(host: Host, request: str, scanner: Scanner) -> str:
         raise Refused(f"{_REPLY}: {error}. It said: {_said(printed, scanner)}") from None
 
 
-class _TooLong(Refused):
-    """Asking again would not help."""
-
-
 def _said(printed: _Printed, scanner: Scanner) -> str:
     """A little of each stream, and where the whole of both is kept."""
     out, err = (scanner.redact(without_escapes(stream)).strip() for stream in printed)
@@ -129,6 +114,8 @@ def _run(host: Host, request: str, scanner: Scanner) -> _Printed:
     scanner.require_sound()
     request = scanner.redact(request)
     name = f'the host command "{host.command[0]}"'
+    if host.cancelled():
+        raise NothingToDo(f"{name} was cancelled")
     with (
         # Some hosts run the hooks of their folder, and a workspace may be somebody else's.
         tempfile.TemporaryDirectory(prefix="studydesk-host-", ignore_cleanup_errors=True) as folder,
@@ -169,7 +156,7 @@ def _wait(
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(_POLL_SECONDS)
             if any(os.fstat(output).st_size > PAGES_JSON_LIMIT for output in outputs):
-                raise _TooLong(f"{name} wrote more than the {size(PAGES_JSON_LIMIT)} limit")
+                raise Refused(f"{name} wrote more than the {size(PAGES_JSON_LIMIT)} limit")
             if process.returncode is not None:
                 return
             if host.cancelled():

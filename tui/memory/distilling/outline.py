@@ -5,16 +5,22 @@ from itertools import pairwise
 
 from tui.errors import Refused
 from tui.files.disk import digest
-from tui.markdown.body import first_line, headings
+from tui.markdown.body import Heading, first_line, headings
 from tui.memory.distilling.proposals import Proposal, read_proposal
 from tui.memory.layout import is_external
+from tui.memory.sources.marks import unmarked
 from tui.memory.sources.source import Source
 from tui.secrets.scanner import Scanner
 from tui.text import one_line, shorten, slugify, unix_newlines
 
 DEFAULT_DOMAIN = "inbox"
-_OUTLINE_HEADINGS = 12
+OUTLINE = "source"  # The type of a page that is an outline.
+_OUTLINE_HEADINGS = 24
 _HEADING_CHARACTERS = 70
+_NEEDS_CONTEXT = re.compile(
+    r"(?i)[\W\d]*(?:overview|intro(?:duction)?|summary|background|conclusions?|notes?|examples?"
+    r"|usage|exercises|questions|references|(?:part|chapter|section|step) \w+)?\W*"
+)
 _FRONTMATTER = re.compile(r"---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 
 
@@ -30,12 +36,14 @@ def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal
     """Names come from redacted text, so that no secret is turned into a slug."""
     text = unix_newlines(scanner.redact(source.text))
     title = one_line(scanner.redact(source.title))
-    if source.origin.endswith(source.title) and "://" not in title:
+    if source.origin.partition("#pages=")[0].endswith(source.title) and "://" not in title:
         title = title.rpartition(".")[0] or title
     domain = _domain(domain, scanner)
     if is_external(source.source_class):
+        stated = source.outline
+        parts = _main_headings(text) if stated is None else [*map(scanner.redact, stated)]
         slug = slug_for(title.removeprefix("https://"))
-        return [Proposal("source", domain, slug, _outline(title, text), is_claim=False)]
+        return [Proposal(OUTLINE, domain, slug, _outline(title, parts), is_claim=False)]
     if frontmatter := _FRONTMATTER.match(text):
         text = text[frontmatter.end() :]
     sections = _sections(title, text) or [f"# {title}\n\n{text}"]
@@ -43,6 +51,14 @@ def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal
         Proposal("note", domain, slug_for(first_line(body)), body, is_claim=False)
         for body in sections
     ]
+
+
+def opening_words(source: Source, scanner: Scanner) -> str:
+    """A title for a text that has neither a name nor metadata."""
+    text = unmarked(unix_newlines(scanner.redact(source.text)))
+    frontmatter = _FRONTMATTER.match(text)
+    words = first_line(text[frontmatter.end() :] if frontmatter else text)
+    return shorten(one_line(words), _HEADING_CHARACTERS) or source.origin
 
 
 def written_page(kind: str, domain: str, body: str, scanner: Scanner) -> Proposal:
@@ -60,8 +76,30 @@ def with_session_link(proposal: Proposal, session_id: str) -> Proposal:
     return proposal._replace(body=f"{proposal.body.rstrip()}\n\nFrom the session {link}.\n")
 
 
-def _outline(title: str, text: str) -> str:
-    parts = [shorten(h.title, _HEADING_CHARACTERS) for h in headings(text)[:_OUTLINE_HEADINGS]]
+def _main_headings(text: str) -> list[str]:
+    """As many levels as fit, so that a long text is covered to its end."""
+    found = headings(text)
+    levels = sorted(heading.level for heading in found)
+    if len(levels) <= _OUTLINE_HEADINGS:
+        return [heading.title for heading in found]
+    deepest = max(levels[_OUTLINE_HEADINGS] - 1, levels[1])
+    return [heading.title for heading in found if heading.level <= deepest]
+
+
+def _in_context(heading: Heading, cuts: list[Heading], title: str) -> str:
+    """A heading that says little alone is put after the one above it, or the source's title."""
+    is_repeated = sum(other.title == heading.title for other in cuts) > 1
+    if not (is_repeated or _NEEDS_CONTEXT.fullmatch(heading.title)):
+        return heading.title
+    above = [h.title for h in cuts if h.line < heading.line and h.level < heading.level]
+    context = above[-1] if above else title
+    return heading.title if context == heading.title else f"{context}: {heading.title}"
+
+
+def _outline(title: str, titles: list[str]) -> str:
+    parts = [shorten(part, _HEADING_CHARACTERS) for part in titles[:_OUTLINE_HEADINGS]]
+    if len(titles) > len(parts):
+        parts.append(f"and {len(titles) - len(parts)} more")
     covers = "".join(f"- {part}\n" for part in parts).replace('"', "'").replace("[[", "[")
     return (
         f"# {title}\n\nAn outline to fill in. Write what you learned in your own words.\n\n"
@@ -76,7 +114,7 @@ def _sections(title: str, text: str) -> list[str]:
     levels = [heading.level for heading in found]
     level = min((n for n in levels if levels.count(n) > 1), default=min(levels, default=0))
     cuts = [heading for heading in found if heading.level <= level]
-    titles = {0: title} | {heading.line: heading.title for heading in cuts}
+    titles = {0: title} | {heading.line: _in_context(heading, cuts, title) for heading in cuts}
     heading_lines = {heading.line for heading in cuts}
     sections = []
     for start, end in pairwise([*sorted(titles), len(lines)]):

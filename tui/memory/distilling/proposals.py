@@ -5,11 +5,12 @@ import re
 from typing import Any, NamedTuple
 
 from tui.errors import Refused
-from tui.files.disk import MIB
+from tui.files.disk import MIB, digest
 from tui.markdown.frontmatter import BOM
 from tui.memory import layout
 from tui.memory.pages import schema
-from tui.text import unix_newlines
+from tui.secrets.scanner import Scanner
+from tui.text import slugify, unix_newlines
 
 PAGES_JSON_LIMIT = 8 * MIB
 _KEYS = ("type", "domain", "slug", "body", "recall", "contradicts", "source")
@@ -51,6 +52,25 @@ def load_json(data: bytes | str, label: str) -> Any:
         raise Refused(f"{label}: not UTF-8; save it as UTF-8") from None
     except (ValueError, RecursionError):
         raise Refused(f"{label}: JSON nested too deeply, or a number too long") from None
+
+
+def tidied(page: Any, scanner: Scanner) -> Any:
+    """A model's page without its harmless slips. We cite, so its own `source` goes too."""
+    if not isinstance(page, dict):
+        return page
+    named = {str(key).strip().lower(): value for key, value in page.items()}
+    kept = {key: named[key] for key in _KEYS if key in named and key != "source"}
+    for key, shape in (("type", layout.WORD), ("domain", layout.WORD), ("slug", layout.SLUG)):
+        name = kept.get(key)
+        if isinstance(name, str) and name.strip() and not re.fullmatch(shape, name):
+            name = scanner.redact(name).removesuffix(".md")  # As a slug, a secret would pass.
+            kept[key] = slugify(name) or f"{key}-{digest(name)[:8]}"
+    for key in ("recall", "contradicts"):
+        if isinstance(items := kept.get(key), str):
+            items = items.split(",")
+        if isinstance(items, list) and not any(isinstance(item, dict | list) for item in items):
+            kept[key] = list(schema.texts(items))
+    return kept
 
 
 def read_proposals(value: Any, label: str) -> list[Proposal]:

@@ -102,7 +102,7 @@ def _unwrapped(values: list[Any]) -> str:
 
 def plain_answer(printed: str) -> str:
     text = _without_thinking(without_escapes(printed))
-    if text.startswith("{") or text.endswith("}"):
+    if text.startswith("{") or (text.endswith("}") and "\n{" in text):
         values, fault = _values(text)
         if fault and text.startswith('{"'):
             raise Refused(fault)

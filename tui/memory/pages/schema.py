@@ -6,11 +6,14 @@ from typing import Any
 
 from tui.markdown.yaml_core import as_text
 from tui.memory.layout import CLASSES, is_external
+from tui.memory.pages.citation import cited_details, reference
 
 Entry = dict[str, Any]
 ENTRY_KEYS = ("class", "citation", "licence", "source_hash", "ingested_at")
 
 _HASH = re.compile("[0-9a-f]{64}")
+_WEB = re.compile("https?://")
+_PATH = re.compile(r"(?:~|\.{0,2}|file:|[A-Za-z]:)[/\\]")
 _DAY = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
@@ -59,13 +62,18 @@ def external_hashes(source: Entry) -> tuple[str, ...]:
     return _hashes([source]) if any(map(is_external, classes(source))) else ()
 
 
-def citation_text(entry: Entry) -> str:
+def citation_text(entry: Entry, is_public: bool = False) -> str:
+    """For the public, it names no file of this machine but by its last part."""
     citation = entry.get("citation")
     if not isinstance(citation, dict):
-        return as_text(citation)
-    title, author, origin = (as_text(citation.get(key)) for key in ("title", "author", "origin"))
-    parts = (title, "" if author == "unknown" else author, "" if origin == title else origin)
-    return ", ".join(filter(None, parts)) or ", ".join(map(as_text, citation.values()))
+        citation = {"title": as_text(citation)}
+    details, origin = cited_details(citation), as_text(citation.get("origin"))
+    if is_public and not _WEB.match(origin):
+        is_path = details.title == origin or _PATH.match(details.title)
+        title = details.title or origin
+        name = re.split(r"[/\\]", title)[-1] if is_path or not details.title else title
+        return reference(details._replace(title=title if _WEB.match(title) else name))
+    return reference(details, origin) or ", ".join(map(as_text, citation.values()))
 
 
 def combine(cited: list[Entry], weighting_note: str) -> Entry:

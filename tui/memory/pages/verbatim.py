@@ -7,13 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tui.memory.pages.quotes import inline_quotes, split_quotes
-from tui.memory.sources.marks import unmarked
 from tui.text import one_line
 
-_CALLOUT = re.compile(r"\s*\[!([\w-]+)\].*")
+_RUN = 8  # Words.
+_CALLOUT = re.compile(r"\s*\[!([\w-]+)\](.*)")
 _CREDIT = re.compile(r"(?m)^\s*(?:—|―|--) ?\S.*\Z")
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _OMISSION = re.compile(r"\[[^\[\]]*\]|…|\. ?\. ?\.")
+_MARK = re.compile(r"<!-- [^\n]{1,24} -->")  # A quotation can run over the end of a page.
 _CODE = re.compile(r"`[^`\n]*`")
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 
@@ -34,7 +35,7 @@ def quotations(body: str, first_line: int = 1) -> list[Quotation]:
 
 def _block(text: str, line: int) -> Quotation:
     callout = _CALLOUT.match(text)
-    words = text[callout.end() :] if callout else text
+    words = (text[callout.end() :] or callout[2]) if callout else text
     is_aside = callout is not None and callout[1].lower() not in ("quote", "cite")
     words = (_CREDIT.sub("", words.rstrip()) or words).strip()
     if credited := re.fullmatch(r'(?s)["“](.+)["”] *(?:\(.*\)|[—–-].*)', words):
@@ -60,7 +61,7 @@ def letters(text: str) -> str:
 
 @lru_cache(maxsize=8)
 def _searchable(source: str) -> str:
-    return letters(unmarked(source))
+    return letters(_MARK.sub("", source))
 
 
 def is_in(quotation: str, source: str) -> bool:
@@ -72,6 +73,22 @@ def is_in(quotation: str, source: str) -> bool:
             return False
         position += len(piece)
     return True
+
+
+def own_asides(body: str, sources: Iterable[str], first_line: int = 1) -> set[int]:
+    """The first lines of the callouts that take no run of words from any of these sources."""
+    asides = (
+        [found for found in quotations(body, first_line) if found.is_aside] if "[!" in body else []
+    )
+    for source in sources if asides else ():
+        asides = [found for found in asides if not _borrows(found.text, source)]
+    return {found.line for found in asides}
+
+
+def _borrows(text: str, source: str) -> bool:
+    words = text.split()
+    runs = (" ".join(words[n : n + _RUN]) for n in range(max(1, len(words) - _RUN + 1)))
+    return any(letters(run) in _searchable(source) for run in runs)
 
 
 def absent_quotations(body: str, sources: Iterable[str], first_line: int = 1) -> list[Quotation]:

@@ -67,11 +67,12 @@ def plan_export(
 
 
 def _credit(credits: Credits, entry: schema.Entry, registered: schema.Entry, name: str) -> None:
-    """The registry can have learned a licence after the page was written."""
+    """The registry can have learned a licence after the page was written. The stricter counts."""
     external = layout.is_external(as_text(entry.get("class")))
-    stated = (normal_licence(as_text(place.get("licence"))) for place in (entry, registered))
+    stated = [normal_licence(as_text(place.get("licence"))) for place in (entry, registered)]
+    stated.sort(key=lambda text: not is_restrictive(text))
     licence = next((text for text in stated if text not in ("", UNKNOWN)), UNKNOWN)
-    cited = schema.citation_text(entry)
+    cited = schema.citation_text(entry, is_public=True)
     if cited or external or licence != UNKNOWN:
         credits.setdefault((cited or "Uncited source", licence, external), []).append(name)
 

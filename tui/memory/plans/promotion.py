@@ -14,19 +14,22 @@ from tui.files.steps import Plan
 from tui.markdown.editing import encode
 from tui.markdown.yaml_core import as_text
 from tui.memory import layout
-from tui.memory.distilling.outline import with_session_link
+from tui.memory.distilling.outline import OUTLINE, with_session_link, written_page
 from tui.memory.distilling.proposals import Proposal
 from tui.memory.pages import schema
 from tui.memory.pages.document import with_keys
-from tui.memory.pages.hashing import TOKEN_COUNT_VERSION, count_foreign_words, count_tokens
+from tui.memory.pages.hashing import TOKEN_COUNT_VERSION
 from tui.memory.pages.page import Page
+from tui.memory.pages.verbatim import absent_quotations
 from tui.memory.plans.changes import Changes
+from tui.memory.plans.citations import correct
 from tui.memory.plans.placement import Placed, place, with_pages, write_pages
-from tui.memory.plans.results import Ingested, Written
+from tui.memory.plans.results import Ingested, Saved, Written
 from tui.memory.snapshot import Memory
 from tui.memory.sources.licences import UNKNOWN
-from tui.memory.sources.source import Source
-from tui.text import count
+from tui.memory.sources.marks import MARK
+from tui.memory.sources.source import PIPED, Source
+from tui.text import count, shorten
 
 OWN_WORDS: schema.Entry = {"class": "work_notes"}
 
@@ -37,11 +40,18 @@ def is_intact(memory: Memory, source_hash: str) -> bool:
     return bool(pages) and all(page and source_hash in page.hashes for page in pages)
 
 
+def has_only_outlines(memory: Memory, source_hash: str) -> bool:
+    names = memory.registry.pages_of(source_hash)
+    return all(name.startswith(f"{OUTLINE}_") for name in names)
+
+
 def _superseded(memory: Memory, source: Source) -> dict[str, list[str]]:
     """Sources from the same place, when it held other text, and the pages that rest only on them.
 
     A page that is listed but gone counts too, so that an update cut short can be finished.
     """
+    if source.origin == PIPED:  # It is no place, so one text is no version of another.
+        return {}
     origin, registry = memory.scanner.redact(source.origin), memory.registry
     earlier = [key for key in registry.entries if registry.entry(key).get("origin") == origin]
 
@@ -72,6 +82,11 @@ def plan_ingest(
     if cited["licence"] == UNKNOWN:
         cited["licence"] = as_text(memory.registry.entry(source.hash).get("licence")) or UNKNOWN
     cited = memory.scanner.redact_value(cited)
+    if source.hash in memory.registry.entries:
+        stored = memory.registry.details(source.hash)._asdict()
+        details = memory.scanner.redact_value(source.details._asdict())
+        if changed := {key: text for key, text in details.items() if text and text != stored[key]}:
+            correct(changes, source.hash, changed)
     earlier = _superseded(memory, source)
     retired = _retire(changes, source, earlier) if update else []
 
@@ -96,14 +111,17 @@ def plan_ingest(
         *written._replace(status=status, pages=written.pages or valid),
         content_hash=source.hash,
         licence=cited["licence"],
-        source_token_count=count_tokens(source.text),
+        source_token_count=source.tokens,
         citation=cited["citation"],
         kept_original=original,
         earlier_versions=[] if update else list(earlier),
         retired=retired,
         guessed_encoding=source.guessed_encoding,
+        warnings=[*source.warnings, *_misquoted(changes, source, placed)],
     )
     outcome = f"{count(len(wrote), 'page')} written" if wrote else "already in the memory"
+    if source.hash in memory.registry.entries and changed:
+        outcome += ", citation corrected"
     if retired:
         outcome += f", {len(retired):,} moved to the trash"
     if source.guessed_encoding:
@@ -111,8 +129,17 @@ def plan_ingest(
     return Plan(changes.steps, f"{cited['citation']['title']}: {outcome}", report)
 
 
+def _misquoted(changes: Changes, source: Source, placed: list[Placed]) -> list[str]:
+    return [
+        f'{item.page.name}: this quotation is not in the source: "{shorten(absent.text, 80)}"'
+        for item in placed
+        if item.page.hashes == (source.hash,)
+        for absent in absent_quotations(changes.document(item.page.name).body, [source.text])
+    ]
+
+
 def _registry_facts(source: Source, cited: schema.Entry) -> dict[str, Any]:
-    tokens, foreign = count_tokens(source.text), count_foreign_words(source.text)
+    tokens, foreign = source.tokens, source.words - source.tokens
     return {
         "origin": cited["citation"]["origin"],
         "licence": cited["licence"],
@@ -161,9 +188,12 @@ def drop_contradictions(changes: Changes, page: Page, names: Sequence[str]) -> N
 def _keep_original(changes: Changes, source: Source) -> str:
     if not source.keep_original:
         return ""
-    if kept := changes.memory.originals.get(source.hash):
-        return layout.store_path(kept)
     path = f"{layout.ORIGINALS}/{source.hash}{source.extension}"
+    if kept := changes.memory.originals.get(source.hash):
+        path = layout.store_path(kept)
+        # One that was kept before there were marks gains them.
+        if not MARK.search(source.text) or MARK.search(changes.file(path).text):
+            return path
     changes.write_clean(
         path, encode(path, changes.memory.scanner.redact(source.text), LEDGER_LIMIT)
     )
@@ -198,3 +228,18 @@ def plan_file_back(
         raise Refused("none of those pages has a complete citation to carry over")
     note = f"filed back by studydesk on {utc(now).date()}; sources are in order of relevance"
     return plan_page(changes, now, proposal, schema.combine(list(entries.values()), note))
+
+
+def plan_quoting_page(changes: Changes, now: Instant, source_hash: str, body: str) -> Plan[Saved]:
+    """A new page that cites a registered source, in the domain of that source's other pages."""
+    registry = changes.checked().registry
+    consumer = registry.consumer(source_hash)
+    cited = {key: consumer.get(key) for key in ("class", "citation", "ingested_at")}
+    licence = registry.entry(source_hash).get("licence") or UNKNOWN
+    cited |= {"licence": licence, "source_hash": source_hash}
+    if any(schema.source_faults(cited)):
+        raise Refused("the registry has no complete citation for this source; ingest it again")
+    domains = (page.domain for page in changes.pages.values() if source_hash in page.hashes)
+    proposal = written_page("note", next(domains, ""), body, changes.memory.scanner)
+    plan = plan_page(changes, now, proposal._replace(is_claim=False), cited)
+    return Plan(plan.steps, plan.summary, Saved(plan.result.pages))

@@ -35,6 +35,15 @@ class Ingested(NamedTuple):
     earlier_versions: list[str]
     retired: list[str]
     guessed_encoding: str
+    warnings: list[str]
+
+
+class SourceEdited(NamedTuple):
+    citation: dict[str, Any]
+    pages: list[str]
+    source_hash: str
+    licence: str
+    status: str = "edited"
 
 
 class Saved(NamedTuple):

@@ -1,29 +1,37 @@
 """Turning a file's bytes into a source: its text, hash, licence and citation."""
 
-import io
-import logging
 import os
 import re
-import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from tui.errors import Refused
-from tui.files.disk import MIB, read_regular
+from tui.files.disk import read_regular
 from tui.memory.pages import schema
-from tui.memory.pages.hashing import source_hash
+from tui.memory.pages.citation import Details, citation_keys
+from tui.memory.pages.hashing import count_foreign_words, count_tokens, source_hash
+from tui.memory.sources import formats
+from tui.memory.sources.details import Document, frontmatter_details
 from tui.memory.sources.licences import UNKNOWN, declared_licence
-from tui.text import one_line, size, unix_newlines
+from tui.memory.sources.limits import PDF_LIMIT as PDF_LIMIT, TEXT_LIMIT as TEXT_LIMIT
+from tui.memory.sources.marks import unmarked
+from tui.text import size, unix_newlines
 
-TEXT_LIMIT = 10 * MIB
-PDF_LIMIT = 100 * MIB
-WEB_EXTRA = 'needs the web extra: run `pip install ".[web]"` in the studydesk checkout'
+PIPED = "standard input"
+_EXTRAS = {"html": "web", "pdf": "documents", "epub": "documents", "docx": "documents"}
+_CLASSES = {"pdf": "external_pdf", "srt": "external_transcript", "vtt": "external_transcript"}
+
+
+def needs_extra(name: str) -> str:
+    return f'needs the {name} extra: run `pip install ".[{name}]"` in the studydesk checkout'
 
 
 @dataclass(frozen=True)
 class Source:
-    text: str  # Before redaction.
+    text: str  # Before redaction, with its page, chapter or time marks.
     origin: str
     title: str
     source_class: str = "external_article"
@@ -33,64 +41,149 @@ class Source:
     keep_original: bool = False
     session: str = ""  # The study session that the text is the notes of.
     guessed_encoding: str = ""
+    date: str = ""
+    url: str = ""
+    doi: str = ""
+    outline: tuple[str, ...] | None = None  # None when the text's own headings are its outline.
+    known_as: str = ""  # Its hash, when that is not the hash of `text`.
+    warnings: tuple[str, ...] = ()
 
     @cached_property
     def hash(self) -> str:
-        return source_hash(self.text)
+        return self.known_as or source_hash(self.text)
+
+    @cached_property
+    def tokens(self) -> int:
+        return count_tokens(unmarked(self.text))
+
+    @cached_property
+    def words(self) -> int:
+        """In every script."""
+        return self.tokens + count_foreign_words(self.text)
+
+    @property
+    def details(self) -> Details:
+        author, licence = ("" if text == UNKNOWN else text for text in (self.author, self.licence))
+        return Details(self.title, author, self.date, self.url, self.doi, licence)
+
+    def described(self, details: Details) -> "Source":
+        title, author, date, url, doi, licence = details
+        named = replace(self, title=title, author=author or UNKNOWN, licence=licence or UNKNOWN)
+        return replace(named, date=date, url=url, doi=doi)
 
     def entry(self, day: str) -> schema.Entry:
         citation = {
             "type": "knowledge",
             "origin": self.origin,
-            "title": self.title,
-            "author": self.author,
-            "year": int(day[:4]),
+            **citation_keys(self.details._asdict()),
             "ingested_at": day,
             "ingested_by": "studydesk memory ingest",
-            **({"session": self.session} if self.session else {}),
+            "session": self.session or None,
         }
         return {
             "class": self.source_class,
-            "citation": citation,
+            "citation": {key: value for key, value in citation.items() if value is not None},
             "licence": self.licence,
             "source_hash": self.hash,
             "ingested_at": day,
         }
 
 
-def file_source(location: str, root: Path, encoding: str = "") -> Source:
+class Options(NamedTuple):
+    encoding: str = ""
+    pages: str = ""  # Ranges of a PDF's pages, or of an EPUB's chapters.
+    progress: Callable[[str, int, int], None] = lambda what, done, total: None
+    registered: frozenset[str] = frozenset()  # The hashes that the store knows.
+
+
+AS_IT_IS = Options()
+
+
+def file_source(location: str, root: Path, options: Options = AS_IT_IS) -> Source:
     real = os.path.realpath(os.path.expanduser(location))
-    name, suffix = os.path.basename(real), os.path.splitext(real)[1].lower()
-    data = (
-        read_regular(real, PDF_LIMIT if suffix == ".pdf" else TEXT_LIMIT, location).required().data
-    )
+    name, suffix, kind = os.path.basename(real), formats.suffix_of(real), formats.kind_named(real)
+    if os.path.isfile(real):
+        formats.refuse_unsupported(location)
+    limit = PDF_LIMIT if kind in formats.PACKED else TEXT_LIMIT
+    data = read_regular(real, limit, location).required().data
     origin, name = (
         os.fsencode(p).decode(errors="replace") for p in (os.path.relpath(real, root), name)
     )
-    kind = {".pdf": "pdf", ".html": "html", ".htm": "html", ".xhtml": "html"}.get(suffix, "text")
     extension = suffix if re.fullmatch(r"\.[a-z0-9]{1,10}", suffix) else ".txt"
-    return extract(data, kind, Source("", origin, name, extension=extension), encoding)
+    return extract(data, kind, Source("", origin, name, extension=extension), options)
 
 
-def extract(data: bytes, kind: str, blank: Source, encoding: str = "") -> Source:
-    """Fill in a source from its bytes. `kind` is "pdf", "html" or "text"."""
-    label = blank.origin
-    if kind == "pdf" or data.startswith(b"%PDF-"):
-        raw = text = _pdf_text(data, label)
-        blank = replace(blank, source_class="external_pdf", extension=".txt")
-    else:
-        raw, guessed = _decode(data, label, encoding)
-        text, blank = raw, replace(blank, guessed_encoding=guessed)
-        if kind == "html":
-            text, title = _html_text(raw, label)
-            blank = replace(blank, title=title or blank.title, extension=".md")
-    if not text.strip():
-        raise Refused(f"{label}: it holds no text")
-    text = text.encode("utf-8", "replace").decode()
-    return replace(blank, text=text, licence=declared_licence(unix_newlines(raw)) or blank.licence)
+def extract(data: bytes, kind: str, blank: Source, options: Options, served_as: str = "") -> Source:
+    """Fill in a source from its bytes. `kind` may be empty; `served_as` is a Content-Type."""
+    try:
+        kind = formats.kind_of(data, kind)
+        limit = PDF_LIMIT if kind in formats.PACKED else TEXT_LIMIT
+        if len(data) > limit:
+            raise Refused(f"larger than the {size(limit)} limit")
+        if options.pages and kind not in ("pdf", "epub"):
+            raise Refused("only a PDF has pages to choose, or an EPUB chapters")
+        raw, guessed = "", ""
+        if kind not in formats.PACKED:
+            raw, guessed = _decoded(data, kind, options.encoding, served_as)
+        document = _document(data, raw, kind, options)
+        if not unmarked(document.text).strip():
+            raise Refused("it holds no text")
+    except ImportError:
+        missing = needs_extra(_EXTRAS.get(kind, "web"))
+        raise Refused(f"{blank.origin}: reading this {kind.upper()} file {missing}") from None
+    except Refused as error:
+        raise Refused(f"{blank.origin}: {error}") from None
+    declared = Details(licence=declared_licence(unix_newlines(raw or document.text)))
+    is_markdown = kind in ("html", "epub", "docx")
+    return replace(
+        blank.described(declared.over(document.details).over(blank.details)),
+        text=document.text.encode("utf-8", "replace").decode(),
+        # Other pages of the same file are another source, and no later version of this one.
+        origin=blank.origin + (f"#pages={options.pages.replace(' ', '')}" if options.pages else ""),
+        source_class=_CLASSES.get(kind, blank.source_class),
+        extension=blank.extension if kind == "text" else ".md" if is_markdown else ".txt",
+        guessed_encoding=guessed,
+        outline=document.outline,
+        known_as=document.known_as,
+        warnings=document.warnings,
+    )
 
 
-def _decode(data: bytes, label: str, encoding: str) -> tuple[str, str]:
+def _document(data: bytes, text: str, kind: str, options: Options) -> Document:
+    match kind:
+        case "pdf":
+            from tui.memory.sources.pdf import read_pdf
+
+            return read_pdf(data, options.pages, options.progress)
+        case "epub" | "docx":
+            from tui.memory.sources.books import read_docx, read_epub
+
+            if kind == "docx":
+                return read_docx(data)
+            return read_epub(data, options.pages, options.progress)
+        case "srt" | "vtt":
+            from tui.memory.sources.transcripts import read_transcript
+
+            return read_transcript(text, kind)
+        case "html":
+            from tui.memory.sources.markup import bare_article, read_html
+
+            former = source_hash(bare_article(text)) if options.registered else ""
+            return read_html(text)._replace(known_as=former if former in options.registered else "")
+    return Document(text, frontmatter_details(text))
+
+
+def _decoded(data: bytes, kind: str, encoding: str, served_as: str) -> tuple[str, str]:
+    """The web's text is read as a browser reads it. UTF-8 under a wrong label is still UTF-8."""
+    if encoding or not (served_as or kind == "html") or _is_utf8(data):
+        return _decode(data, encoding)
+    from w3lib.encoding import html_to_unicode
+
+    used, text = html_to_unicode(served_as, data)
+    return _decode(text.encode(), "utf-8")[0], used
+
+
+def _decode(data: bytes, encoding: str) -> tuple[str, str]:
     """The text, and its encoding if that had to be guessed."""
     guessed = "" if encoding or _is_utf8(data) else _guess(data)
     try:
@@ -99,10 +192,12 @@ def _decode(data: bytes, label: str, encoding: str) -> tuple[str, str]:
         raise Refused(f'"{encoding}" is not a known text encoding') from None
     except UnicodeError:
         if encoding:
-            raise Refused(f"{label}: it is not valid {encoding}") from None
-        raise Refused(f"{label}: it is a binary file; if it is text, give --encoding") from None
+            raise Refused(f"it is not valid {encoding}") from None
+        raise Refused(
+            f"it is a binary file; if it is text, name its encoding. {formats.READABLE} are read"
+        ) from None
     if "\0" in text:
-        raise Refused(f"{label}: it holds NUL characters, so it is taken for a binary file")
+        raise Refused("it holds NUL characters, so it is taken for a binary file")
     return text.removeprefix("\ufeff"), guessed
 
 
@@ -116,39 +211,3 @@ def _guess(data: bytes) -> str:
 
     best = from_bytes(data).best()
     return best.encoding if best else ""
-
-
-def _html_text(markup: str, label: str) -> tuple[str, str]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # About its own downloader, which is unused.
-            import trafilatura
-    except ImportError:
-        raise Refused(f"{label}: reading HTML {WEB_EXTRA}") from None
-    if not re.search(r"(?i)<html\b", markup):  # The tag is optional, but not to trafilatura.
-        markup = f"<html>{markup}</html>"
-    text = trafilatura.extract(markup, output_format="markdown", include_comments=False)
-    return text or "", one_line(trafilatura.extract_metadata(markup).title or "")
-
-
-def _pdf_text(data: bytes, label: str) -> str:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the file.
-    pages, length = [], 0
-    try:
-        for page in pypdf.PdfReader(io.BytesIO(data)).pages:
-            pages.append(page.extract_text().replace("\0", ""))
-            length += len(pages[-1])
-            if length > TEXT_LIMIT:
-                break
-    except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError):
-        raise Refused(f"{label}: the PDF is encrypted; save a copy without a password") from None
-    except Exception:  # A damaged PDF can fail anywhere in the parser.
-        raise Refused(f"{label}: the PDF is damaged, or is not a PDF") from None
-    if length > TEXT_LIMIT:
-        raise Refused(f"{label}: its text is larger than the {size(TEXT_LIMIT)} limit")
-    if not any(page.strip() for page in pages):
-        raise Refused(
-            f"{label}: the PDF has no text layer, as a scan has none; run OCR on it first"
-        )
-    return "\n\n".join(pages) + "\n"

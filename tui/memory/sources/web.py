@@ -1,8 +1,6 @@
 """Fetching a source over https, from public addresses only."""
 
-import codecs
 import ipaddress
-import re
 import socket
 import time
 from collections.abc import Callable
@@ -11,8 +9,10 @@ from urllib.parse import unquote
 import httpx
 
 from tui.errors import IOFailure, Refused
+from tui.memory.sources import formats
+from tui.memory.sources.details import is_credential
 from tui.memory.sources.licences import UNKNOWN, normal_licence
-from tui.memory.sources.source import PDF_LIMIT, TEXT_LIMIT, Source, extract
+from tui.memory.sources.source import AS_IT_IS, PDF_LIMIT, TEXT_LIMIT, Options, Source, extract
 from tui.text import size
 
 TIME_LIMIT_SECONDS = 30.0
@@ -20,19 +20,21 @@ MAX_REDIRECTS = 4
 
 Resolver = Callable[[str], list[str]]
 
-_CREDENTIAL_KEY = re.compile(
-    r"(?i).*(?:token|api-?key|password|passwd|secret|signature|credential)"
-    r"|(?:.*[_-])?(?:key|sig|auth|pwd)"
-)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 _PROTOCOL_ASSIGNMENTS = ipaddress.ip_network("192.0.0.0/24")
 _KINDS = {
     "application/pdf": "pdf",
+    "application/epub+zip": "epub",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+    "application/x-subrip": "srt",
+    "text/vtt": "vtt",
     "text/html": "html",
     "application/xhtml+xml": "html",
     "application/json": "text",
     "application/xml": "text",
 }
+_UNTOLD = ("", "application/octet-stream", "binary/octet-stream", "application/x-download")
+_PASSING = (408, 429, 500, 502, 503, 504)
 
 
 def system_resolver(host: str) -> list[str]:
@@ -42,7 +44,7 @@ def system_resolver(host: str) -> list[str]:
 def shown(url: httpx.URL) -> str:
     """The URL without credentials, as it is stored and reported."""
     pairs = url.query.decode().split("&")
-    kept = [p for p in pairs if p and not _CREDENTIAL_KEY.fullmatch(unquote(p.partition("=")[0]))]
+    kept = [p for p in pairs if p and not is_credential(unquote(p.partition("=")[0]))]
     query = "&".join(kept).encode() or None
     return str(url.copy_with(userinfo=b"", query=query, fragment=None))
 
@@ -93,7 +95,7 @@ def _send(
 
 def url_source(
     address: str,
-    encoding: str = "",
+    options: Options = AS_IT_IS,
     transport: httpx.BaseTransport | None = None,
     resolve: Resolver = system_resolver,
 ) -> Source:
@@ -109,7 +111,7 @@ def url_source(
                 response = _send(client, url, _public_addresses(url, resolve), deadline)
                 try:
                     if not response.has_redirect_location:
-                        return _read(response, label, encoding, deadline)
+                        return _read(response, label, options, deadline)
                     url = url.join(response.headers["location"])
                 finally:
                     response.close()
@@ -122,14 +124,20 @@ def url_source(
     raise Refused(f"{label}: more than {MAX_REDIRECTS} redirects")
 
 
-def _read(response: httpx.Response, label: str, encoding: str, deadline: float) -> Source:
+def _read(response: httpx.Response, label: str, options: Options, deadline: float) -> Source:
+    if response.status_code in _PASSING:
+        raise IOFailure(f"{label}: the server answered {response.status_code}; try again later")
     if not response.is_success:
         raise Refused(f"{label}: the server answered {response.status_code}")
-    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    served_as = response.headers.get("content-type", "application/octet-stream")
+    media_type = served_as.partition(";")[0].strip().lower()
     kind = _KINDS.get(media_type, "text" if media_type.startswith("text/") else "")
-    if not kind:
-        raise Refused(f"{label}: it is {media_type or 'of no stated type'}, not text, HTML or PDF")
-    limit, data = PDF_LIMIT if kind == "pdf" else TEXT_LIMIT, bytearray()
+    if not kind and media_type not in _UNTOLD:
+        raise Refused(f"{label}: {media_type} is unsupported. These are read: {formats.READABLE}")
+    named = formats.kind_named(response.url.path)
+    if not kind or (kind == "text" and named in ("srt", "vtt")):
+        kind = named
+    limit, data = PDF_LIMIT if kind in ("", *formats.PACKED) else TEXT_LIMIT, bytearray()
     too_large = Refused(f"{label}: larger than the {size(limit)} limit")
     stated = response.headers.get("content-length", "")
     if stated.isdecimal() and float(stated) > limit:
@@ -142,14 +150,5 @@ def _read(response: httpx.Response, label: str, encoding: str, deadline: float) 
             raise httpx.ReadTimeout("the time limit passed")
     licence = normal_licence(response.headers.get("license", "")) or UNKNOWN
     extension = ".md" if media_type == "text/markdown" else ".txt"
-    blank = Source("", label, label, licence=licence, extension=extension)
-    return extract(bytes(data), kind, blank, encoding or _stated_encoding(response))
-
-
-def _stated_encoding(response: httpx.Response) -> str:
-    try:
-        name = codecs.lookup(response.charset_encoding or "").name
-    except LookupError:
-        return ""
-    # Servers put these two labels on anything, so they say less than the bytes do.
-    return "" if name in ("ascii", "iso8859-1") else name
+    blank = Source("", label, label, licence=licence, extension=extension, url=label)
+    return extract(bytes(data), kind, blank, options, served_as)

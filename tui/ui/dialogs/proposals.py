@@ -1,25 +1,37 @@
-"""Proposed pages, to read, edit, drop or accept before any is written."""
+"""Proposed pages and their citations, to read, correct, drop or accept before any is written."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from tui.api import ingesting
+from tui.api import acquiring, ingesting
 from tui.api.ingesting import Appraisal, Ingested, Proposal, Source, Standing
 from tui.api.unsaved import Unsaved
 from tui.errors import NothingToDo
+from tui.text import count, shorten
 from tui.ui import blocks
 from tui.ui.dialogs.choose import Guarded
+from tui.ui.dialogs.citation import citation_form
 from tui.ui.dialogs.form import Field
 from tui.ui.dialogs.writing import Writing
 from tui.ui.keys import bind
 from tui.ui.shell import ask, flow, read
 from tui.ui.widgets.reader import Reader
-from tui.ui.widgets.table import Column, RowTable
+from tui.ui.widgets.table import Cell, Column, RowTable
+
+
+class Offer(NamedTuple):
+    """One source, and the pages that are proposed for it."""
+
+    source: Source
+    known: Standing
+    pages: list[Proposal]
+    misquoted: frozenset[Proposal] = frozenset()
 
 
 class Proposals(Guarded[Ingested]):
@@ -27,18 +39,19 @@ class Proposals(Guarded[Ingested]):
         bind("proposals.accept", "enter,ctrl+s", "Accept", "Write the ticked pages"),
         bind("proposals.tick", "space", "Keep or drop"),
         bind("proposals.edit", "e,w", "Edit"),
+        bind("proposals.cite", "c", "Citation", "Correct the title, author, year or licence"),
     ]
 
     def __init__(
-        self,
-        source: Source,
-        known: Standing,
-        proposals: list[Proposal],
-        promote: Callable[[list[Proposal]], Awaitable[Ingested | None]],
+        self, offers: Sequence[Offer], promote: Callable[[list[Offer]], Awaitable[Ingested | None]]
     ) -> None:
-        super().__init__(f"Pages from {source.title}", "full")
-        self._source, self._known, self._promote = source, known, promote
-        self._as_proposed, self._proposals = proposals, list(proposals)
+        subject = offers[0].source.title if len(offers) == 1 else count(len(offers), "source")
+        super().__init__(f"Pages from {subject}", "full")
+        self._offers, self._promote = list(offers), promote
+        self._owners = [n for n, offer in enumerate(offers) for _ in offer.pages]
+        self._as_proposed = [page for offer in offers for page in offer.pages]
+        self._proposals = list(self._as_proposed)
+        self._misquoted = {page for offer in offers for page in offer.misquoted}
         self._dropped: set[int] = set()
         self.table: RowTable[int] = RowTable()
         self.reader = Reader()
@@ -49,40 +62,76 @@ class Proposals(Guarded[Ingested]):
     def on_mount(self) -> None:
         columns: list[Column[int]] = [
             Column("", lambda n: ("[ ]", "muted") if n in self._dropped else ("[x]", "good"), 3),
-            Column("", lambda n: self.shell.safe(self._proposals[n].name())),
+            Column("", self._name_of),
         ]
         self.table.show(columns, range(len(self._proposals)), lambda n: n)
+
+    def _name_of(self, position: int) -> Cell:
+        page = self._proposals[position]
+        name = self.shell.safe(page.name())
+        return (f"! {name}", "bad") if page in self._misquoted else name
 
     @property
     def unsaved(self) -> Unsaved | None:
         edited = [page.body for page in self._proposals if page not in self._as_proposed]
         return Unsaved("\n".join(edited), self._heading) if edited else None
 
-    def _appraised(self, position: int) -> Appraisal:
-        return read(ingesting.appraise(self._source, self._proposals[position], self._known.budget))
+    @property
+    def _offer(self) -> Offer:
+        return self._offers[self._owners[self.table.cursor]]
+
+    def _appraised(self) -> Appraisal:
+        page, offer = self._proposals[self.table.cursor], self._offer
+        return read(ingesting.appraise(offer.source, page, offer.known.budget))
 
     @on(RowTable.Moved)
     def _preview(self) -> None:
-        body, kinds, quoted, allowed = self._appraised(self.table.cursor)
+        body, kinds, quoted, allowed, absent = self._appraised()
         quoting = Text(
             "your own text" if allowed is None else f"{quoted} of {allowed} words allowed"
         )
         if allowed is not None and quoted > allowed:
             quoting = Text(f"{quoting}, over the budget", "bad")
         redacted = ", ".join(f"{number} × {kind}" for kind, number in Counter(kinds).items())
+        source = self._offer.source
+        title, author, date, url, doi, licence = map(self.shell.safe, source.details)
         rows: list[blocks.Fact] = [
-            ("Class", self._source.source_class),
-            ("Licence", self.shell.safe(self._source.licence)),
+            ("Title", title),
+            ("Author", author or Text("unknown", "muted")),
+            ("Year", date or Text("unknown", "muted")),
+            ("Address", f"doi:{doi}" if doi else url),
+            ("Licence", licence or Text("unknown", "muted")),
+            ("Class", source.source_class),
             ("Quotes", quoting),
             ("Redacted", Text(redacted, "warn") if redacted else "nothing"),
         ]
+        alarms = [blocks.words(f"! {warning}", "warn") for warning in source.warnings]
+        alarms += [
+            blocks.words(f"! Not in the source: “{shorten(q.text, 200)}”", "bad") for q in absent
+        ]
         self.reader.show(
-            [blocks.facts(rows), blocks.GAP, *blocks.markdown(body)], self.table.cursor
+            [*alarms, blocks.facts(rows), blocks.GAP, *blocks.markdown(body)], self.table.cursor
         )
 
     def action_tick(self) -> None:
         self._dropped ^= {self.table.cursor}
         self.table.redraw()
+
+    @flow
+    async def action_cite(self) -> None:
+        owner, offer = self._owners[self.table.cursor], self._offer
+
+        async def corrected(typed: dict[str, str]) -> Source:
+            return acquiring.corrected(offer.source, typed)
+
+        if source := await ask(citation_form(offer.source.details, corrected)):
+            self._offers[owner] = offer._replace(source=source)
+            for position, page in enumerate(self._proposals):
+                if self._owners[position] == owner and page == self._as_proposed[position]:
+                    renamed = read(ingesting.retitled(source, page)).pages[0]
+                    self._proposals[position] = self._as_proposed[position] = renamed
+            self.table.redraw()
+            self._preview()
 
     @flow
     async def action_edit(self) -> None:
@@ -93,9 +142,12 @@ class Proposals(Guarded[Ingested]):
             return ingesting.edited(page, body, kind, domain, slug)
 
         fields = [Field("Type", page.type), Field("Domain", page.domain), Field("Slug", page.slug)]
-        body = self._appraised(position).body
-        if changed := await ask(Writing("Edit the proposal", body, edited, fields)):
+        if changed := await ask(
+            Writing("Edit the proposal", self._appraised().body, edited, fields)
+        ):
             self._proposals[position] = changed
+            if self._appraised().absent:
+                self._misquoted.add(changed)
             self.table.redraw()
             self._preview()
 
@@ -103,7 +155,10 @@ class Proposals(Guarded[Ingested]):
         self.attempt(self._accepted)
 
     async def _accepted(self) -> Ingested | None:
-        kept = [page for n, page in enumerate(self._proposals) if n not in self._dropped]
+        kept: dict[int, list[Proposal]] = {}
+        for position, page in enumerate(self._proposals):
+            if position not in self._dropped:
+                kept.setdefault(self._owners[position], []).append(page)
         if not kept:
             raise NothingToDo("every page is dropped; tick one, or close this")
-        return await self._promote(kept)
+        return await self._promote([self._offers[n]._replace(pages=kept[n]) for n in kept])

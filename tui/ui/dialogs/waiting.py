@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from textual.app import ComposeResult
-from textual.widgets import ProgressBar
+from textual.content import Content
+from textual.widgets import ProgressBar, Static
 
 from tui.errors import NothingToDo
 from tui.ui.dialogs.dialog import Dialog
@@ -14,26 +15,67 @@ from tui.ui.shell import ask
 
 Outcome = TypeVar("Outcome")
 _UNNOTICED_SECONDS = 0.2
+_REDRAW_SECONDS = 0.1
+
+
+class Watch:
+    """What slow work shares with its dialog. When called, it says whether it was given up on."""
+
+    def __init__(self) -> None:
+        self.given_up = threading.Event()
+        self.item: tuple[str, int, int] | None = None  # One of several: which, and how many done.
+        self.step: tuple[str, int, int] | None = None
+
+    def __call__(self) -> bool:
+        return self.given_up.is_set()
+
+    def begin(self, name: str, done: int, total: int) -> None:
+        self.item, self.step = (name, done, total), None
+
+    def report(self, what: str, done: int, total: int) -> None:
+        """Ends the work that calls it, once that is given up."""
+        if self():
+            raise NothingToDo("given up")
+        self.step = what, done, total
 
 
 class Waiting(Dialog[None]):
+    def __init__(self, title: str, watch: Watch) -> None:
+        super().__init__(title)
+        self._watch = watch
+        self._doing = Static(classes="remark")
+        self._doing.display = False
+        self._bar = ProgressBar(show_percentage=False, show_eta=False)
+
     def contents(self) -> ComposeResult:
-        yield ProgressBar(show_percentage=False, show_eta=False)
+        yield self._doing
+        yield self._bar
+
+    def on_mount(self) -> None:
+        self.set_interval(_REDRAW_SECONDS, self._follow)
+
+    def _follow(self) -> None:
+        if stages := [stage for stage in (self._watch.item, self._watch.step) if stage]:
+            lines = (
+                f"{what}: {min(done + 1, total):,} of {total:,}" for what, done, total in stages
+            )
+            self._doing.update(Content(self.shell.safe("\n".join(lines))))
+            self._doing.display = True
+            self._bar.update(progress=stages[0][1], total=stages[0][2])
 
 
-async def slowly(title: str, work: Callable[[Callable[[], bool]], Awaitable[Outcome]]) -> Outcome:
-    """`work` gets a function that says whether it was given up on."""
-    given_up = threading.Event()
-    task = asyncio.ensure_future(work(given_up.is_set))
+async def slowly(title: str, work: Callable[[Watch], Awaitable[Outcome]]) -> Outcome:
+    watch = Watch()
+    task = asyncio.ensure_future(work(watch))
     try:
         await asyncio.wait([task], timeout=_UNNOTICED_SECONDS)
         if not task.done():
-            dialog = Waiting(title)
+            dialog = Waiting(title, watch)
             task.add_done_callback(lambda _: dialog.call_later(dialog.close))
             await ask(dialog)
         if not task.done():
             raise NothingToDo("given up; nothing was written")
         return task.result()
     finally:
-        given_up.set()
+        watch.given_up.set()
         task.cancel()

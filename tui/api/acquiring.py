@@ -1,0 +1,133 @@
+"""Getting sources: finding them, reading them, and settling their details."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tui.api.requests import query
+from tui.errors import NothingToDo, Refused
+from tui.files.disk import LEDGER_LIMIT
+from tui.memory import layout
+from tui.memory.distilling import outline
+from tui.memory.layout import CLASSES as CLASSES
+from tui.memory.pages import schema
+from tui.memory.plans.results import Ingested
+from tui.memory.registry import read_registry
+from tui.memory.sources import formats
+from tui.memory.sources.details import corrections, web_address
+from tui.memory.sources.source import (
+    PDF_LIMIT,
+    PIPED,
+    Options,
+    Source,
+    extract,
+    file_source,
+    needs_extra,
+)
+from tui.workspace.workspace import Workspace
+
+PIPED_LIMIT = PDF_LIMIT
+Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
+
+
+class Request(NamedTuple):
+    location: str
+    source_class: str = ""
+    licence: str = ""
+    title: str = ""
+    author: str = ""
+    encoding: str = ""
+    keep_original: bool = False
+    year: str = ""
+    url: str = ""
+    pages: str = ""
+    piped: bytes | None = None
+
+
+def check(request: Request) -> dict[str, str]:
+    """Refuses what is wrong whatever the source, and gives the details that were typed."""
+    if request.source_class not in ("", *layout.CLASSES):
+        raise Refused(f"a class is one of {', '.join(layout.CLASSES)}")
+    keys = ("title", "author", "year", "url", "licence")
+    return corrections({key: getattr(request, key).strip() or None for key in keys})
+
+
+def shown(location: str) -> str:
+    """An address loses its credentials."""
+    return (web_address(location.strip()) or "the address") if _is_url(location) else location
+
+
+def cited_as(report: Ingested) -> str:
+    return schema.citation_text({"citation": report.citation})
+
+
+def _is_url(location: str) -> bool:
+    return re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]*://", location) is not None
+
+
+class Gathered(NamedTuple):
+    locations: list[str]
+    skipped: list[str]  # Files of a folder whose names tell of no format that is read.
+    is_several: bool
+
+
+def gather(named: Sequence[str]) -> Gathered:
+    """The sources that some files, folders and addresses stand for."""
+    locations: list[str] = []
+    skipped: list[str] = []
+    is_several = len(named) > 1
+    for location in named:
+        if location == "-" or not os.path.isdir(folder := os.path.expanduser(location)):
+            locations.append(location)
+            continue
+        is_several = True
+        for path in formats.files_in(folder):
+            is_taken = formats.kind_named(path) or os.path.isdir(path)
+            (locations if is_taken else skipped).append(path)
+    if not locations:
+        raise NothingToDo(f"{named[0]} holds nothing to ingest. These are read: {formats.READABLE}")
+    return Gathered(list(dict.fromkeys(locations)), skipped, is_several)
+
+
+@query
+def acquire(
+    workspace: Workspace,
+    request: Request,
+    progress: Progress = lambda what, done, total: None,
+) -> Source:
+    """What the request says of the source comes first, then the registry, then the source."""
+    workspace.reload_scanner()
+    workspace.scanner.require_sound()
+    given = check(request)
+    registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
+    options = Options(request.encoding, request.pages, progress, frozenset(registry.entries))
+    if request.piped is not None:
+        source = extract(request.piped, "", Source("", PIPED, "", extension=".md"), options)
+        source = replace(
+            source, title=source.title or outline.opening_words(source, workspace.scanner)
+        )
+    elif _is_url(request.location):
+        try:
+            from tui.memory.sources.web import url_source
+        except ImportError:
+            raise Refused(f"fetching a URL {needs_extra('web')}") from None
+        source = url_source(request.location, options)
+    else:
+        source = file_source(request.location, workspace.disk.root, options)
+    details = source.details
+    if source.hash in registry.entries:
+        stored = registry.details(source.hash)
+        if source.origin.endswith(stored.title):  # A file's name gives way to a real title.
+            stored = stored._replace(title="")
+        details = stored.over(details)
+    return replace(
+        source.described(details._replace(**given)),
+        source_class=request.source_class or source.source_class,
+        keep_original=request.keep_original,
+    )
+
+
+def corrected(source: Source, typed: Mapping[str, str]) -> Source:
+    return source.described(source.details._replace(**corrections(typed)))

@@ -1,0 +1,86 @@
+"""EPUB and DOCX, which are both ZIP archives of XML."""
+
+import io
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from tui.errors import Refused, StudydeskError
+from tui.memory.sources.details import Document, chosen_numbers, read_details
+from tui.memory.sources.limits import PDF_LIMIT, check_text_length
+from tui.memory.sources.marks import mark
+from tui.memory.sources.markup import as_markdown
+from tui.text import size
+
+
+@contextmanager
+def _opened(data: bytes, kind: str) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > 2 * PDF_LIMIT:
+                raise Refused(f"it unpacks to more than the {size(2 * PDF_LIMIT)} limit")
+            yield archive
+    except (StudydeskError, ImportError):
+        raise
+    except Exception:  # A damaged archive can fail anywhere in its parsers.
+        raise Refused(f"it is damaged, has a password, or is not {kind}") from None
+
+
+def _xml(archive: ZipFile, name: str) -> Any:
+    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
+
+
+def _dublin_core(metadata: Any) -> Iterator[tuple[str, str]]:
+    for node in metadata.iter(etree.Element):
+        name = (node.get("property") or etree.QName(node).localname).rpartition(":")[2]
+        if not any(value == "modification" for value in node.attrib.values()):
+            yield "date" if name == "created" else f"dc.{name}", node.text or node.get("href")
+
+
+def read_epub(data: bytes, ranges: str, progress: Callable[[str, int, int], None]) -> Document:
+    """A chapter is one of the book's files that holds text, counted in reading order."""
+    with _opened(data, "an EPUB book") as archive:
+        path = _xml(archive, "META-INF/container.xml").find(".//{*}rootfile").get("full-path")
+        package, locked = _xml(archive, path), set()
+        if "META-INF/encryption.xml" in archive.namelist():
+            references = _xml(archive, "META-INF/encryption.xml").iter("{*}CipherReference")
+            locked = {unquote(reference.get("URI")) for reference in references}
+        files = {item.get("id"): unquote(item.get("href")) for item in package.iter("{*}item")}
+        spine = [files[item.get("idref")] for item in package.iter("{*}itemref")]
+        chapters, length = [], 0
+        for done, name in enumerate(spine, 1):
+            member = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+            if member in locked:
+                raise Refused("the book is locked with DRM")
+            check_text_length(archive.getinfo(member).file_size)
+            if text := as_markdown(html_to_unicode(None, archive.read(member))[1]):
+                chapters.append(text)
+            length += len(text)
+            check_text_length(length)
+            progress("reading chapters", done, len(spine))
+        details = read_details(_dublin_core(package.find("{*}metadata")))
+    numbers = chosen_numbers(ranges, len(chapters), "chapter")
+    return Document(
+        "\n".join(f"{mark(f'ch. {n}')}\n\n{chapters[n - 1]}\n" for n in numbers), details
+    )
+
+
+def read_docx(data: bytes) -> Document:
+    import mammoth
+
+    with _opened(data, "a Word document") as archive:
+        has_core = "docProps/core.xml" in archive.namelist()
+        stated = list(_dublin_core(_xml(archive, "docProps/core.xml"))) if has_core else []
+        converted = mammoth.convert_to_html(
+            io.BytesIO(data),
+            style_map="p[style-name='Title'] => h1:fresh",
+            convert_image=lambda image: [],
+        )
+        check_text_length(len(converted.value))
+        return Document(as_markdown(converted.value) + "\n", read_details(stated))

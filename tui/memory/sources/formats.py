@@ -1,0 +1,77 @@
+"""Telling a source's format, and finding the sources in a folder."""
+
+import mimetypes
+import os
+import re
+
+from tui.errors import Refused
+
+READABLE = "text, Markdown, HTML, PDF, EPUB, DOCX, SRT and VTT"
+PACKED = ("pdf", "epub", "docx")
+
+_KINDS = {
+    **{f".{kind}": kind for kind in (*PACKED, "srt", "vtt")},
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".rst", ".org", ".adoc", ".tex"), "text"),
+}
+_UNSUPPORTED = {
+    ".doc": "an old Word document; save it as DOCX",
+    ".odt": "an OpenDocument text; save it as DOCX",
+    ".rtf": "an RTF document; save it as DOCX",
+    ".pages": "a Pages document; export it as DOCX",
+    **dict.fromkeys((".ppt", ".pptx", ".odp"), "a slide deck; export it as PDF"),
+    **dict.fromkeys((".xls", ".xlsx", ".ods"), "a spreadsheet; save it as CSV"),
+    **dict.fromkeys((".mobi", ".azw", ".azw3"), "a Kindle book; convert it to EPUB"),
+    **dict.fromkeys((".djvu", ".ps"), "a DjVu or PostScript document; convert it to PDF"),
+    **dict.fromkeys((".zip", ".gz", ".xz", ".bz2", ".7z", ".tar"), "a binary archive; unpack it"),
+}
+
+
+def suffix_of(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
+
+
+def kind_named(name: str) -> str:
+    """Empty when the name does not tell."""
+    return _KINDS.get(suffix_of(name), "")
+
+
+def refuse_unsupported(name: str) -> None:
+    media = mimetypes.types_map.get(suffix_of(name), "").partition("/")[0]
+    what = _UNSUPPORTED.get(suffix_of(name), "")
+    if media in ("image", "audio", "video") and suffix_of(name) != ".svg":
+        what = f"a binary {media} file; give its text or transcript"
+    if what:
+        raise Refused(f"{name}: an unsupported format: it is {what}")
+
+
+def kind_of(data: bytes, named: str) -> str:
+    """The bytes decide where they can: downloads and pipes have no telling name."""
+    if data.startswith(b"%PDF-"):
+        return "pdf"
+    if named:
+        return named
+    if data.startswith(b"PK\3\4"):
+        if b"META-INF/container.xml" in data:
+            return "epub"
+        if b"word/document.xml" in data:
+            return "docx"
+        raise Refused(f"an unsupported format: it is a binary archive. These are read: {READABLE}")
+    head = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
+    for kind, opening in (
+        ("html", rb"(?i)<!doctype html|<html\b"),
+        ("vtt", rb"WEBVTT"),
+        ("srt", rb"\d+\s+[\d:,]+ --> "),
+    ):
+        if re.match(opening, head):
+            return kind
+    return "text"
+
+
+def files_in(folder: str) -> list[str]:
+    """All but the hidden ones, with 2 before 10. A folder that cannot be entered is listed too."""
+    found: list[str] = []
+    for above, folders, names in os.walk(folder, onerror=lambda e: found.append(e.filename)):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found.extend(os.path.join(above, name) for name in names if not name.startswith("."))
+    return sorted(found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.lower()))
