@@ -119,7 +119,7 @@ def test_a_page_ingested_without_its_headings_is_still_the_same_source(desk):
 
 def paper(writer):
     writer.add_metadata({"/Title": "On Tea", "/Author": "Lu Yu", "/CreationDate": "D:19740502"})
-    writer.add_metadata({"/Subject": "Tea Letters 3, doi:10.1234/tea.5."})
+    writer.add_metadata({"/Creator": "LaTeX", "/Subject": "Tea Letters 3, doi:10.1234/tea.5."})
     writer.add_outline_item(title="Leaves", page_number=0)
     writer.add_outline_item(title="Water", page_number=1)
     writer.set_page_label(0, 1, "/D", start=41)

@@ -40,7 +40,7 @@ async def test_a_passage_is_quoted_into_the_session_and_a_page(desk):
 
     report = await asyncio.to_thread(furnish)
     async with opened(desk.workspace) as app:
-        await app.type("s\n")
+        await app.press("enter")
         await app.until(lambda: app.session)
         await app.type("Mine.")
         await app.press("escape", "3", "s")

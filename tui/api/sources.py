@@ -161,7 +161,8 @@ def original(workspace: Workspace, path: str, page: str = "") -> Original:
         for line, locator, words, _ in passages(text):
             if locator != place:
                 rows.append((f"###### {locator}", line - 1, place := locator))
-            rows += [(_MARKUP.sub(r"\\\g<0>", one_line(words)), line, place), ("", line, place)]
+            joined = one_line(re.sub(r"(?<=\w-)\n", "", words))
+            rows += [(_MARKUP.sub(r"\\\g<0>", joined), line, place), ("", line, place)]
     else:
         for line, words in enumerate(text.split("\n"), 1):
             if marked := MARK.match(words):
@@ -189,9 +190,9 @@ def quote(at: Planning, source_hash: str, page: str, text: str) -> Plan[Saved]:
 
     def plan(changes: Changes) -> Plan[Saved]:
         if not page:
-            return promotion.plan_quoting_page(changes, at.now, source_hash, text)
+            return promotion.plan_quoting_page(changes, at.now, source_hash, text.rstrip())
         document = changes.document(changes.memory.page(page).name)
-        body = f"{document.body.rstrip()}\n\n{text}"
+        body = f"{document.body.rstrip()}\n\n{text.rstrip()}"
         return curation.plan_edit(changes, at.now, page, document, body)
 
     return plan_with(at.workspace, plan)

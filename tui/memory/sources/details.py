@@ -25,7 +25,7 @@ _PLACEHOLDER = re.compile(
 # Each detail's names in citation, Dublin Core and Open Graph tags and in clippings, best first.
 _NAMES = {
     "title": "citation_title dc.title og:title title",
-    "author": "citation_author dc.creator author authors article:author creator",
+    "author": "citation_author dc.creator author authors article:author",
     "date": "citation_publication_date citation_date dc.issued dc.date article:published_time "
     "published date year",
     "url": "citation_public_url canonical og:url url source link dc.source dc.identifier",
@@ -71,7 +71,8 @@ def _usable(detail: str, text: str) -> str:
         case "author":  # Clippers write a wikilink, and Open Graph a profile's address.
             return "" if web_address(text) else text.removeprefix("[[").removesuffix("]]")
         case "licence":
-            return normal_licence(text)
+            is_notice = re.match(r"\d{4}\b", text)  # Sphinx leaves the word "Copyright" out.
+            return f"© {text}" if is_notice else normal_licence(text)
     return text
 
 

@@ -16,17 +16,21 @@ from tui.memory.sources.limits import check_text_length
 from tui.memory.sources.marks import mark
 from tui.text import one_line
 
+_SPACE_WIDTH = 100  # For fonts with no space, as TeX's. At the default, words run together.
 _XMP_NAMES = ("doi", "url", "license", "WebStatement")
 
 
 def read_pdf(data: bytes, ranges: str, progress: Callable[[str, int, int], None]) -> Document:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the file.
     pages: dict[int, str] = {}
+    hashed: list[str] = []  # The text as pypdf gives it by default, by which stores know a PDF.
     try:
         reader, length = pypdf.PdfReader(io.BytesIO(data)), 0
         numbers = chosen_numbers(ranges, len(reader.pages), "page")
         for number in numbers:
-            pages[number] = reader.pages[number - 1].extract_text().replace("\0", "")
+            page = reader.pages[number - 1]
+            pages[number] = page.extract_text(space_width=_SPACE_WIDTH).replace("\0", "")
+            hashed.append(page.extract_text().replace("\0", ""))
             length += len(pages[number])
             check_text_length(length)
             progress("reading pages", len(pages), len(numbers))
@@ -50,7 +54,7 @@ def read_pdf(data: bytes, ranges: str, progress: Callable[[str, int, int], None]
         "\n".join(f"{mark(f'p. {labels.get(n, n)}')}\n{text}\n" for n, text in pages.items()),
         read_details([*_salvaged(_xmp(reader)), *_salvaged(_info(reader))]),
         tuple(_salvaged(_bookmarks(reader, set(pages)))),
-        source_hash("\n\n".join(pages.values()) + "\n"),  # The marks do not make it a new source.
+        source_hash("\n\n".join(hashed) + "\n"),
         (warning,) if unread else (),
     )
 

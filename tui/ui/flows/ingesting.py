@@ -18,7 +18,7 @@ from tui.ui.dialogs.waiting import Watch, slowly
 from tui.ui.shell import act, ask, shell
 
 _FIELDS = (
-    Field("File or URL", hint="Files, a folder, or https://…"),
+    Field("File or URL", hint="PDF, EPUB, DOCX, HTML, text, subtitles; a folder; https://…"),
     Field("Domain", hint="inbox"),
     Field("Class", hint="From its kind; work_notes if you wrote it"),
     Field("Licence", hint="As the source declares"),
@@ -26,10 +26,6 @@ _FIELDS = (
     Field("Author", hint="From the source"),
     Field("Keep original", hint="no; yes lets you read, search and quote it"),
     Field("Pages", hint="All; or PDF pages, EPUB chapters: 3-9,12"),
-    Field("Encoding", hint="Found from the text"),
-)
-_REMARK = (
-    "Text, Markdown, HTML, PDF, EPUB, DOCX, SRT or VTT. You see the pages before any is written."
 )
 
 
@@ -54,9 +50,9 @@ async def ingest() -> None:
     async def submit(typed: str, domain: str, *details: str) -> Ingested | None:
         if not typed:
             raise NothingToDo("name a file, a folder or a URL")
-        source_class, licence, title, author, keep, pages, encoding = details
+        source_class, licence, title, author, keep, pages = details
         is_kept = yes_or_no(keep, "Keep original")
-        request = Request("", source_class, licence, title, author, encoding, is_kept, pages=pages)
+        request = Request("", source_class, licence, title, author, "", is_kept, pages=pages)
         acquiring.check(request)
         named = _locations(typed)
         found = await slowly(
@@ -70,7 +66,7 @@ async def ingest() -> None:
         source = await slowly("Reading the source", lambda watch: _acquire(asked, watch))
         return await _take(source, domain)
 
-    await _show(await ask(Form("Ingest a source", _FIELDS, submit, _REMARK)))
+    await _show(await ask(Form("Ingest a source", _FIELDS, submit)))
 
 
 async def distil(session_id: str) -> None:
