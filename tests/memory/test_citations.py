@@ -81,6 +81,8 @@ def test_a_repeated_ingest_stores_what_it_is_told_and_keeps_the_rest(desk):
     in_registry = registry(desk)[TEA_HASH]["consumers"]["memory"]["citation"]
     assert report["citation"] == in_registry == cited(desk)["citation"] == ingest(desk)["citation"]
     assert cited_details(in_registry) == Details("On Tea", "Ann", "1974")
+    ingest(desk, author="unknown", year="unknown")
+    assert cited_details(cited(desk)["citation"]) == Details("On Tea")
 
 
 def two_sources(desk):

@@ -69,6 +69,18 @@ def test_an_epub_gives_its_chapters_in_reading_order(desk, name):
     assert source(desk, epub(), name, pages="2").text == "<!-- ch. 2 -->\n\nCups\n"
 
 
+def test_an_epub_that_numbers_its_chapters_is_marked_by_those_numbers(desk):
+    titles = {"cover": "A Preface", "b 1": "Chapter 1. Leaves", "a": "2 Cups"}
+    book = epub(**{f"b/{name}.xhtml": f"<h1>{title}</h1>" for name, title in titles.items()})
+    text = source(desk, book, "tea.epub").text
+    assert [locator(text, line) for line in (3, 7, 11)] == ["ch. A Preface", "ch. 1", "ch. 2"]
+    assert source(desk, book, "tea.epub", pages="2").text == "<!-- ch. 2 -->\n\n# 2 Cups\n"
+
+
+def test_html_with_control_characters_is_read(desk):
+    assert "Step 2" in source(desk, DOCBOOK.replace("Step 1", "Step\x01 1&#12;"), "tea.html").text
+
+
 def test_a_docx_keeps_its_headings(desk):
     paragraphs = (
         '<w:p><w:pPr><w:pStyle w:val="Heading2"/></w:pPr><w:r><w:t>Water</w:t></w:r></w:p>'

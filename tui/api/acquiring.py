@@ -14,7 +14,7 @@ from tui.memory.distilling import outline
 from tui.memory.layout import CLASSES as CLASSES
 from tui.memory.pages import schema
 from tui.memory.plans.results import Ingested
-from tui.memory.registry import read_registry
+from tui.memory.registry import Registry, read_registry
 from tui.memory.sources import formats
 from tui.memory.sources.details import corrections, web_address
 from tui.memory.sources.source import (
@@ -116,17 +116,22 @@ def acquire(
         source = url_source(request.location, options)
     else:
         source = file_source(request.location, workspace.disk.root, options)
-    details = source.details
-    if source.hash in registry.entries:
-        stored = registry.details(source.hash)
-        if source.origin.endswith(stored.title):  # A file's name gives way to a real title.
-            stored = stored._replace(title="")
-        details = stored.over(details)
+    source = as_registered(source, registry)
     return replace(
-        source.described(details._replace(**given)),
+        source.described(source.details._replace(**given)),
         source_class=request.source_class or source.source_class,
         keep_original=request.keep_original,
     )
+
+
+def as_registered(source: Source, registry: Registry) -> Source:
+    """With the details that it was given before. A file's name gives way to a real title."""
+    if source.hash not in registry.entries:
+        return source
+    stored = registry.details(source.hash)
+    if source.origin.endswith(stored.title):
+        stored = stored._replace(title="")
+    return source.described(stored.over(source.details))
 
 
 def corrected(source: Source, typed: Mapping[str, str]) -> Source:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tui.api.acquiring import Progress, Request as Request, acquire as acquire
+from tui.api.acquiring import Progress, Request as Request, acquire as acquire, as_registered
 from tui.api.pages import plan_with
 from tui.api.requests import Planning, change, query
 from tui.errors import NothingToDo, Refused
@@ -31,6 +31,7 @@ from tui.memory.pages.quotes import quoted_spans, quoted_words
 from tui.memory.pages.verbatim import Quotation, absent_quotations, own_asides
 from tui.memory.plans.promotion import earlier_versions, has_only_outlines, is_intact, plan_ingest
 from tui.memory.plans.results import Ingested
+from tui.memory.registry import read_registry
 from tui.memory.sources.passages import Passage, cited_passages
 from tui.memory.sources.source import (
     Source,
@@ -53,7 +54,8 @@ def session_source(workspace: Workspace, session_id: str) -> tuple[Source, str]:
     source = Source(
         notes, session.path, title, "session_memory", extension=".md", session=session.id
     )
-    return replace(source, date=str(session.day or "")), topic
+    registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
+    return as_registered(replace(source, date=str(session.day or "")), registry), topic
 
 
 def chosen_host(workspace: Workspace, flag: str | None = None) -> host.Host | None:
@@ -195,9 +197,10 @@ def review(
 
 
 def _cited_passages(workspace: Workspace, page: File) -> list[Passage]:
-    document, originals, found = read_document(page), workspace.memory().originals, []
-    for key in schema.hashes(schema.source_of(document.fields)):
-        if kept := originals.get(key):
-            text = workspace.disk.read(layout.store_path(kept), LEDGER_LIMIT).text
+    document, found = read_document(page), []
+    hashes = schema.hashes(schema.source_of(document.fields))
+    for name in sorted(workspace.disk.tree(layout.ORIGINALS, descend=lambda _: False).files):
+        if name.partition(".")[0] in hashes:
+            text = workspace.disk.read(f"{layout.ORIGINALS}/{name}", LEDGER_LIMIT).text
             found += cited_passages(document.body, workspace.scanner.redact(text))
     return found

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tui.api.pages import plan_with
 from tui.api.redaction import Checked
 from tui.api.requests import Planning, change, query
-from tui.errors import NothingToDo
+from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT, Disk, Signature
 from tui.files.steps import Plan
 from tui.index import stores
@@ -60,7 +60,7 @@ def listed(workspace: Workspace) -> list[Known]:
     memory = workspace.memory()
     registry = memory.registry
     if registry.problem:
-        raise NothingToDo(f"{layout.REGISTRY} is damaged: {registry.problem}")
+        raise Refused(f"{layout.REGISTRY} is damaged: {registry.problem}")
 
     def known(key: str) -> Known:
         entry, consumer = registry.entry(key), registry.consumer(key)

@@ -14,7 +14,6 @@ from tui.memory.pages.document import Document, read_document
 from tui.memory.pages.hashing import short_hash, word_pattern
 from tui.memory.pages.page import Page
 from tui.memory.pages.quotes import quoted_tokens, unquoted
-from tui.memory.pages.verbatim import absent_quotations, own_asides
 from tui.memory.snapshot import Memory
 from tui.memory.sources.marks import unmarked
 from tui.secrets.scanner import Scanner
@@ -89,6 +88,8 @@ def _compared(memory: Memory, index: Index) -> list[Finding]:
 
 
 def _quotations(document: Document, sources: list[str], scanner: Scanner) -> Iterator[Finding]:
+    from tui.memory.pages.verbatim import absent_quotations, own_asides  # A warm lint needs none.
+
     path, body, first = document.file.path, document.body, document.body_line
     for text, line, _ in absent_quotations(scanner.mask(body), sources, first):
         message = f'this quotation is not in the kept original: "{shorten(text, 60)}"'

@@ -14,7 +14,7 @@ _CALLOUT = re.compile(r"\s*\[!([\w-]+)\](.*)")
 _CREDIT = re.compile(r"(?m)^\s*(?:—|―|--) ?\S.*\Z")
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _OMISSION = re.compile(r"\[[^\[\]]*\]|…|\. ?\. ?\.")
-_MARK = re.compile(r"<!-- [^\n]{1,24} -->")  # A quotation can run over the end of a page.
+_MARK = re.compile(r"<!-- [^\n]{1,44} -->")  # A quotation can run over the end of a page.
 _CODE = re.compile(r"`[^`\n]*`")
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 

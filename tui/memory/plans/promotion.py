@@ -82,11 +82,8 @@ def plan_ingest(
     if cited["licence"] == UNKNOWN:
         cited["licence"] = as_text(memory.registry.entry(source.hash).get("licence")) or UNKNOWN
     cited = memory.scanner.redact_value(cited)
-    if source.hash in memory.registry.entries:
-        stored = memory.registry.details(source.hash)._asdict()
-        details = memory.scanner.redact_value(source.details._asdict())
-        if changed := {key: text for key, text in details.items() if text and text != stored[key]}:
-            correct(changes, source.hash, changed)
+    if changed := _corrections(memory, source):
+        correct(changes, source.hash, changed)
     earlier = _superseded(memory, source)
     retired = _retire(changes, source, earlier) if update else []
 
@@ -120,13 +117,28 @@ def plan_ingest(
         warnings=[*source.warnings, *_misquoted(changes, source, placed)],
     )
     outcome = f"{count(len(wrote), 'page')} written" if wrote else "already in the memory"
-    if source.hash in memory.registry.entries and changed:
+    if changed:
         outcome += ", citation corrected"
     if retired:
         outcome += f", {len(retired):,} moved to the trash"
     if source.guessed_encoding:
         outcome += f" (read as {source.guessed_encoding})"
     return Plan(changes.steps, f"{cited['citation']['title']}: {outcome}", report)
+
+
+def _corrections(memory: Memory, source: Source) -> dict[str, str]:
+    """The details in which a source differs from what the registry has of it."""
+    if source.hash not in memory.registry.entries:
+        return {}
+    citation = memory.registry.consumer(source.hash).get("citation")
+    stored = memory.registry.details(source.hash)._asdict()
+    details = memory.scanner.redact_value(source.details._asdict())
+    changed = {key: text for key, text in details.items() if text != stored[key]}
+    if not source.details.licence:  # A source that states none takes nothing away.
+        changed.pop("licence", None)
+    if not source.date and isinstance(citation, dict) and citation.get("year", UNKNOWN) != UNKNOWN:
+        changed["date"] = ""  # It is the year of an earlier ingest.
+    return changed
 
 
 def _misquoted(changes: Changes, source: Source, placed: list[Placed]) -> list[str]:

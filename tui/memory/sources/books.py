@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,11 +13,14 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from tui.errors import Refused, StudydeskError
+from tui.markdown.body import first_line
 from tui.memory.sources.details import Document, chosen_numbers, read_details
 from tui.memory.sources.limits import PDF_LIMIT, check_text_length
 from tui.memory.sources.marks import mark
 from tui.memory.sources.markup import as_markdown
 from tui.text import size
+
+_NUMBERED = re.compile(r"(?i)(?:chapter\s+)?([0-9]{1,3})\b")
 
 
 @contextmanager
@@ -44,7 +48,6 @@ def _dublin_core(metadata: Any) -> Iterator[tuple[str, str]]:
 
 
 def read_epub(data: bytes, ranges: str, progress: Callable[[str, int, int], None]) -> Document:
-    """A chapter is one of the book's files that holds text, counted in reading order."""
     with _opened(data, "an EPUB book") as archive:
         path = _xml(archive, "META-INF/container.xml").find(".//{*}rootfile").get("full-path")
         package, locked = _xml(archive, path), set()
@@ -65,10 +68,30 @@ def read_epub(data: bytes, ranges: str, progress: Callable[[str, int, int], None
             check_text_length(length)
             progress("reading chapters", done, len(spine))
         details = read_details(_dublin_core(package.find("{*}metadata")))
-    numbers = chosen_numbers(ranges, len(chapters), "chapter")
+    named = list(zip(_chapter_names(chapters), chapters, strict=True))
+    if ranges:
+        last = max((int(name) for name, _ in named if name.isdecimal()), default=0)
+        chosen = set(map(str, chosen_numbers(ranges, last, "chapter")))
+        named = [(name, text) for name, text in named if name in chosen]
     return Document(
-        "\n".join(f"{mark(f'ch. {n}')}\n\n{chapters[n - 1]}\n" for n in numbers), details
+        "\n".join(f"{mark(f'ch. {name}')}\n\n{text}\n" for name, text in named), details
     )
+
+
+def _chapter_names(chapters: list[str]) -> Iterator[str]:
+    """The book's own numbers, and titles for what it leaves unnumbered; else places in order."""
+    titles = [first_line(text) if text.startswith("#") else "" for text in chapters]
+    numbers = [int(found[1]) if (found := _NUMBERED.match(title)) else 0 for title in titles]
+    if 1 not in numbers or 2 not in numbers:
+        yield from map(str, range(1, len(chapters) + 1))
+        return
+    last, name = 0, "front"
+    for title, number in zip(titles, numbers, strict=True):
+        if number in (last + 1, last + 2) or (number == last > 0 and name.isdecimal()):
+            last, name = number, str(number)
+        else:  # A file with no heading goes on with the one before.
+            name = " ".join(re.findall(r"[^\W\d]+", title)[:5])[:40].strip() or name
+        yield name
 
 
 def read_docx(data: bytes) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 
-MARK = re.compile(r"(?m)^<!-- (p\. \S{1,20}|ch\. \d+|\d\d+:\d\d:\d\d) -->$")
+MARK = re.compile(r"(?m)^<!-- (p\. \S{1,20}|ch\. [\w ]{1,40}|\d\d+:\d\d:\d\d) -->$")
 
 
 def mark(place: str) -> str:

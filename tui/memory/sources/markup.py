@@ -12,9 +12,9 @@ from tui.memory.sources.details import Document, read_details
 from tui.text import one_line
 
 _HEADINGS = "//h1|//h2|//h3|//h4|//h5|//h6"
-_FURNITURE = (
-    "//script|//style|//*[@class='headerlink' or @class='katex-html' or @class='mw-editsection']"
-)
+_FURNITURE = "//script|//style|//a[@class='headerlink']|//span[@class='katex-html']"
+# lxml reads these, but refuses to be given them again.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[1-8]|1[124-9]|2\d|3[01]);")
 _TEX = {
     "msup": "{0}^{{{1}}}",
     "msub": "{0}_{{{1}}}",
@@ -26,8 +26,7 @@ _TEX = {
 
 
 def _tree(markup: str) -> Any:
-    if not re.search(r"(?i)<html\b", markup):  # The tag is optional, but not to trafilatura.
-        markup = f"<html>{markup}</html>"
+    markup = _CONTROL.sub(" ", markup) + "<html></html>"  # lxml refuses an empty document.
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     return lxml.html.document_fromstring(markup.encode("utf-8", "replace"), parser)
 
@@ -41,23 +40,18 @@ def _tex(node: Any) -> str:
     return rf"\sqrt{{{joined}}}" if name == "msqrt" else joined
 
 
-def _printable(text: str) -> str:
-    """lxml reads control characters, but refuses to be given them."""
-    return one_line(re.sub("[\x00-\x1f\ufffe\uffff]", " ", text))
-
-
 def _simplified(tree: Any) -> Any:
     """Formulas become TeX, and headings leave the wrappers that pass for page furniture."""
     for math in tree.xpath("//*[name()='math' or name()='mml:math' or name()='m:math']"):
         written = math.xpath("string(.//*[@encoding='application/x-tex'])") or math.get("alttext")
         fence = "$$" if math.get("display") == "block" else "$"
-        formula = _printable(written or _tex(math))
+        formula = one_line(written or _tex(math))
         math.clear(keep_tail=True)
         math.tag, math.text = "span", f"{fence}{formula}{fence}"
     for extra in tree.xpath(_FURNITURE):
         extra.drop_tree()
     for heading in tree.xpath(_HEADINGS):
-        title = _printable(heading.text_content())
+        title = one_line(heading.text_content())
         heading.clear(keep_tail=True)
         heading.text = title
         while (
@@ -87,7 +81,7 @@ def _trafilatura() -> Any:
 
 def bare_article(markup: str) -> str:
     """From the page as it came, this is the text by which earlier versions hashed it."""
-    if not re.search(r"(?i)<html\b", markup):
+    if not re.search(r"(?i)<html\b", markup):  # The tag is optional, but not to trafilatura.
         markup = f"<html>{markup}</html>"
     return _trafilatura().extract(markup, output_format="markdown", include_comments=False) or ""
 
@@ -120,6 +114,7 @@ def as_markdown(markup: str) -> str:
     bodies = _simplified(_tree(markup)).xpath("//body")
     body = "".join(lxml.html.tostring(each, encoding="unicode") for each in bodies)
     options: dict[str, Any] = {"escape_underscores": False, "table_infer_header": True}
+    options |= {"wrap": True, "wrap_width": None}  # One line a paragraph.
     return markdownify(
         body, heading_style="ATX", bullets="-", strip=["a", "img"], **options
     ).strip()
