@@ -20,7 +20,7 @@ APART = {"completion", "demo"}
 
 def command_of(example):
     words = example.line.split()
-    return next(name for n in (2, 1, 0) if (name := " ".join(words[:n])) in COMMANDS)
+    return next(name for n in (3, 2, 1, 0) if (name := " ".join(words[:n])) in COMMANDS)
 
 
 def without_locks(desk):

@@ -92,6 +92,7 @@ CASES = [
     ),
     ("MQ004", "", add(PAGE, f"“{'茶' * 120}”"), PAGE, 2),
     ("MQ005", "", add(PAGE, f"\n{words(40).upper()}"), PAGE, 14),
+    ("MQ006", "", add(PAGE, '\n"made up"'), PAGE, 14),
     ("MP001", "", *at(PAGE, PAGE_TEXT.encode() + b"\xe9", 13)),
     ("MP001", "", lambda desk: append(desk, PAGE, "tea\n" * (1 << 20)), PAGE, 0),
     ("MP001", "", link(f"{MEMORY}/a_b_c.md", "fact_tea_steeping.md"), f"{MEMORY}/a_b_c.md", 0),
@@ -247,7 +248,7 @@ def test_a_bom_or_other_line_ends_change_no_finding(store, saved_as):
     for path in (PAGE, OTHER, REGISTRY, SESSION, DRAFT, TOPIC, HOT):
         store.write(path, saved_as(store.read(path)))
     assert findings(store) == clean
-    assert len(clean) == 8
+    assert len(clean) == 9
 
 
 def test_files_that_end_at_the_closing_dashes_are_healthy(store):

@@ -28,7 +28,6 @@ from tui.index.extraction import FACTS
 from tui.markdown.editing import encode, in_style_of
 from tui.markdown.frontmatter import NoteError, body_of, decode, parse_note
 from tui.memory.distilling import host
-from tui.secrets.scanner import Scanner
 from tui.text import count, one_line, unix_newlines
 from tui.workspace.cards import STORE, fresh_cards, log_steps
 from tui.workspace.settings import command_words
@@ -165,12 +164,6 @@ def sources(workspace: Workspace) -> list[str]:
     return list(map(workspace.index.real, workspace.index.db.column(sql)))
 
 
-def _ask_json(
-    asked: host.Host, request: str, scanner: Scanner, validate: Callable[[Any], list[Pair]]
-) -> list[Pair]:
-    return validate(host._ask(asked, request, scanner))
-
-
 def _pairs(reply: Any) -> list[Pair]:
     items = reply.get("cards", [reply]) if isinstance(reply, dict) else reply
     if not isinstance(items, list) or len(items) > _MOST_PROPOSED:
@@ -214,7 +207,7 @@ def propose(
         raise NothingToDo(f'"{named}" is not a note, a page or a recorded session')
     request = f"{_REQUEST}\n<text>\n{body_of(workspace.disk.read(path).required())}\n</text>\n"
     asked = host.Host(words, settings.host_timeout, cancelled)
-    pairs = _ask_json(asked, request, workspace.scanner, _pairs)
+    pairs = host.ask_json(asked, request, workspace.scanner, _pairs)
     if not pairs:
         raise NothingToDo("the host proposed no cards")
     is_page = parts.kind_of(path) == parts.PAGE

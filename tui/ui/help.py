@@ -15,7 +15,7 @@ SECTIONS = {
     "Desk": ("desk",),
     "In a session": ("sitting", "notes", "recall"),
     "Sessions": ("sessions",),
-    "Memory": ("memory",),
+    "Memory": ("memory", "original"),
     "Findings": ("findings",),
     "Health": ("health",),
     "Notes": ("vault",),

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from tui.api import lists, reading
+from tui.api import lists, reading, sources
 from tui.api.live import FILES
 from tui.api.reading import DraftFacts, PageFacts, Session, TopicFacts
 from tui.api.session_keeper import SESSION
@@ -97,6 +97,10 @@ class MainScreen(InShell, Screen[None]):
         """With a `line`, counted from 1, a topic opens as a note and not in the queue."""
         if target in PANES:
             await self.action_go(target)
+            return
+        if sources.hash_of_original(target):
+            await self.action_go("memory")
+            self.panes["memory"].reveal(target, line)
             return
         file = read(reading.read(target))
         home = _HOMES.get(type(file.facts))

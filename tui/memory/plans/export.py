@@ -29,9 +29,9 @@ def plan_export(
 ) -> Plan[Exported]:
     """`blockers` describes each blocking lint finding that is not waived."""
     if blockers:
-        more = "; see `studydesk memory lint`"
         raise Blocked(
-            f"{count(len(blockers), 'blocker')} to mend first, such as {blockers[0]}{more}"
+            f"{count(len(blockers), 'blocker')} to mend first, such as {blockers[0]}",
+            command_hint="see `studydesk memory lint`",
         )
     if not memory.pages:
         raise Refused("the memory has no pages to export")
@@ -55,7 +55,10 @@ def plan_export(
     risky = [f"{cited} ({licence})" for cited, licence, _ in credits if is_restrictive(licence)]
     if risky and not accept_risk:
         listed = "; ".join(risky[:5])
-        raise Refused(f"restrictive licences: {listed}. --accept-licence-risk exports them anyway")
+        raise Refused(
+            f"restrictive licences: {listed}",
+            command_hint="--accept-licence-risk exports them anyway",
+        )
     if ATTRIBUTION in files:
         raise Refused(f"rename the page {ATTRIBUTION}: the export needs that name")
     files[ATTRIBUTION] = memory.scanner.redact(_attribution(credits)).encode("utf-8", "replace")
