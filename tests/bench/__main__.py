@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import tui
+from tests.bench.cards import measure_cards
 from tests.bench.commands import measure_commands, timed
 from tests.bench.generate import add_notes, generate
 from tests.bench.screens import measure_screens
@@ -16,14 +17,20 @@ from tests.terminal import STUDYDESK
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
 parser.add_argument("--scale", type=float, default=1, help="1 is 10,000 sessions and 5,000 pages")
 parser.add_argument("--runs", type=int, default=7)
-parser.add_argument("--only", choices=("commands", "screens"))
+parser.add_argument("--only", choices=("commands", "screens", "cards", "search"))
 parser.add_argument("--workspace", type=Path, help="measure a copy of this one instead")
 parser.add_argument("--baseline", type=Path, default=Path(__file__).with_name("baseline.py"))
 options = parser.parse_args()
 
+
+def wanted(table):
+    return options.only in (None, table)
+
+
 with tempfile.TemporaryDirectory() as scratch:
     root, cache = Path(scratch, "notes"), Path(scratch, "cache")
     os.environ.update(XDG_CACHE_HOME=str(cache), STUDYDESK_SETTINGS=f"{scratch}/settings.toml")
+    os.environ["XDG_STATE_HOME"] = f"{scratch}/state"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     compileall.compile_dir(Path(tui.__file__).parent, quiet=1)
     if options.workspace:
@@ -32,11 +39,17 @@ with tempfile.TemporaryDirectory() as scratch:
         generate(root, options.scale)
     timed(*STUDYDESK, "-C", root, "rebuild")
     os.sync()  # Otherwise the first fsync pays for the generator's writes.
-    if options.only != "screens":
+    if wanted("commands"):
         measure_commands(root, cache, options.baseline, options.runs)
         print()
-    if options.only != "commands":
+    if wanted("screens"):
         if not options.workspace:
             add_notes(root, options.scale)
             os.sync()
-        measure_screens(root, cache, options.runs)
+        measure_screens(
+            root, cache, options.runs, has_notes=not options.workspace and options.scale >= 1
+        )
+        print()
+    if wanted("cards"):
+        measure_cards(options.runs, options.scale)
+        print()

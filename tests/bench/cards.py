@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -127,7 +126,3 @@ def measure_cards(runs, scale=1.0):
         _row("Showing the answer", _spread(reveals), median(reveals) / median(ordinary))
         _row("Grade to next card", _spread(grades), median(grades) / median(ordinary), "1.5×")
         _row("Anki: answer and next card, not drawn", _spread(_anki(package, Path(scratch), KEYS)))
-
-
-if __name__ == "__main__":
-    measure_cards(int(sys.argv[1]), float(sys.argv[2]))

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
+from tests.bench.notes import measure_notes
 from tests.terminal import STUDYDESK, Terminal
 
 EMPTY_APP = (
@@ -110,13 +111,17 @@ def _browse(terminal, root):
     ordinary, while_rebuilding = down(100), []
     _keys("the history", ordinary, target="50 ms")
     _keys("the same, during the first indexing", while_indexing, ordinary, "1.3×")
+    between_visits = []
+    for _ in range(4):  # The same visits to Health, whose redrawing slows the next key too.
+        _answer(terminal, "52", "Began")
+        between_visits += down(16)
     for _ in range(4):
         for view in (".palee/index.md", ".abcd/memory/index.md"):
             (root / view).unlink()
         _answer(terminal, "5r2", "Began")
         while_rebuilding += down(16)
         terminal.wait_until((root / ".abcd/memory/index.md").exists)
-    _keys("the same, during a rebuild", while_rebuilding, ordinary, "1.3×")
+    _keys("the same, during a rebuild", while_rebuilding, between_visits, "1.3×")
     _until_idle(terminal)
     return ordinary
 
@@ -163,7 +168,7 @@ def _study(terminal, root):
     _answer(terminal, "\x05", "Recorded")
 
 
-def measure_screens(root, cache, runs):
+def measure_screens(root, cache, runs, has_notes):
     command, empty_app = [*STUDYDESK, "-C", root], [sys.executable, "-c", EMPTY_APP]
     print("| In the app | Measured | Target |\n|---|---|---|")
     frames, empty_frames, first_rows = [], [], []
@@ -180,8 +185,10 @@ def measure_screens(root, cache, runs):
     shutil.rmtree(cache, ignore_errors=True)
     with _two_pages(root), Terminal(command) as terminal:
         terminal.wait_for("Subject ")
-        _browse(terminal, root)
+        ordinary = _browse(terminal, root)
         _read_long_page(terminal)
+        for what, times in measure_notes(terminal, _answer) if has_notes else ():
+            _keys(what, times, ordinary)
         _outside_changes(terminal, root)
         _study(terminal, root)
         app, *workers = map(_peak_megabytes, _processes(terminal))
