@@ -19,10 +19,11 @@ def open_or_report(run: Run) -> None:
 
         show_status(run)
         return
-    gc.enable()  # A command can do without collections, but an app that runs all day cannot.
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, a key can wait two frames: 33 ms.
     from tui.ui.app import run_app
 
+    gc.freeze()  # What was imported stays, so collections need not look through it.
+    gc.enable()  # A command can do without them, but an app that runs all day cannot.
     unsaved, copies, failure = run_app(run.api)
     if unsaved:  # It is shown as typed, secrets and all.
         advice = f"A copy is in {', '.join(map(str, copies))}" if copies else "Copy it now."

@@ -17,7 +17,7 @@ from tui.ui.blocks import Blocks, words
 from tui.ui.catalogue import all_bindings
 from tui.ui.dialogs.choose import Choose, confirm
 from tui.ui.dialogs.dialog import Dialog
-from tui.ui.flows import reviewing, studying
+from tui.ui.flows import reviewing
 from tui.ui.keys import DECLARED, MESSAGES, checked_keymap
 from tui.ui.main_screen import MainScreen
 from tui.ui.notices import NOTICE
@@ -149,7 +149,9 @@ class StudydeskApp(Shell):
             where = f"Press {self.key_for('app.sessions')} to recover"
             self.tell(f"{count(waiting, 'draft')} waiting. {where}.")
         if self.api.overview.running and not self.api.is_timed:
-            await studying.take_up()
+            from tui.ui.flows.studying import take_up
+
+            await take_up()
 
     def _unsaved(self, notes: str) -> list[Unsaved]:
         texts = [dialog.unsaved for dialog in self.open_dialogs if isinstance(dialog, Dialog)]

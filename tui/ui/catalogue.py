@@ -8,6 +8,7 @@ from tui.ui.keys import DECLARED
 from tui.ui.pane import Pane
 
 PANES = ("desk", "sessions", "memory", "findings", "health", "progress", "notes", "cards")
+_SHARED = ("flows.following", "flows.searching", "dialogs.reviewing", "palette")
 
 
 def pane_class(name: str) -> type[Pane]:
@@ -21,4 +22,6 @@ def all_bindings() -> dict[str, Binding]:
     """Modules declare their bindings on import."""
     for name in PANES:
         pane_class(name)
+    for name in _SHARED:
+        import_module(f"tui.ui.{name}")
     return DECLARED

@@ -1,4 +1,7 @@
-"""The one screen: a top bar, the pane in view, and the keys that work everywhere."""
+"""The one screen: a top bar, the pane in view, and the keys that work everywhere.
+
+Flows are imported on use, so that the first frame does not wait for them.
+"""
 
 from dataclasses import replace
 
@@ -12,12 +15,8 @@ from tui.api.live import FILES
 from tui.api.reading import DraftFacts, PageFacts, Session, TopicFacts
 from tui.api.session_keeper import SESSION
 from tui.ui.catalogue import PANES, pane_class
-from tui.ui.dialogs.opening import Peek
-from tui.ui.flows import following, searching, studying
-from tui.ui.help import help_dialog
 from tui.ui.history import History, Place
 from tui.ui.keys import END, bind
-from tui.ui.palette import open_palette
 from tui.ui.pane import Pane, Renaming
 from tui.ui.shell import InShell, ask, flow, read
 from tui.ui.top_bar import top_lines
@@ -107,6 +106,8 @@ class MainScreen(InShell, Screen[None]):
         if file.is_note and (home is None or line or self.shell.keeper.is_open):
             home = "notes"
         if home is None:
+            from tui.ui.dialogs.opening import Peek
+
             await ask(Peek(file, line))
             return
         here, there = self._here, Place(home, file.path, max(0, line - file.first_line))
@@ -149,20 +150,28 @@ class MainScreen(InShell, Screen[None]):
     @on(Reader.Followed)
     @flow
     async def _follow(self, event: Reader.Followed) -> None:
+        from tui.ui.flows import following
+
         await following.follow(event.target, event.source if isinstance(event.source, str) else "")
 
     @on(Reader.Pointed)
     @flow
     async def _show(self, event: Reader.Pointed) -> None:
+        from tui.ui.flows import following
+
         await following.show(event.path, event.line)
 
     @on(Reader.LinksWanted)
     @flow
     async def _choose_link(self, event: Reader.LinksWanted) -> None:
+        from tui.ui.flows import following
+
         await following.choose_link(event.reader)
 
     @flow
     async def action_open(self) -> None:
+        from tui.ui.flows import following
+
         await following.quick_open()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -184,6 +193,8 @@ class MainScreen(InShell, Screen[None]):
 
     @flow
     async def action_end_session(self) -> None:
+        from tui.ui.flows import studying
+
         await studying.end()
 
     def action_pause(self) -> None:
@@ -193,12 +204,18 @@ class MainScreen(InShell, Screen[None]):
 
     @flow
     async def action_search(self) -> None:
+        from tui.ui.flows import searching
+
         await searching.search()
 
     @flow
     async def action_palette(self) -> None:
+        from tui.ui.palette import open_palette
+
         await open_palette()
 
     @flow
     async def action_help(self) -> None:
+        from tui.ui.help import help_dialog
+
         await ask(help_dialog(self.active))
