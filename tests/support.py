@@ -9,7 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from tui.api import pages, rebuilding, sessions, topics
+from tui.api import pages, rebuilding, sessions, topic_grades, topics
 from tui.api.door import Api
 from tui.api.ingesting import ingest
 from tui.api.redaction import as_json
@@ -36,8 +36,8 @@ def finished(work):
 class _Workspace(Workspace):
     @cached_property
     def _private_folder(self):
-        """Cleared with the test's home, so that no finalizer runs while system calls are faked."""
-        return Path(tempfile.mkdtemp(dir=Path.home()))
+        """Cleared with the test's cache, so that no finalizer runs while system calls are faked."""
+        return Path(tempfile.mkdtemp(dir=Path(os.environ["XDG_CACHE_HOME"]).parent))
 
 
 class Planned(NamedTuple):
@@ -52,7 +52,10 @@ class Planned(NamedTuple):
 
 class Desk:
     study = SimpleNamespace(
-        **vars(topics) | vars(sessions), add_topic=topics.add, rebuild=rebuilding.session_views
+        **vars(topics) | vars(sessions),
+        review=topic_grades.review,
+        add_topic=topics.add,
+        rebuild=rebuilding.session_views,
     )
     memory = SimpleNamespace(**vars(pages), ingest=ingest, rebuild=rebuilding.memory_views)
 

@@ -78,7 +78,7 @@ def test_fish_shows_a_description_past_its_comma(desk):
     env = {**os.environ, "PATH": f"{desk.root / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     lines = "studydesk completion fish | source; complete --do-complete 'studydesk top'"
     done = subprocess.run(["fish", "--no-config", "-c", lines], env=env, capture_output=True)
-    assert done.stdout == b"topic\tList, add, adopt and score topics.\n"
+    assert done.stdout == b"topic\tList, add, adopt, edit and score topics.\n"
 
 
 @pytest.mark.parametrize("redirection", ["<&-", "0>/dev/null"])

@@ -94,7 +94,7 @@ def _answer(request):
 
 
 if __name__ == "__main__":
-    for name in ("workspace.submit", "study.snapshot", "lint.run_study", "secrets.identity"):
+    for name in ("files.writer", "api.sessions", "lint.run_study", "secrets.identity"):
         import_module(f"tui.{name}")
     gc.freeze()  # Or each child would copy the pages that a collection touches.
     for line in sys.stdin:

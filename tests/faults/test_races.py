@@ -75,15 +75,15 @@ class Race:
 
     async def typist(self, monitor):
         """Type and autosave as the Desk does, until the session is seen to have ended."""
-        sitting = LiveSession(self.desk.workspace, monitor.snapshot.study)
-        while monitor.snapshot.study.running or sitting.unsaved:
-            if monitor.snapshot.study.running and not sitting.failure:
-                sitting.follow(monitor.snapshot.study)
+        live = LiveSession(self.desk.workspace, monitor.current)
+        while monitor.current.running or live.unsaved:
+            if monitor.current.running and not live.failure:
+                live.follow(monitor.current)
                 word = f"word-typed-{len(self.studied)}"
-                sitting.notes += f"\n{word}\n"
+                live.notes += f"\n{word}\n"
                 self.studied.append(word)
             self.desk.now += 1
-            await monitor.run(sitting.autosave())
+            await monitor.run(live.autosave())
             await asyncio.sleep(TYPING_SECONDS)
 
     async def editor(self):
@@ -107,7 +107,7 @@ class Race:
             )
             async with asyncio.timeout(120 * self.rounds), monitor.running():
                 await monitor.watching.wait()
-                await monitor.refresh()
+                await monitor.has_rows.wait()
                 beside = asyncio.gather(self.typist(monitor), self.editor())
                 for turn in range(self.rounds):
                     await asyncio.gather(

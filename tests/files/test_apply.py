@@ -105,7 +105,12 @@ def test_the_next_job_clears_a_temp_file_that_a_kill_left(desk):
     assert not leftover.exists()
 
 
-OUTSIDE_THE_WORKSPACE = ["index/database.py", "workspace/rescue.py"]
+OUTSIDE_THE_WORKSPACE = [
+    "api/grade_keeper.py",
+    "index/database.py",
+    "memory/distilling/keeping.py",
+    "workspace/rescue.py",
+]
 
 
 def test_only_the_writers_module_renames_or_removes():
@@ -120,7 +125,7 @@ def test_only_the_writers_module_renames_or_removes():
         owner, name = ast.unparse(node.func.value), node.func.attr
         if owner in ("os", "shutil"):
             return name in on_os | on_anything | {"move"}
-        if owner == "flows":
+        if owner in ("flows", "writing_notes"):
             return False
         one_argument = len(node.args) == 1 and not node.keywords  # As Path's methods take.
         return one_argument if name in ("rename", "replace") else name in on_anything
@@ -130,4 +135,4 @@ def test_only_the_writers_module_renames_or_removes():
         path.relative_to(top).as_posix()
         for path in sorted(top.rglob("*.py"))
         if any(map(changes_names, ast.walk(ast.parse(path.read_text()))))
-    ] == ["files/apply.py", *OUTSIDE_THE_WORKSPACE]
+    ] == sorted(["files/apply.py", *OUTSIDE_THE_WORKSPACE])

@@ -46,8 +46,9 @@ def test_an_unknown_licence_warns(desk, out):
 def test_a_restrictive_licence_must_be_accepted(desk, out, licences):
     for licence in licences:
         ingest(desk, page(), licence=licence)
-    with pytest.raises(Refused, match=r"tea.md \(GPL-3.0\).*--accept-licence-risk"):
+    with pytest.raises(Refused, match=r"tea.md \(GPL-3.0\)") as refusal:
         export(desk, out)
+    assert "--accept-licence-risk" in refusal.value.for_command_line
     assert not out.exists()
     assert export(desk, out, True)["warnings"] == ["restrictive licence accepted: tea.md (GPL-3.0)"]
 
