@@ -58,3 +58,11 @@ def cause(error: BaseException) -> str:
     if isinstance(error, StudydeskError):
         return str(error)
     return f"{type(error).__name__}: {error}"
+
+
+class ModelProblem(NothingToDo):
+    """The search model cannot be used. Search by words still can."""
+
+
+class NotDownloaded(ModelProblem):
+    pass

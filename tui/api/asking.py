@@ -5,39 +5,85 @@ from typing import Any, NamedTuple
 
 from tui.api.requests import query
 from tui.index.extraction import FACTS, TEXT
-from tui.index.parts import MEMORY, NOTES, STUDY
+from tui.index.index import Index
+from tui.index.parts import MEMORY, NOTES, PARTS, STUDY
+from tui.index.passages import plain
 from tui.index.tokens import MARK_END as MARK_END, MARK_START as MARK_START
 from tui.markdown.body import first_line
 from tui.markdown.yaml_core import Spelled
 from tui.memory import layout
 from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
-from tui.search import keyword
-from tui.search.keyword import KINDS, NOTE, PAGE, Match
+from tui.search.finding import Match, find
+from tui.search.query import Wording, parse_query
+from tui.search.scope import KINDS, NOTE, PAGE
 from tui.workspace.workspace import Workspace
 
 DEFAULT_MATCHES = 5
+_PASSAGES_OF_A_FILE = 3
+
+
+def _everything(workspace: Workspace) -> Index:
+    workspace.refresh(NOTES, layers=FACTS | TEXT)
+    return workspace.refresh(STUDY, MEMORY, layers=TEXT)
 
 
 @query
 def search(workspace: Workspace, text: str, limit: int) -> list[Match]:
-    workspace.refresh(NOTES, layers=FACTS | TEXT)
-    return keyword.search(workspace.refresh(STUDY, MEMORY, layers=TEXT), text, KINDS, limit)
+    """The best passage of each file that matches. The last word may be unfinished."""
+    asked = parse_query(text, Wording.TYPED)
+    return find(_everything(workspace), asked, KINDS, limit, workspace.nearest)
 
 
 @query
 def pages_for(workspace: Workspace, question: str, limit: int = 0) -> list[Match]:
-    index = workspace.refresh(MEMORY, layers=TEXT)
-    return keyword.search(index, question, [PAGE], limit or DEFAULT_MATCHES, question=True)
+    index, asked = workspace.refresh(MEMORY, layers=TEXT), parse_query(question, Wording.QUESTION)
+    return find(index, asked, [PAGE], limit or DEFAULT_MATCHES, workspace.nearest)
 
 
 @query
 def recall(workspace: Workspace, text: str, limit: int, studied: str = "") -> list[Match]:
-    """Pages and notes that bear on some text, other than the note that is being `studied`."""
-    workspace.refresh(NOTES, layers=FACTS | TEXT)
-    index = workspace.refresh(MEMORY, layers=TEXT)
-    found = keyword.search(index, text, [PAGE, NOTE], limit + 1, question=True)
-    return [match for match in found if match.path != studied][:limit]
+    """What bears on some text, other than drafts and the note that is being `studied`."""
+    asked = parse_query(plain(text), Wording.PROSE)
+    return find(_everything(workspace), asked, KINDS, limit, workspace.nearest, left_out=studied)
+
+
+@query
+def related(workspace: Workspace, path: str, limit: int) -> list[Match]:
+    """The notes and pages that are about what this one's title and opening are about."""
+    index = _everything(workspace)
+    sql = (
+        "SELECT title, text FROM passages JOIN files ON id = file WHERE path = ? "
+        "ORDER BY number LIMIT 3"
+    )
+    opening = index.db.rows(sql, index.stored(path))
+    text = "\n\n".join(dict.fromkeys(part for row in opening for part in row))
+    asked = parse_query(plain(text), Wording.PROSE)
+    return find(index, asked, [NOTE, PAGE], limit, workspace.nearest, left_out=path)
+
+
+class Passage(NamedTuple):
+    path: str
+    kind: str
+    line: int
+    title: str
+    heading: str
+    text: str  # Markdown, as the file has it from `line` on, but redacted.
+
+
+@query
+def passages_for(workspace: Workspace, question: str, limit: int = 0) -> list[Passage]:
+    """The passages of any kind that bear on a question, best first. A file may give a few."""
+    from tui.api import reading
+
+    asked, limit = parse_query(question, Wording.QUESTION), limit or DEFAULT_MATCHES
+    index = workspace.refresh(*PARTS, layers=FACTS | TEXT)
+    found = find(index, asked, KINDS, limit, workspace.nearest, per_file=_PASSAGES_OF_A_FILE)
+    titles = reading.titles([match.path for match in found]).answer(workspace)
+    return [
+        Passage(match.path, match.kind, match.line, title, match.heading, match.text)
+        for match, title in zip(found, titles, strict=True)
+    ]
 
 
 class Cited(NamedTuple):

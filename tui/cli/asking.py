@@ -37,12 +37,21 @@ def ask(
     if file_back != bool(page_json) or (cite and not file_back):
         raise NothingToDo("--file-back and --page-json go together, and --cite goes with them")
     answer = run.api.read(asking.ask(" ".join(words), top_n))
+    _say_shortfall(run)
     if page_json:
         _file_back(run, answer, page_json, cite or [match.filename for match in answer.matches])
     elif run.wants_json:
         run.out.json({**as_json(answer), "file_back": None})
     else:
         run.out.say(answer.answer)
+
+
+def _say_shortfall(run: Run) -> None:
+    if run.api.settings.search_model:
+        from tui.api import indexing
+
+        if shortfall := run.api.read(indexing.shortfall()):
+            run.out.warn(shortfall)
 
 
 def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[str]) -> None:
@@ -64,17 +73,29 @@ def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[
 @json_option
 @pass_run
 def search(run: Run, words: tuple[str, ...], top_n: int) -> None:
-    """Search notes, topics, pages, sessions and drafts."""
+    """Search notes, topics, pages, sessions, drafts and kept sources.
+
+    Give a few words or a whole question. "A phrase", tag:NAME, path:PART and kind:KIND narrow it.
+    """
     text = " ".join(words)
-    matches = [
-        {"kind": match.kind, "file": match.path, "snippet": match.plain_snippet}
-        for match in run.api.read(asking.search(text, top_n))
-    ]
+    matches = run.api.read(asking.search(text, top_n))
+    _say_shortfall(run)
     if run.wants_json:
-        run.out.json({"query": run.api.redact(text), "matches": matches})
+        found = [
+            {
+                "kind": match.kind,
+                "file": match.path,
+                "line": match.line,
+                "heading": match.heading,
+                "snippet": match.plain_snippet,
+            }
+            for match in matches
+        ]
+        run.out.json({"query": run.api.redact(text), "matches": found})
         return
     for match in matches:
-        run.out.say(Styled(f"{match['kind']:8}", "accent"), Styled(match["file"], "heading"))
-        run.out.say(" " * 8, match["snippet"])
+        place = Styled(f"{match.path}:{match.line}", "heading")
+        run.out.say(Styled(f"{match.kind:8}", "accent"), place)
+        run.out.say(" " * 8, match.plain_snippet or match.heading)
     if not matches:
         run.out.say("Nothing matches.")

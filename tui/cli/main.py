@@ -27,6 +27,7 @@ COMMANDS = {
     "cards": "cards",
     "memory": "memory",
     "search": "asking",
+    "index": "indexing",
     "lint": "linting",
     "trash": "trash",
     "demo": "launch",

@@ -43,7 +43,7 @@ def extract(disk: Disk, scanner: Scanner, inspect: Inspector, seen: Seen, layers
         return _extract_log(disk, scanner, seen, rows)
     wants_cards = CARDS in rows and kind in _WITH_CARDS
     wants_facts = FACTS in rows and has_facts(kind, path, bool(seen.signature))
-    wants_text = TEXT in rows and kind != parts.OTHER
+    wants_text = TEXT in rows and (kind != parts.OTHER or parts.is_original(path))
     wants_lint = LINT in rows and kind != parts.DRAFT
     if not (wants_facts or wants_text or wants_lint or wants_cards):
         return Extracted(seen, kind, seen.is_settled, rows)

@@ -14,6 +14,7 @@ from tui.files.placeholders import awaits_download, stands_for
 from tui.index import parts
 from tui.index.database import Database
 from tui.index.extraction import LINT, NAMES, TEXT, Extracted, Inspector, Seen, extract
+from tui.index.passages import NUMBER_BITS
 from tui.notes.links import name_key
 from tui.notes.paths import follow_link
 from tui.secrets.scanner import Scanner
@@ -229,6 +230,8 @@ class Index:
                 ", ".join(self._columns[table]),
                 ", ".join("?" * len(values_of_rows[0])),
             )
+            if self._columns[table][0] == "rowid":  # Made of the file's id and a passage's number.
+                places = places.replace("?, ?", f"(? << {NUMBER_BITS}) + ?", 1)
             db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({places})", values_of_rows)
 
     @cached_property
@@ -244,7 +247,10 @@ class Index:
 
     def _clear(self, db: sqlite3.Connection, ids: list[tuple[int]]) -> None:
         for table, columns in self._columns.items() if ids else ():
-            db.executemany(f"DELETE FROM {table} WHERE {columns[0]} = ?", ids)
+            of_file = "file = ?"
+            if columns[0] == "rowid":
+                of_file = f"rowid >= ?1 << {NUMBER_BITS} AND rowid < (?1 + 1) << {NUMBER_BITS}"
+            db.executemany(f"DELETE FROM {table} WHERE {of_file}", ids)
 
 
 def _mark_copies(db: sqlite3.Connection) -> None:

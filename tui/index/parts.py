@@ -69,6 +69,12 @@ def kind_of(path: str) -> str | None:
     return NOTE if is_note_path(path) else None
 
 
+def is_original(path: str) -> bool:
+    """Whether it is a source's text, as ingest keeps it."""
+    folder, _, name = path.rpartition("/")
+    return folder == memory.ORIGINALS and not name.startswith(".")
+
+
 def stored_paths(paths: list[str], scanner: Scanner) -> list[str]:
     """The paths as the index holds them: a name with a secret, or not in UTF-8, is disguised."""
     if _is_storable("\n".join(paths), scanner):

@@ -1,12 +1,14 @@
-"""The layer TEXT: a file's words, for search, and its links."""
+"""The layer TEXT: a file's passages and labels, for search, and its links."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
 
 from tui.files.disk import File
 from tui.index import parts
 from tui.index.facts import Row
-from tui.index.tokens import normal, tokenised
+from tui.index.passages import cut, headings_and_prose, plain
+from tui.index.tokens import label, normal, tokenised
 from tui.markdown.body import first_line
 from tui.markdown.frontmatter import NoteError, body_of, read_note
 from tui.markdown.source import source_links
@@ -18,28 +20,81 @@ from tui.notes.links import name_key
 from tui.notes.naming import natural, stem
 from tui.secrets.scanner import Scanner
 from tui.study.sessions.confirmed import own_words
-from tui.text import folded
+from tui.text import folded, shorten
+
+_LONGEST_TITLE = 200
+
+
+class _Searched(NamedTuple):
+    body: str  # The end of the file.
+    names: Sequence[str] = ()  # The title comes first.
+    recall: str = ""
+    cited: str = ""
+    labels: Sequence[str] = ()
 
 
 def text_rows(kind: str, file: File, stored_path: str, scanner: Scanner) -> Iterator[Row]:
     # Split into its parts, a name's secret looks harmless, so a disguised name is not searched.
     name = stored_path if stored_path == file.path else ""
+    if kind == parts.OTHER:
+        if b"\0" not in file.data and not file.data.startswith(b"%PDF"):  # As other tools keep.
+            yield from _passage_rows("source_text", file, _source(file), scanner)
+        return
     if kind == parts.PAGE:
-        table, fields = "page_text", _page(file, name)
+        table, searched = "page_text", _page(file, name)
         yield from _name_rows(stored_path, [])
     elif kind == parts.NOTE:
-        table, fields = "note_text", _note(file, name)
-        yield from _catalogued(file, stored_path, scanner)
+        aliases, tags = _aliases_and_tags(file, scanner)
+        table, searched = "note_text", _note(file, name, aliases, tags)
+        yield from _name_rows(stored_path, aliases)
+        yield from _shelf_rows(stored_path, tags)
     else:
-        table, fields = "session_text", ("", "", own_words(body_of(file)))
-    texts = list(map(normal, fields))
-    if scanner.holds_secret("\n".join(texts)):
-        texts = list(map(scanner.redact, texts))
-    yield table, tuple(map(tokenised, texts))
+        body = own_words(body_of(file))
+        tags = properties.tags({}, scanner.redact(body)) if "#" in body else []
+        table, searched = "session_text", _Searched(body, labels=[f"tag:{tag}" for tag in tags])
+    yield from _passage_rows(table, file, searched, scanner)
     if b"[" in file.data:
         for link in source_links(scanner.mask(file.text)):
             if link.target and not link.external:
                 yield "links", (name_key(link.target), link.target, link.line + 1, link.is_markdown)
+
+
+def _passage_rows(table: str, file: File, searched: _Searched, scanner: Scanner) -> list[Row]:
+    line = 1 + file.text.count("\n") - searched.body.count("\n")
+    rows = list(_rows(table, searched, line))
+    made = (value for _, values in rows for value in values if type(value) is str)
+    if not scanner.holds_secret("\n".join([searched.body, *searched.labels, *made])):
+        return rows
+
+    def clean(text: str) -> str:
+        return parts.storable(normal(text), scanner)
+
+    # Masking keeps the lines where they are. A secret may also show only once markup has gone.
+    body = scanner.mask(normal(searched.body)).replace("[masked-", "[redacted-")
+    names, labels = (list(map(clean, texts)) for texts in (searched.names, searched.labels))
+    searched = _Searched(body, names, clean(searched.recall), clean(searched.cited), labels)
+    return [
+        (name, tuple(scanner.redact(value) if type(value) is str else value for value in values))
+        for name, values in _rows(table, searched, line)
+    ]
+
+
+def _rows(table: str, searched: _Searched, line: int) -> Iterator[Row]:
+    names = list(map(normal, searched.names))
+    title = shorten(names[0], _LONGEST_TITLE) if names else ""
+    for number, piece in enumerate(cut(searched.body, line)):
+        headings, prose = headings_and_prose(normal(piece.text))
+        headings = headings or normal(piece.heading)
+        if number == 0:  # A match of the name alone leads to the top of the file.
+            context = f"{'' if headings == title else headings} {searched.cited}"
+            fields = " ".join(names), normal(searched.recall), normal(context), prose
+        else:
+            fields = "", "", title if headings == title else f"{title} {headings}", prose
+        meaning = blake2b(f"{title}\n{piece.heading}\n{piece.text}".encode(), digest_size=7)
+        yield "passages", (number, *piece, title, int.from_bytes(meaning.digest()))
+        yield table, (number, *map(tokenised, fields))
+    for text in {*map(label, searched.labels), *(label(f"name:{name}") for name in names)}:
+        yield "labels", (text,)
 
 
 def _name_rows(path: str, aliases: list[str]) -> Iterator[Row]:
@@ -55,29 +110,42 @@ def _shelf_rows(path: str, tags: list[str]) -> Iterator[Row]:
         yield "shelved", (True, tag, rank)
 
 
-def _catalogued(file: File, path: str, scanner: Scanner) -> Iterator[Row]:
+def _aliases_and_tags(file: File, scanner: Scanner) -> tuple[list[str], list[str]]:
     if scanner.holds_secret(file.data):  # Cut short or in lower case, it would not be recognised.
         file = file._replace(data=scanner.redact_bytes(file.data))
     fields = properties.fields_of(file)
-    aliases, tags = properties.aliases(fields), properties.tags(fields, body_of(file))
-    yield from _name_rows(path, [parts.storable(alias, scanner) for alias in aliases])
-    yield from _shelf_rows(path, [parts.storable(tag, scanner) for tag in tags])
+    return (
+        [parts.storable(alias, scanner) for alias in properties.aliases(fields)],
+        [parts.storable(tag, scanner) for tag in properties.tags(fields, body_of(file))],
+    )
 
 
-def _page(file: File, path: str) -> tuple[str, ...]:
+def _page(file: File, path: str) -> _Searched:
     document = read_document(file)
     _, domain, slug = name_parts(path) or ("", "", path.rpartition("/")[2])
     recall = " ".join([*schema.texts(document.fields.get("recall")), domain, slug])
-    classes = " ".join(schema.classes(schema.source_of(document.fields)))
-    body = re.sub(r"\A\s*#+[ \t].*", "", document.body)  # A snippet need not repeat the title.
-    return first_line(document.body), recall, body, f" {classes.lower()} ", domain.lower()
+    source = schema.source_of(document.fields)
+    citations = [entry.get("citation") for entry in schema.entries(source)]
+    titles = [cited.get("title") if isinstance(cited, dict) else cited for cited in citations]
+    cited = " ".join(str(title) for title in titles if title)
+    labels = [f"domain:{domain}", *(f"class:{name}" for name in schema.classes(source))]
+    if "tags" in document.fields:
+        labels += [f"tag:{tag}" for tag in properties.tags(document.fields, "")]
+    title = plain(first_line(document.body))
+    return _Searched(document.body, [title], recall, plain(cited), labels)
 
 
-def _note(file: File, path: str) -> tuple[str, ...]:
+def _note(file: File, path: str, aliases: list[str], tags: list[str]) -> _Searched:
     try:
         note = read_note(file)
+        body, title = note.body, note.text("title")
     except NoteError:
-        return stem(path), path.removesuffix(".md"), file.text
-    names = [note.text("title") or stem(path), *properties.aliases(note.fields)]
-    tags = properties.tags(note.fields, "")
-    return " ".join(names), " ".join([path.removesuffix(".md"), *tags]), note.body
+        body, title = file.text, ""
+    names = [name for name in dict.fromkeys([title, stem(path), *aliases]) if name]
+    recall = " ".join([path.rpartition("/")[0], *tags])
+    return _Searched(body, names, recall, labels=[f"tag:{tag}" for tag in tags])
+
+
+def _source(file: File) -> _Searched:
+    opening = first_line(file.text)
+    return _Searched(file.text, [plain(opening)] if len(opening) <= _LONGEST_TITLE else [])

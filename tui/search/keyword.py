@@ -1,89 +1,186 @@
-"""Ranking by words, with FTS5."""
+"""Ranking passages by their words.
 
-import heapq
-from collections.abc import Sequence
-from typing import NamedTuple
+FTS5 picks each kind's candidates. They are then scored by BM25 with the rarity that a word has
+in all the kinds together, so that a page and a note can be compared.
+"""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from tui.index.index import Index
-from tui.index.tokens import MARK_END, MARK_START, as_written, normal
-from tui.search.query import Attempt, parse_query
-from tui.text import folded, one_line
+from tui.index.passages import NUMBER_BITS
+from tui.index.tokens import label
+from tui.search import spelling
+from tui.search.query import Query, Wording, is_everyday, phrase
+from tui.search.scope import KIND, Hit, Scope
 
-PAGE, SESSION, NOTE = KINDS = ("page", "session", "note")
-TOPIC = "topic"  # A note that is a topic is found among the notes, and given this kind.
-
-_TABLES = {PAGE: "page_text", SESSION: "session_text", NOTE: "note_text"}
-_WEIGHTS = "6.0, 4.0, 1.0"
-_NAMED_LEAD = 1000  # Puts a note above all others when its name or alias is what was typed.
+_WEIGHTS = "6.0, 4.0, 2.0, 1.0"  # Title; recall words, folder and tags; headings; prose.
+_SPARE = 40  # Candidates beyond those asked for, since scoring them again changes their order.
+_MOST_TYPOS = 2
+_MANY_WORDS = 8
 
 
-class Match(NamedTuple):
-    kind: str
-    path: str
-    score: float
-    snippet: str  # The matched words lie between MARK_START and MARK_END.
+def in_order(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (not hit.is_exact, -hit.score, hit.path, hit.id))
+
+
+def count_files(hits: Iterable[Hit]) -> int:
+    return len({hit.path for hit in hits})
+
+
+class Keywords:
+    """One query's search."""
+
+    def __init__(self, index: Index, query: Query, scope: Scope, limit: int) -> None:
+        self._index, self._query, self._scope, self._limit = index, query, scope, limit
+        sizes = {t: index.db.value(f"SELECT count(*) FROM {t}_docsize") for t in scope.tables}
+        self._sizes: dict[str, int] = {table: size for table, size in sizes.items() if size}
+        self._counts: dict[str, dict[str, int]] = {}
+        self._telling = query.telling
+        self._mistyped: set[str] = set()
+        words = dict.fromkeys([*self._telling, *(query.words if query.is_short else query.quoted)])
+        self._forms = {word: self._forms_of(word) for word in words}
 
     @property
-    def plain_snippet(self) -> str:
-        return self.snippet.replace(MARK_START, "").replace(MARK_END, "")
+    def marked(self) -> str:
+        """An expression for the words that a snippet marks."""
+        return self._any_of(self._telling)
 
+    def _any_of(self, words: Iterable[str]) -> str:
+        return " OR ".join(form for word in words for form in self._forms[word])
 
-def search(
-    index: Index, text: str, kinds: Sequence[str], limit: int, *, question: bool = False
-) -> list[Match]:
-    query = parse_query(text)
-    if not query.terms and not query.filters:
-        return []
-    kinds = [kind for kind in kinds if kind == PAGE or not query.filters]
-    attempts = [Attempt("")]
-    if query.terms:
-        attempts = query.any_term() if question else query.all_terms()
-    name = folded(one_line(normal(text)))
-    found: dict[int, Match] = {}
-    for attempt in attempts:  # Each adds weaker matches below those of the one before.
-        if len(found) >= limit:
-            break
-        ranked = [
-            (score, path, kind, row)
-            for kind in kinds
-            for row, path, score in _rank(index, kind, attempt, query.filters, name, limit)
-            if row not in found
-        ]
-        for score, path, kind, row in heapq.nsmallest(limit - len(found), ranked):
-            snippet = _snippet(index, _TABLES[kind], row, attempt.expression)
-            topic = "SELECT id IS NOT NULL AND NOT is_dropped FROM topics WHERE file = ?"
-            is_topic = index.db.value(topic, row)
-            found[row] = Match(TOPIC if is_topic else kind, index.real(path), abs(score), snippet)
-    return list(found.values())
+    def _holding(self, form: str) -> dict[str, int]:
+        """How many passages of each table hold it."""
+        if form not in self._counts:
+            count = self._index.db.value
+            self._counts[form] = {
+                table: count(f"SELECT count(*) FROM {table}(?)", form) for table in self._sizes
+            }
+        return self._counts[form]
 
+    def _rarity(self, form: str) -> float:
+        holding, size = sum(self._holding(form).values()), sum(self._sizes.values())
+        return math.log(1 + (size - holding + 0.5) / (holding + 0.5))
 
-def _rank(
-    index: Index, kind: str, attempt: Attempt, filters: dict[str, str], name: str, limit: int
-) -> list[tuple[int, str, float]]:
-    table, conditions = _TABLES[kind], ["true"]
-    if attempt.expression:
-        conditions.append(f"{table} MATCH :expression")
-    if attempt.containing:
-        conditions.append("title || ' ' || recall || ' ' || body LIKE '%' || :containing || '%'")
-    if "class" in filters:
-        conditions.append("instr(classes, ' ' || :class || ' ')")
-    if "domain" in filters:
-        conditions.append("domain = :domain")
-    score = f"bm25({table}, {_WEIGHTS})" if attempt.expression else "0.0"
-    if kind == NOTE:
-        score += f" - iif(id IN (SELECT file FROM called WHERE words = :name), {_NAMED_LEAD}, 0)"
-    sql = (
-        f"SELECT id, path, {score} FROM {table} CROSS JOIN files ON id = {table}.rowid "
-        f"WHERE {' AND '.join(conditions)} ORDER BY 3, 2 LIMIT :limit"
-    )
-    values = {**filters, **attempt._asdict(), "name": name, "limit": min(limit, 1 << 62)}
-    return index.db.connection.execute(sql, values).fetchall()
+    def _forms_of(self, word: str) -> list[str]:
+        """What counts as this word, as phrases of FTS5."""
+        query, tables, forms = self._query, list(self._sizes), [phrase(word)]
+        if word in query.quoted or query.wording is Wording.PROSE:
+            return forms
+        is_last = query.wording is Wording.TYPED and query.words[-1].endswith(word)
+        if is_last and word[-1].isalnum() and (query.is_short or not self._is_used(forms)):
+            forms = [f"{phrase(word)}*"]
+            if sum(self._holding(forms[0]).values()) < self._limit:
+                forms += map(phrase, spelling.completions(self._index, tables, word))
+        may_be_a_typo = len(self._mistyped) < _MOST_TYPOS and not self._is_used(forms)
+        if may_be_a_typo and (meant := spelling.corrections(self._index, tables, word)):
+            self._mistyped.add(word)
+            return list(map(phrase, meant))
+        return forms
 
+    def _is_used(self, forms: Iterable[str]) -> bool:
+        return any(any(self._holding(form).values()) for form in forms)
 
-def _snippet(index: Index, table: str, row: int, expression: str) -> str:
-    if expression:
-        sql = f"SELECT snippet({table}, 2, ?, ?, '…', 24) FROM {table}(?) WHERE rowid = ?"
-        found = index.db.value(sql, MARK_START, MARK_END, expression, row)
-    else:
-        found = index.db.value(f"SELECT substr(body, 1, 160) FROM {table} WHERE rowid = ?", row)
-    return one_line(as_written(found or "")).lstrip("# ")
+    def hits(self) -> list[Hit]:
+        query = self._query
+        if not query.words:
+            return self._first_passages("true") if query.filters else []
+        found: list[Hit] = []
+        if query.is_short:
+            every_word = " AND ".join(f"({self._any_of([word])})" for word in query.words)
+            found = [hit._replace(is_exact=True) for hit, _ in self._scored(every_word)]
+        is_all_said = query.is_short and list(query.words) == self._telling[:1]
+        if self._telling and count_files(found) < self._limit and not is_all_said:
+            some_words = " AND ".join([f"({self.marked})", *map(phrase, query.quoted)])
+            found += self._relevant(self._scored(some_words))
+        if query.wording is not Wording.PROSE:
+            named = "files.id IN (SELECT file FROM labels WHERE label = ?)"
+            top = 1 + max((hit.score for hit in found), default=0)
+            called = self._first_passages(named, label(f"name:{query.text}"))
+            found += [hit._replace(score=top, is_exact=True) for hit in called]
+        best: dict[int, Hit] = {}
+        for hit in in_order(found):
+            best.setdefault(hit.id, hit)
+        return list(best.values())
+
+    def _first_passages(self, condition: str, *values: str) -> list[Hit]:
+        kinds, in_scope, more_values = self._scope
+        sql = (
+            f"SELECT id << {NUMBER_BITS}, path, 0.0 FROM files WHERE {condition} AND {in_scope} "
+            f"AND {KIND} IN (SELECT value FROM json_each(?)) "
+            "AND EXISTS (SELECT 1 FROM passages WHERE file = files.id) ORDER BY path LIMIT ?"
+        )
+        rows = self._index.db.rows(sql, *values, *more_values, json.dumps(kinds), self._limit)
+        return [Hit(*row) for row in rows]
+
+    def _candidates(self, table: str, expression: str) -> list[Hit]:
+        sql = (
+            f"SELECT {table}.rowid, path, -bm25({table}, {_WEIGHTS}) FROM {table}(?) CROSS JOIN "
+            f"files ON files.id = {table}.rowid >> {NUMBER_BITS} WHERE {self._scope.condition} "
+            "ORDER BY 3 DESC, 2, 1 LIMIT ?"
+        )
+        most = 2 * self._limit + _SPARE
+        while True:  # One long file must not crowd the others out.
+            hits = [
+                Hit(*row) for row in self._index.db.rows(sql, expression, *self._scope.values, most)
+            ]
+            if len(hits) < most or count_files(hits) >= self._limit:
+                return hits
+            most *= 16
+
+    def _scored(self, expression: str) -> list[tuple[Hit, set[str]]]:
+        """The best passages that match, each with the telling words that it holds."""
+        scored = []
+        for table in self._sizes:
+            hits = self._candidates(table, expression)
+            scores: dict[int, dict[str, float]] = defaultdict(dict)
+            for word, forms in self._forms.items() if hits else ():
+                for form in forms if word in self._telling else ():
+                    rows = [(hit.id, hit.score) for hit in hits]
+                    if expression != f"({form})":
+                        rows = self._among(table, form, hits)
+                    scale = self._rarity(form) / self._rarity_to_fts5(table, form)
+                    for row, score in rows:
+                        scores[row][word] = max(score * scale, scores[row].get(word, 0))
+            for hit in hits:
+                scored.append(
+                    (hit._replace(score=sum(scores[hit.id].values())), set(scores[hit.id]))
+                )
+        return scored
+
+    def _among(self, table: str, form: str, hits: Sequence[Hit]) -> list[tuple[int, float]]:
+        # The plus makes it one pass over the matches, instead of a new search for each row.
+        sql = (
+            f"SELECT rowid, -bm25({table}, {_WEIGHTS}) FROM {table}(?) "
+            "WHERE +rowid IN (SELECT value FROM json_each(?))"
+        )
+        return self._index.db.rows(sql, form, json.dumps([hit.id for hit in hits]))
+
+    def _rarity_to_fts5(self, table: str, form: str) -> float:
+        holding = self._holding(form)[table]
+        rarity = math.log((self._sizes[table] - holding + 0.5) / (holding + 0.5))
+        return rarity if rarity > 0 else 1e-6
+
+    def _relevant(self, scored: list[tuple[Hit, set[str]]]) -> list[Hit]:
+        """Those that hold several of the subject's words, half of its weight, or one in a name.
+
+        A word that no file holds weighs most, since it shows that the subject is another.
+        """
+        subject = [word for word in self._telling if not is_everyday(word)]
+        if not subject and self._query.wording is Wording.PROSE:
+            return []
+        weights = {w: min(map(self._rarity, self._forms[w])) for w in subject or self._telling}
+        several, half = 2 if len(weights) <= _MANY_WORDS else 3, sum(weights.values()) / 2
+        named = set()
+        if certain := self._any_of(word for word in subject if word not in self._mistyped):
+            for table in self._sizes:
+                sql = f"SELECT rowid >> {NUMBER_BITS} FROM {table}(?)"
+                named.update(self._index.db.column(sql, f"{{title recall}}: ({certain})"))
+
+        def is_relevant(hit: Hit, words: set[str]) -> bool:
+            held = [weights[word] for word in words if word in weights]
+            return len(held) >= several or sum(held) >= half or hit.id >> NUMBER_BITS in named
+
+        return [hit for hit, words in scored if self._query.quoted or is_relevant(hit, words)]

@@ -1,66 +1,109 @@
-"""From what people type to an FTS5 query. No text is an error."""
+"""From what people type to words, phrases and filters. No text is an error."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
-from tui.index.tokens import normal, tokenised, unspaced_script
+from tui.index.tokens import label, normal, tokenised, unspaced_script
 from tui.text import CJK
 
 _MAX_TERMS = 32
-_SHORTEST_STEM = 3
-_FILTER = re.compile(r"(?i)(class|domain):(\S+)")
-_COMMON = frozenset(
-    re.findall(
-        r"\w+",
-        "a about an and are as at be by can do does for from how i if in is it me my of on or "
-        "should that the this to was what when where which who why will with you",
-    )
+_SHORT = 4  # Words.
+_PIECE = re.compile(r'(?i)(class|domain|tag|path|kind):(?:"([^"]+)"?|(\S+))|"([^"]*)"|\S+')
+_QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# English words that only hold a sentence together.
+_GRAMMAR = _words(
+    """a about after again all also am an and any are as at be because been before being between
+    both but by can could did do does doing don't during each for from had has have having he her
+    here him his how i if in into is it it's its just me might more most must my no nor not of on
+    only or other our shall she should so some such than that the their them then there these they
+    this those through to too until upon us very was we were what what's when where whether which
+    while who whom whose why will with would you your"""
+)
+# Those that turn up whatever the subject. They help to rank, but make nothing relevant.
+_EVERYDAY = _words(
+    """bad best better big come day days different easy even explain find first get give go going
+    good great happen happens help know last less like little long look lot made make makes many
+    mean means much need never new next now often old one out over own people put really right same
+    say see small still take tell thing things think three time times today try two up use used
+    using want way ways well without work works year years"""
 )
 
 
-def _phrase(term: str) -> str:
-    return '"' + tokenised(term).replace('"', " ") + '"'
-
-
-class Attempt(NamedTuple):
-    expression: str
-    containing: str = ""  # Letters that the text must also hold.
+class Wording(Enum):
+    TYPED = auto()  # The last word may be unfinished.
+    QUESTION = auto()
+    PROSE = auto()  # Not written as a search, so it holds no phrases, filters or names.
 
 
 class Query(NamedTuple):
-    terms: tuple[str, ...]
-    filters: dict[str, str]
+    wording: Wording
+    text: str  # Without the filters.
+    words: tuple[str, ...]  # A quoted phrase is one of them.
+    quoted: tuple[str, ...]
+    filters: dict[str, list[str]]
 
-    def any_term(self) -> list[Attempt]:
-        """For a question: pages with more of its telling words rank higher."""
-        telling = [t for t in self.terms if t.lower().strip("?.,!") not in _COMMON] or self.terms
-        # A question in an unspaced script is one long term, so its parts follow it.
-        mixed = [term for term in telling if unspaced_script().search(term)]
-        runs = [run for term in mixed for run in re.findall(f"[{CJK}]{{2,}}", term)]
-        words = [word for term in mixed for word in re.findall(rf"[^\W{CJK}]+[+#]*", term)]
-        parts = [*words, *(run[n : n + 2] for run in runs for n in range(len(run) - 1))]
-        groups = (telling, parts[:_MAX_TERMS])
-        return [Attempt(" OR ".join(map(_phrase, group))) for group in groups if group]
+    @property
+    def is_short(self) -> bool:
+        return len(self.words) <= _SHORT and self.wording is not Wording.PROSE
 
-    def all_terms(self) -> list[Attempt]:
-        """For typing: every word, the last as a prefix.
-
-        The index holds stems, and a half-typed word can be longer than its stem.
-        """
-        *whole, last = self.terms
-        start = "".join(f"{_phrase(term)} AND " for term in whole)
-        attempts = [Attempt(start + _phrase(last) + ("*" if last[-1].isalnum() else ""))]
-        stems = [last[:length] for length in range(_SHORTEST_STEM, min(len(last), 20))]
-        if stems and last.isascii() and last.isalpha():
-            attempts.append(Attempt(f"{start}({' OR '.join(map(_phrase, stems))})", last))
-        return attempts
+    @property
+    def telling(self) -> list[str]:
+        """The words that say what it is about. An unspaced script gives its pairs of characters."""
+        found = []
+        for word in self.words:
+            if word in self.quoted:
+                found.append(word)
+            elif not word.isascii() and unspaced_script().search(word):
+                found += re.findall(rf"[^\W{CJK}]+[+#]*", word)
+                for run in re.findall(f"[{CJK}]+", word):
+                    found += [run[n : n + 2] for n in range(max(1, len(run) - 1))]
+            elif word not in _GRAMMAR:
+                found += [part for part in re.split("[-/]", word) if _is_telling(part)]
+        if not found and self.wording is not Wording.PROSE:
+            return list(self.words)
+        return list(dict.fromkeys(found))[:_MAX_TERMS]
 
 
-def parse_query(text: str) -> Query:
-    terms, filters = [], {}
-    for word in normal(text).split():
-        if named := _FILTER.fullmatch(word):
-            filters[named[1].lower()] = named[2].lower().rstrip("?.,!")
-        elif any(char.isalnum() for char in word):
-            terms.append(word[:200])
-    return Query(tuple(dict.fromkeys(terms))[:_MAX_TERMS], filters)
+def _is_telling(word: str) -> bool:
+    return word not in _GRAMMAR and any(map(str.isalnum, word))
+
+
+def is_everyday(word: str) -> bool:
+    return word in _EVERYDAY or word in _GRAMMAR
+
+
+def phrase(word: str) -> str:
+    """As FTS5 takes it."""
+    return '"' + tokenised(word).replace('"', " ") + '"'
+
+
+def _trimmed(word: str) -> str:
+    return word[:200].lower().replace("’", "'").strip("\"'?!.,;:()[]{}*_-")
+
+
+def parse_query(text: str, wording: Wording) -> Query:
+    text = normal(text)
+    if wording is Wording.PROSE:
+        written = dict.fromkeys(filter(_is_telling, map(_trimmed, text.split())))
+        return Query(wording, text, tuple(written)[: 2 * _MAX_TERMS], (), {})
+    said, words, quoted = [], [], []
+    filters: dict[str, list[str]] = {}
+    for piece in _PIECE.finditer(text.translate(_QUOTES)):
+        if piece[1]:
+            name, value = piece[1].lower(), label(piece[2] or piece[3].rstrip("?.,!"))
+            earlier = filters.get(name, []) if name in ("tag", "kind") else []
+            filters[name] = [*earlier, value][:_MAX_TERMS]
+        elif any(map(str.isalnum, piece[0])):
+            said.append(piece[4] or piece[0])
+            words.append(_trimmed(said[-1]))
+            if piece[4]:
+                quoted.append(words[-1])
+    kept = tuple(dict.fromkeys(words))[: 2 * _MAX_TERMS]
+    return Query(wording, " ".join(said), kept, tuple(q for q in kept if q in quoted), filters)

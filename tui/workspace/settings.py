@@ -24,6 +24,7 @@ class Settings(NamedTuple):
     host_timeout: float = 300
     secrets_strict: bool = False
     topics_new_per_day: int = 3
+    search_model: str = ""
 
     def editor_command(self) -> tuple[str, ...]:
         named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
@@ -38,6 +39,7 @@ _KEYS = (
     "host.timeout",
     "secrets.strict",
     "topics.new_per_day",
+    "search.model",
 )
 
 
@@ -101,6 +103,8 @@ def _checked(key: str, value: Any) -> Any:
             raise bad_setting(key, "must be true or false")
         case "topics.new_per_day" if type(value) is not int or value < 0:
             raise bad_setting(key, "must be a whole number, 0 or more")
+        case "search.model" if not isinstance(value, str):
+            raise bad_setting(key, "must be a Hugging Face name or a folder, in quotes")
         case "keys":
             if not isinstance(value, dict):
                 raise bad_setting(key, "must be a table of binding ids")

@@ -14,6 +14,7 @@ import platformdirs
 
 import tui
 from tui.clock import Clock, Instant, steady_clock, system_clock
+from tui.errors import ModelProblem
 from tui.files.claims import is_claimed
 from tui.files.disk import Disk, File, digest
 from tui.index import stores
@@ -70,6 +71,8 @@ class Workspace:
         self.is_watched = False  # Someone else keeps the index current, so reads do not sweep.
         self.is_a_worker = False
         self.index_lost: Callable[[], None] = lambda: None
+        # The passages that are like a text in meaning. An app has a worker find them.
+        self.nearest = self._nearest if settings.search_model else None
         self._cached = cached
         self._config: File | None = None
         self.reload_scanner()
@@ -111,6 +114,19 @@ class Workspace:
     def use_index(self, path: Path) -> None:
         self.index = Index(Database(path), self.disk, self.scanner, self._inspect)
         self.index_lost()
+
+    @property
+    def vectors_stem(self) -> Path:
+        """Other patterns mean other secrets, and so other vectors. Other code does not."""
+        name = f"{digest(self.disk.root)[:24]}.{digest(self.scanner.identity)[:12]}"
+        return self.index.db.path.with_name("vectors") / name
+
+    def _nearest(self, text: str) -> list[tuple[int, float]]:
+        from tui.workspace import meaning
+
+        with suppress(ModelProblem):  # Words still find things, and the index's state says why.
+            return meaning.nearest(self.settings.search_model, self.vectors_stem, text)
+        return []
 
     def _inspect(self, kind: str, file: File) -> list[tuple[Any, ...]]:
         from tui.lint.file_rules import inspect_file

@@ -1,5 +1,5 @@
 -- Every string here is redacted. A table's first column, `file`, is the id of a row in `files`,
--- and so is the rowid of a full-text table. Such rows go when their file changes.
+-- and so are the high bits of a full-text rowid. Such rows go when their file changes.
 CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, part TEXT, kind TEXT, key TEXT,
     signature INTEGER,  -- NULL when the file must be read again.

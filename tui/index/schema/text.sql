@@ -2,16 +2,29 @@
 CREATE TABLE links (file, key, target, line, is_markdown);
 CREATE INDEX links_by_file ON links (file);
 CREATE INDEX links_by_key ON links (key);
+-- A full-text row is one passage. `hash` stands for what a model is given of it.
+CREATE TABLE passages (file, number, line, heading, text, title, hash);
+CREATE UNIQUE INDEX passages_by_file ON passages (file, number);
+CREATE INDEX passages_by_hash ON passages (hash);
 CREATE VIRTUAL TABLE page_text USING fts5(
-    title, recall, body, classes UNINDEXED, domain UNINDEXED,
-    tokenize = 'porter unicode61 remove_diacritics 2'
+    title, recall, context, body,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
 CREATE VIRTUAL TABLE session_text USING fts5(
-    title, recall, body, tokenize = 'porter unicode61 remove_diacritics 2'
+    title, recall, context, body,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
 CREATE VIRTUAL TABLE note_text USING fts5(
-    title, recall, body, tokenize = 'porter unicode61 remove_diacritics 2'
+    title, recall, context, body,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 );
+CREATE VIRTUAL TABLE source_text USING fts5(
+    title, recall, context, body,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
+-- What a search can ask for exactly, folded: `name:…`, `tag:…`, `class:…` and `domain:…`.
+CREATE TABLE labels (file, label, PRIMARY KEY (file, label)) WITHOUT ROWID;
+CREATE INDEX labels_by_label ON labels (label);
 -- What a note or a page is called, by its file name and each alias. `words` and `place` are folded.
 CREATE TABLE called (file, name, is_alias, words, place);
 CREATE INDEX called_by_file ON called (file);

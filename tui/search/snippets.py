@@ -1,0 +1,49 @@
+"""A passage as one short line of plain text, around the words that matched."""
+
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+
+from tui.index.tokens import MARK_END, MARK_START, TOKENIZER, as_written, tokenised
+
+_LENGTH = 160
+_LEAD = 40  # Characters before the first match.
+_MATCHED = re.compile(f"{MARK_START}([^{MARK_END}]*)")
+
+
+def snippets(texts: Sequence[str], expression: str) -> list[str]:
+    """A table of only these texts marks them as the index would, whatever the index's size."""
+    marked = list(map(tokenised, texts))
+    if texts and expression:
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.execute(f'CREATE VIRTUAL TABLE shown USING fts5(text, tokenize = "{TOKENIZER}")')
+            db.executemany("INSERT INTO shown (rowid, text) VALUES (?, ?)", enumerate(marked))
+            sql = "SELECT rowid, highlight(shown, 0, ?, ?) FROM shown(?)"
+            for row, text in db.execute(sql, (MARK_START, MARK_END, expression)):
+                marked[row] = text
+    return [_best_part(as_written(*pair)) for pair in zip(marked, texts, strict=True)]
+
+
+def _best_part(text: str) -> str:
+    if len(text) <= _LENGTH:
+        return text
+
+    def variety(start: int) -> int:
+        return len(
+            {word.lower() for word in _MATCHED.findall(text, start, start + _LENGTH - _LEAD)}
+        )
+
+    first = max((found.start() for found in _MATCHED.finditer(text)), key=variety, default=0)
+    start = max(0, min(first - _LEAD, len(text) - _LENGTH))
+    if start:
+        start = text.find(" ", start, first) + 1 or start
+    end = start + _LENGTH
+    if end < len(text):
+        end = max(text.rfind(" ", end - _LEAD, end + 1), 0) or end
+    part = text[start:end]
+    if part.rfind(MARK_START) > part.rfind(MARK_END):
+        part += MARK_END
+    if part.count(MARK_END) > part.count(MARK_START):
+        part = MARK_START + part
+    return f"{'…' if start else ''}{part}{'…' if end < len(text) else ''}"

@@ -1,0 +1,47 @@
+"""Search by meaning, for a workspace whose settings name a model. Its libraries load on use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui.errors import ModelProblem, cause
+
+if TYPE_CHECKING:
+    from tui.index.vectors import VectorFile
+
+EMBEDDING = "embedding"  # What a report of progress calls it.
+
+
+@contextmanager
+def _problems_named() -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise ModelProblem("search.model needs the extra: install studydesk[semantic]") from None
+    except OSError as error:
+        raise ModelProblem(f"the passages' vectors cannot be kept: {cause(error)}") from None
+
+
+@contextmanager
+def vectors(model_name: str, stem: Path) -> Iterator["VectorFile"]:
+    with _problems_named():
+        from tui.index.model import load
+        from tui.index.vectors import VectorFile
+
+        yield VectorFile(stem, load(model_name))
+
+
+def download(model_name: str, report: Callable[..., None] | None = None) -> None:
+    with _problems_named():
+        from tui.index import model
+
+        model.download(model_name)
+
+
+def nearest(
+    model_name: str, stem: Path, text: str, report: Callable[..., None] | None = None
+) -> list[tuple[int, float]]:
+    """A worker can be given this, and `download`, and passes them a `report`."""
+    with vectors(model_name, stem) as file:
+        return file.nearest(text)
