@@ -17,3 +17,17 @@ def ask(desk, question, top_n=0):
 
 def slugs(matches):
     return [layout.name_parts(match.path)[2] for match in matches]
+
+
+def paths(matches):
+    return [match.path for match in matches]
+
+
+UNRELATED = {
+    "sorting": "# Quicksort\n\nIts best case takes n log n time, and its worst is quadratic.",
+    "rome": "# The fall of Rome\n\nIn time the western empire lost its best provinces.",
+    "power": "# Electricity\n\nA coal plant boils water to drive a turbine.",
+    "sleep": "# Sleep\n\nThe brain consolidates memories overnight, during deep slumber.",
+    "money": "# Inflation\n\nPrices rise when the currency loses its purchasing power.",
+    "chess": "# Openings\n\nThe best time to castle is early.",
+}

@@ -56,9 +56,12 @@ def test_a_page_stays_found_at_every_keystroke(filled, word):
         assert "p1" in slugs(search(filled, word[:length])), word[:length]
 
 
-def test_a_search_needs_every_word_and_a_question_any_telling_one(filled):
+def test_a_match_of_every_word_comes_first_and_a_question_needs_only_telling_ones(filled):
     assert slugs(search(filled, "compost about")) == ["p1"]
-    assert search(filled, "compost legs") == []
+    assert sorted(slugs(search(filled, "compost legs"))) == ["p1", "p6"]
+    add(filled, "both", "# Other\n\n" + "Filler words. " * 30 + "Compost has no legs.")
+    add(filled, "one", "# Compost\n\nCompost, compost.")
+    assert slugs(search(filled, "compost legs"))[0] == "both"
     assert sorted(slugs(ask(filled, "What is a runner and how do I turn?"))) == ["p1", "p6"]
     assert slugs(ask(filled, "什么是线性代数？")) == slugs(ask(filled, "怎么用python")) == ["p3"]
 
@@ -106,7 +109,20 @@ def test_a_snippet_marks_the_match_in_the_text_as_written(filled, typed, snippet
     assert match.snippet == snippet.replace("<", MARK_START).replace(">", MARK_END)
 
 
-SYNTAX = [*"\"'*^:(){}+-#%_\\ \0\ud800²ͅ学", "AND", "OR", "NOT", "NEAR", "class:", "domain:", "heap"]
+SYNTAX = [
+    *"\"'*^:(){}+-#%_\\ \0\ud800²ͅ学",
+    "AND",
+    "OR",
+    "NOT",
+    "NEAR",
+    "class:",
+    "tag:",
+    "path:",
+    "kind:",
+    "é",
+    "\u05b8",
+    "heap",
+]
 
 
 def test_no_typed_text_is_an_error(filled):
@@ -129,6 +145,7 @@ def test_search_covers_sessions_notes_and_topics_and_ask_only_pages(desk):
         ("page", ".abcd/memory/fact_misc_a.md"),
         ("session", f".palee/sessions/{session_id}.md"),
         ("topic", "Bayes.md"),
+        ("note", "plain.md"),
     }
     assert slugs(ask(desk, "bayes")) == slugs(search(desk, "bayes domain:misc")) == ["a"]
 

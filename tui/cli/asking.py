@@ -51,7 +51,7 @@ def _say_shortfall(run: Run) -> None:
         from tui.api import indexing
 
         if shortfall := run.api.read(indexing.shortfall()):
-            run.out.warn(shortfall)
+            run.out.say(Styled("note: ", "warn"), shortfall, err=True)
 
 
 def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[str]) -> None:

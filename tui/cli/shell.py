@@ -24,6 +24,7 @@ def settings(run: Run) -> None:
         "secrets.strict": chosen.secrets_strict,
         "topics.new_per_day": chosen.topics_new_per_day,
         **{f"cards.{key}": value for key, value in load_card_settings()._asdict().items()},
+        "search.model": chosen.search_model,
         **{f"keys.{binding}": key for binding, key in chosen.keys.items()},
     }
     if run.wants_json:

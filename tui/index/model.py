@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 from tui.errors import ModelProblem, NotDownloaded
 from tui.files.disk import digest
@@ -41,7 +41,7 @@ def _weights_in(folder: Path) -> Path | None:
     return next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
 
 
-def _folder_of(name: str) -> Path:
+def folder_of(name: str) -> Path:
     if _is_folder(name):
         folder = Path(os.path.expanduser(name))
         if not (_weights_in(folder) and (folder / _TOKENIZER).is_file()):
@@ -61,7 +61,7 @@ def _folder_of(name: str) -> Path:
 def download(name: str) -> None:
     """The only use of the network, and only if the model is not here yet."""
     try:
-        _folder_of(name)
+        folder_of(name)
         return
     except NotDownloaded:
         from huggingface_hub import errors, hf_hub_download
@@ -85,7 +85,9 @@ def download(name: str) -> None:
 class Model:
     def __init__(self, folder: Path, weights: Path, identity: str) -> None:
         self.identity = identity
-        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+        tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = max(1, (os.cpu_count() or 1) // 2)  # The screens need some.
         options.log_severity_level = 4
@@ -94,8 +96,6 @@ class Model:
             json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).exists() else {}
         )
         self._takes_first_token = bool(pooling.get("pooling_mode_cls_token"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
         self.size = len(self.embed("a"))
 
     def embed(self, text: str) -> Vectors:
@@ -127,7 +127,7 @@ def unit(vector: Vectors) -> Vectors:
 @lru_cache(maxsize=1)
 def load(name: str) -> Model:
     """From this machine only."""
-    folder = _folder_of(name)
+    folder = folder_of(name)
     weights = _weights_in(folder) or folder
     try:
         stat = weights.stat()

@@ -148,4 +148,5 @@ def _note(file: File, path: str, aliases: list[str], tags: list[str]) -> _Search
 
 def _source(file: File) -> _Searched:
     opening = first_line(file.text)
-    return _Searched(file.text, [plain(opening)] if len(opening) <= _LONGEST_TITLE else [])
+    is_title = file.text.lstrip().startswith("# ") and len(opening) <= _LONGEST_TITLE
+    return _Searched(file.text, [plain(opening)] if is_title else [])

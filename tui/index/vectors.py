@@ -73,7 +73,8 @@ class VectorFile:
                 report(done, len(pending))
                 if now - started >= seconds:
                     return len(pending) - done
-        self._drop_unused(index)
+        if pending:  # An index that has just been lost holds nothing, and must cost no vectors.
+            self._drop_unused(index)
         return 0
 
     def _drop_unused(self, index: Index) -> None:

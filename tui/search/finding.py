@@ -28,6 +28,12 @@ class Match(NamedTuple):
     line: int = 1  # Where the passage starts in the file.
     heading: str = ""
     text: str = ""  # The passage, as Markdown.
+    is_opening: bool = True  # It is the file's first.
+
+    @property
+    def landing(self) -> int:
+        """The line to open the file at. With 0, what a screen shows above the text is in view."""
+        return 0 if self.is_opening else self.line
 
     @property
     def plain_snippet(self) -> str:
@@ -100,13 +106,16 @@ def _merged(by_words: list[Hit], by_meaning: list[Hit]) -> list[Hit]:
 
 def _matches(index: Index, hits: list[Hit], marked: str) -> list[Match]:
     sql = (
-        f"SELECT iif({IS_TOPIC}, '{TOPIC}', {KIND}), line, heading, text FROM passages "
-        "JOIN files ON files.id = file WHERE file = ? AND number = ?"
+        f"SELECT iif({IS_TOPIC}, '{TOPIC}', {KIND}), line, heading, text, number = 0 "
+        "FROM passages JOIN files ON files.id = file WHERE file = ? AND number = ?"
     )
     matches, prose = [], []
     for hit in hits:
-        for kind, line, heading, text in index.db.rows(sql, *divmod(hit.id, 1 << NUMBER_BITS)):
-            matches.append(Match(kind, index.real(hit.path), hit.score, "", line, heading, text))
+        for kind, line, heading, text, is_first in index.db.rows(
+            sql, *divmod(hit.id, 1 << NUMBER_BITS)
+        ):
+            path = index.real(hit.path)
+            matches.append(Match(kind, path, hit.score, "", line, heading, text, bool(is_first)))
             # Before it is marked and cut, either of which would disguise a secret.
             prose.append(index.scanner.redact(headings_and_prose(normal(text))[1]))
     shown = snippets(prose, marked)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from tui.index.index import Index
 from tui.index.passages import NUMBER_BITS
-from tui.index.tokens import label
+from tui.index.tokens import label, unspaced_script
 from tui.search import spelling
 from tui.search.query import Query, Wording, is_everyday, phrase
 from tui.search.scope import KIND, Hit, Scope
@@ -163,6 +163,13 @@ class Keywords:
         rarity = math.log((self._sizes[table] - holding + 0.5) / (holding + 0.5))
         return rarity if rarity > 0 else 1e-6
 
+    def _weight(self, word: str) -> float:
+        forms = self._forms[word]
+        rarity = min(map(self._rarity, forms))
+        if not word.isascii() and unspaced_script().search(word) and not self._is_used(forms):
+            return rarity / 4  # Such a pair of characters is most often no word at all.
+        return rarity
+
     def _relevant(self, scored: list[tuple[Hit, set[str]]]) -> list[Hit]:
         """Those that hold several of the subject's words, half of its weight, or one in a name.
 
@@ -171,7 +178,7 @@ class Keywords:
         subject = [word for word in self._telling if not is_everyday(word)]
         if not subject and self._query.wording is Wording.PROSE:
             return []
-        weights = {w: min(map(self._rarity, self._forms[w])) for w in subject or self._telling}
+        weights = {word: self._weight(word) for word in subject or self._telling}
         several, half = 2 if len(weights) <= _MANY_WORDS else 3, sum(weights.values()) / 2
         named = set()
         if certain := self._any_of(word for word in subject if word not in self._mistyped):

@@ -1,7 +1,7 @@
 """The command palette: what applies right now, and search results."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ from textual.widgets import Input
 from tui.api import asking
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.search import titled
-from tui.ui.flows import recovering, studying, trash
+from tui.ui.flows import recovering, searching, studying, trash
 from tui.ui.shell import ask, latest_only, shell
 from tui.ui.type_ahead import RESULTS
 
@@ -39,11 +39,14 @@ _EVERYWHERE = (
 
 
 class Palette(Pick):
+    lines: Mapping[str, int] = {}  # Where each file that was found opens.
+
     @on(Input.Changed)
     @latest_only(RESULTS)
     async def _search(self, event: Input.Changed) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
         found = await titled(asking.search(event.value, _MATCHES_SHOWN))
+        self.lines = {match.path: match.landing for match in found}
         self.offer_also(
             Candidate(match.path, f"{match.kind.title()}: {title}", match.plain_snippet)
             for match, title in found.items()
@@ -77,12 +80,17 @@ def _commands() -> Iterator["Command"]:
         "Rebuild", "Bring the indexes and summaries up to date", _rebuild, "drifted stale"
     )
     yield Command("Empty the trash", "Delete what it holds for good", trash.empty_trash)
+    if app.api.monitor.embedder.needs_download:
+        yield Command(
+            "Download the search model", "To search by meaning too", searching.download_model
+        )
     yield Command("Theme", "Choose another theme for now", _choose_theme)
 
 
 async def open_palette() -> None:
     commands = list(_commands())
     rows = [Candidate(title, title, detail, words) for title, detail, _, words in commands]
-    if picked := await ask(Palette("Commands and search", rows, size="wide")):
+    palette = Palette("Commands and search", rows, size="wide")
+    if picked := await ask(palette):
         run = next((run for title, _, run, _ in commands if title == picked.value), None)
-        await (run() if run else shell().go_to(picked.value))
+        await (run() if run else shell().go_to(picked.value, palette.lines.get(picked.value, 0)))

@@ -81,6 +81,20 @@ def _first_line(app: Shell, active: str, width: int) -> Text:
     return _spread(left, Text(f"{app.safe(next(fits, ''))} ", "muted"), max(width, left.cell_len))
 
 
+def _search_model(app: Shell) -> tuple[str, str] | None:
+    embedder = app.api.monitor.embedder
+    if embedder.is_downloading:
+        return "downloading the search model…", ""
+    if embedder.needs_download:
+        return "no search model yet", f"{app.key_for('app.palette')} downloads it"
+    if embedder.problem:
+        return "search model unusable", "Health says why"
+    if embedder.progress:
+        done, total = embedder.progress
+        return f"embedding {done:,} of {total:,}", "for search by meaning"
+    return None
+
+
 def _state(app: Shell, room: int) -> Text:
     """Only what needs attention, with its meaning where there is room for that."""
     api = app.api
@@ -96,6 +110,8 @@ def _state(app: Shell, room: int) -> Text:
     parts = [(f"{states[s]:,} {s}", meaning) for s, meaning in _MEANINGS.items() if states[s]]
     if api.overview.waiting:
         parts.append((f"{count(len(api.overview.waiting), 'draft')} waiting", ""))
+    if model := _search_model(app):
+        parts.append(model)
     if api.memory_is_stale:
         parts.append(("memory index stale", ""))
     explained = [f"{term} ({meaning})" if meaning else term for term, meaning in parts]

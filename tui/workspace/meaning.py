@@ -34,9 +34,9 @@ def vectors(model_name: str, stem: Path) -> Iterator["VectorFile"]:
 
 def download(model_name: str, report: Callable[..., None] | None = None) -> None:
     with _problems_named():
-        from tui.index import model
+        from tui.index.model import download
 
-        model.download(model_name)
+        download(model_name)
 
 
 def nearest(

@@ -24,6 +24,7 @@ from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
 from tui.workspace import cards
 from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, lint_area
+from tui.workspace.embedder import Embedder
 from tui.workspace.health import NOTICE, Concern, card_concerns, concerns_in
 from tui.workspace.outcomes import Outcome as Outcome, record
 from tui.workspace.watch import ANYTHING, Watcher
@@ -58,6 +59,7 @@ class Monitor:
         self.progress: tuple[str, int, int] | None = None
         self.writer = Writer(workspace.disk, self._heard_from_writer)
         self.indexer, self.planner = Worker(), Worker()
+        self.embedder = Embedder(workspace, lambda: listener(AUDIT))
         self.has_rows = asyncio.Event()  # The newest files, at least, are in the index.
         self.watching = asyncio.Event()
         self._listener = listener
@@ -81,7 +83,7 @@ class Monitor:
 
     @property
     def is_idle(self) -> bool:
-        waiting = self._to_sweep or self._to_audit or self.writer.pending
+        waiting = self._to_sweep or self._to_audit or self.writer.pending or self.embedder.is_wanted
         return self.watching.is_set() and not (
             waiting or self._is_working or self._looking.locked()
         )
@@ -92,6 +94,9 @@ class Monitor:
         if trouble := self._watcher.trouble:
             detail = f"{trouble}; it was started again, and every file looked at"
             found.append(Concern(NOTICE, "the file watcher", "watcher-restarted", detail))
+        if problem := self.embedder.problem:
+            detail = f"{problem}. Search goes by words only"
+            found.append(Concern(NOTICE, "the search model", "model-unusable", detail))
         if self.indexer.deaths or self.planner.deaths:
             detail = "it stopped, and was started again"
             found.append(Concern(NOTICE, "a worker process", "worker-restarted", detail))
@@ -109,6 +114,8 @@ class Monitor:
             loop.call_soon_threadsafe(self._schedule, PARTS, AREAS)
 
         workspace.progress, workspace.index_lost, workspace.is_watched = report, index_lost, True
+        nearest = workspace.nearest
+        workspace.nearest = self.embedder.nearest if nearest else None
         self.indexer.start()
         watch = asyncio.create_task(self._keep_up("watching the files", self._watch))
         work = asyncio.create_task(self._keep_up("reading the workspace", self._work))
@@ -118,10 +125,16 @@ class Monitor:
         finally:
             self._stop.set()
             work.cancel()
-            for worker in (self.indexer, self.planner):
+            for worker in (self.indexer, self.planner, self.embedder.asker):
                 await asyncio.to_thread(worker.close)
             await asyncio.gather(watch, work, return_exceptions=True)
             (workspace.progress, workspace.index_lost), workspace.is_watched = earlier, False
+            workspace.nearest = nearest
+
+    async def download_model(self) -> None:
+        await self.embedder.download()
+        self.embedder.look_again()
+        self._wake.set()
 
     async def _keep_up(self, name: str, task: Callable[[], Awaitable[None]]) -> None:
         """No background task dies unseen: its failure is shown until it has worked again."""
@@ -239,6 +252,9 @@ class Monitor:
     async def _work(self) -> None:
         """One round of long work. A sweep goes before the checks that would be out of date."""
         if not (self._to_sweep or self._to_audit):
+            if self.embedder.is_wanted:
+                await self.embedder.take_a_turn(self._in_indexer)
+                return
             self._wake.clear()
             await self._wake.wait()
         self._is_working = True
@@ -290,6 +306,8 @@ class Monitor:
             if await self._in_indexer(cards.settle) or self._cards_unshown:
                 self._show_cards()
             self.concerns[CARDS] = await self._in_indexer(card_concerns)
+        if set(areas) - {DRAFTS}:
+            self.embedder.look_again()
         for area in (STUDY, MEMORY):
             if area in areas:
                 self.concerns[area] = await self._in_indexer(concerns_in, area)

@@ -13,7 +13,7 @@ from tui.api import asking, reading
 from tui.api.asking import MARK_END, MARK_START, Match
 from tui.api.requests import Query
 from tui.ui import previews
-from tui.ui.blocks import words
+from tui.ui.blocks import markdown, words
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.keys import bind
 from tui.ui.shell import latest_only, shell
@@ -31,7 +31,8 @@ FileBack = Callable[[str, list[str]], Awaitable[str | None]]  # From a question 
 async def titled(search: Query[list[Match]]) -> dict[Match, str]:
     api = shell().api
     matches = await api.fetch(search)
-    return dict(zip(matches, api.read(reading.titles([m.path for m in matches])), strict=True))
+    titles = await api.fetch(reading.titles([match.path for match in matches]))
+    return dict(zip(matches, titles, strict=True))
 
 
 def _highlighted(snippet: str) -> Text:
@@ -40,7 +41,7 @@ def _highlighted(snippet: str) -> Text:
 
 
 class Search(SteersTable, Dialog[str]):
-    """Answers with the path to go to."""
+    """Answers with the path to go to, and leaves the passage's place in `line`."""
 
     BINDINGS = [
         bind("search.open", "enter", "Open"),
@@ -55,9 +56,12 @@ class Search(SteersTable, Dialog[str]):
         self._file_back = file_back
         super().__init__("Ask the memory" if question else "Search", "full")
         self._question = question
+        self.line = 0
         self._ticked: list[str] = []
         hint = "A question; class:NAME and domain:NAME narrow it"
-        self._box = LineBox(placeholder=hint if question else "Words in any note, page or session")
+        if not question:
+            hint = 'Words or a question; "a phrase", tag:, path: and kind: narrow it'
+        self._box = LineBox(placeholder=hint)
         self.table: RowTable[Match] = RowTable()
         self.table.can_focus = False
         self.reader = Reader()
@@ -93,7 +97,13 @@ class Search(SteersTable, Dialog[str]):
         lead = [_highlighted(match.snippet), Text()]
         if match.kind == "note":  # Its title is only its name, which others may share.
             lead.insert(0, words(match.path, "accent"))
-        self.reader.show([*lead, *previews.of_path(match.path)], match.path)
+        if match.is_opening and match.kind != "source":
+            shown = previews.of_path(match.path)
+        else:
+            place = filter(None, [match.heading, f"line {match.line:,}"])
+            lead.insert(-2, words(" · ".join(place), "accent"))
+            shown = markdown(match.text, path=match.path)
+        self.reader.show([*lead, *shown], (match.path, match.line))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._question or action not in ("tick", "answer")
@@ -101,6 +111,7 @@ class Search(SteersTable, Dialog[str]):
     @on(RowTable.Chosen)
     def action_open(self) -> None:
         if self.table.current:
+            self.line = self.table.current.landing
             self.close(self.table.current.path)
 
     def action_tick(self) -> None:

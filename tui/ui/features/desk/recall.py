@@ -41,4 +41,4 @@ class Recall(RowTable[Match]):
     @flow
     async def action_read(self) -> None:
         if page := self.current:
-            await ask(Peek(read(reading.read(page.path))))
+            await ask(Peek(read(reading.read(page.path)), page.landing))

@@ -1,12 +1,13 @@
-"""What is known about a note: its outline, its properties, and the links from it and to it."""
+"""What is known about a note: its outline, properties, links both ways, and related notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.text import Text
 
 from tui.api import browsing, reading
+from tui.api.asking import Match
 from tui.api.browsing import Mention
 from tui.api.markdown import parse
 from tui.api.reading import Reading
@@ -75,12 +76,16 @@ def _links(file: Reading) -> Iterator[Text]:
         yield _left_out("vault.links")
 
 
-def about(file: Reading) -> Blocks:
+def about(file: Reading, related: Mapping[Match, str]) -> Blocks:
     parts: dict[str, Blocks] = {
         "Outline": [*_headings(file)],
         "Links": [*_links(file)],
         "Linked from": [_Backlink(m, file.path) for m in read(browsing.backlinks(file.path))]
         or [Text("Nothing links here yet.", "muted")],
+        "Related": [
+            _leading_to(title, match.path, match.line, "wikilink")
+            for match, title in related.items()
+        ],
         "Properties": [*_properties(file)],
     }
     blocks: Blocks = []

@@ -1,5 +1,7 @@
 """Notes: a tree of folders or tags, the note under the cursor, and what is known about it."""
 
+import asyncio
+
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -7,22 +9,25 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
 
-from tui.api import browsing, notes, reading
+from tui.api import asking, browsing, notes, reading
 from tui.api.reading import Reading
 from tui.text import count
 from tui.ui import blocks
+from tui.ui.dialogs.search import titled
 from tui.ui.features.notes import flows
 from tui.ui.features.notes.about import about
 from tui.ui.features.notes.tree import Row, Tree, lineage, parent
 from tui.ui.flows import following, writing_notes
 from tui.ui.keys import bind
 from tui.ui.pane import Pane, Renaming
-from tui.ui.shell import flow, read
+from tui.ui.shell import flow, latest_only, read
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
 _NEED_A_NOTE = ("write", "links", "outline", "rename", "remove")
 _ABOUT_DELAY_SECONDS = 0.03  # The text is drawn first, and a held key skips what it passes.
+_RELATED_DELAY_SECONDS = 0.15
+_RELATED_SHOWN = 5
 
 
 class NotesPane(Pane):
@@ -129,8 +134,16 @@ class NotesPane(Pane):
     def _describe(self, file: Reading | None) -> None:
         if file is self.file and file is not self._described and self.about.display:
             self._described = file
-            shown = about(file) if file else []
-            self.about.show(shown, file and file.path)
+            self.about.show(about(file, {}) if file else [], file and file.path)
+            if file:
+                self._add_related(file)
+
+    @latest_only("related")
+    async def _add_related(self, file: Reading) -> None:
+        await asyncio.sleep(_RELATED_DELAY_SECONDS)
+        related = await titled(asking.related(file.path, _RELATED_SHOWN))
+        if related and file is self._described:
+            self.about.show(about(file, related), file.path)
 
     def on_resize(self) -> None:
         self.call_after_refresh(lambda: self._describe(self.file))
