@@ -9,7 +9,7 @@ from tui.text import one_line
 
 NUMBER_BITS = 20  # A passage's id is its file's id, and then its number in this many bits.
 
-_ENOUGH = 500  # Characters. A shorter paragraph is joined by the next.
+_ENOUGH = 800  # Characters. A shorter paragraph is joined by the next.
 _LONGEST = 2000
 _HEADING = re.compile(r"#{1,6}[ \t]")
 _LEADING_HEADINGS = re.compile(r"(?:#{1,6}[ \t].*+\s*+)*+")
@@ -35,7 +35,7 @@ _MARKUP = (
     ("==", r"==(?=\S)([^=\n]++)(?<=\S)==", r"\1"),
     ("~~", "~~", ""),
     ("%%", "%%", " "),
-    (" ^", r"(?m) \^[\w-]++$", ""),
+    ("^", r"(?m) \^[\w-]++$", ""),
 )
 
 
@@ -84,16 +84,20 @@ def _short_lines(body: str, first_line: int) -> Iterator[tuple[int, str, bool]]:
 
 
 def headings_and_prose(text: str) -> tuple[str, str]:
-    """Both as plain text."""
+    """Both without markup. The prose keeps its line breaks."""
     end = found.end() if (found := _LEADING_HEADINGS.match(text)) else 0
-    return plain(text[:end]) if end else "", plain(text[end:])
+    return plain(text[:end]) if end else "", _visible(text[end:])
 
 
 def plain(text: str) -> str:
     """One line, without markup or link addresses. Code is kept as it is."""
+    return one_line(_visible(text))
+
+
+def _visible(text: str) -> str:
     text = f"\n{text}"
-    if "`" not in text and "~~~" not in text:
-        return one_line(_unmarked(text))
+    if "`" not in text and "~" not in text:
+        return _unmarked(text)
     code: list[str] = []
 
     def set_aside(found: re.Match[str]) -> str:
@@ -101,11 +105,11 @@ def plain(text: str) -> str:
         return f"\0{len(code) - 1}\1"
 
     text = _unmarked(re.sub(_CODE, set_aside, re.sub("[\0\1]", " ", text)))
-    return one_line(re.sub("\0([0-9]+)\1", lambda place: code[int(place[1])], text))
+    return re.sub("\0([0-9]+)\1", lambda place: code[int(place[1])], text)
 
 
 def _unmarked(text: str) -> str:
     for sign, markup, left in _MARKUP:
-        if sign in text:
+        if sign[0] in text and sign in text:  # One character is found far faster than two.
             text = re.sub(markup, left, text)
     return text

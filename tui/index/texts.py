@@ -62,8 +62,10 @@ def text_rows(kind: str, file: File, stored_path: str, scanner: Scanner) -> Iter
 def _passage_rows(table: str, file: File, searched: _Searched, scanner: Scanner) -> list[Row]:
     line = 1 + file.text.count("\n") - searched.body.count("\n")
     rows = list(_rows(table, searched, line))
-    made = (value for _, values in rows for value in values if type(value) is str)
-    if not scanner.holds_secret("\n".join([searched.body, *searched.labels, *made])):
+    made = (text for name, values in rows if name == table for text in values[1:])
+    if not scanner.holds_secret(
+        "\n".join([searched.body, *searched.names, *searched.labels, *made])
+    ):
         return rows
 
     def clean(text: str) -> str:

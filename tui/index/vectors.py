@@ -6,7 +6,7 @@ once wherever it moves. Importing this needs the extra `[semantic]`.
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from tui.files.claims import alone_in
 from tui.index.index import Index
-from tui.index.model import Model
+from tui.index.model import Model, Vectors, unit
 from tui.index.passages import headings_and_prose
 
 _SAVE_EVERY_SECONDS = 1.0
@@ -23,6 +23,7 @@ _MOST_ALIKE = 2000
 # Likeness runs from 0, for unrelated texts, to 1. Nothing is relevant unless one passage reaches
 # the first of these; then the others down to the second are too.
 _CLEARLY_ALIKE, _ALIKE = 0.3, 0.25
+_TRUSTED, _FEEDBACK = 3, 0.75  # The weight is the textbook one.
 
 
 class VectorFile:
@@ -88,15 +89,28 @@ class VectorFile:
                 records[used].tofile(fresh)
                 fresh.replace(self.path)
 
-    def nearest(self, text: str) -> list[tuple[int, float]]:
-        records, chance = self.records(), self._model.chance
-        likeness = (records["vector"] @ self._model.embed(text) - chance) / (1 - chance)
+    def nearest(self, text: str, by_words: Mapping[int, float]) -> list[tuple[int, float]]:
+        """The passages that are like a text, best first. `by_words` scores others from 0 to 1.
+
+        The few that both rankings favour show what is meant, so the scores lean towards them
+        (Rocchio's feedback). Only the text itself decides what is relevant.
+        """
+        records, chance, asked = self.records(), self._model.chance, self._model.embed(text)
+        likeness = (records["vector"] @ asked - chance) / (1 - chance)
         if not (likeness >= _CLEARLY_ALIKE).any():
             return []
         alike = np.flatnonzero(likeness >= _ALIKE)
-        best = alike[np.argsort(-likeness[alike])[:_MOST_ALIKE]]
-        scores = (likeness[best] - _ALIKE) / (1 - _ALIKE)
-        return list(zip(records["hash"][best].tolist(), scores.tolist(), strict=True))
+        alike = alike[np.argsort(-likeness[alike])[:_MOST_ALIKE]]
+        hashes, vectors = records["hash"][alike].tolist(), records["vector"][alike]
+        both = _shares(likeness[alike]) + np.array([by_words.get(key, 0) for key in hashes])
+        meant = unit(asked + _FEEDBACK * vectors[np.argsort(-both)[:_TRUSTED]].mean(axis=0))
+        scores = _shares((vectors @ meant - chance) / (1 - chance)).tolist()
+        return sorted(zip(hashes, scores, strict=True), key=lambda pair: -pair[1])
+
+
+def _shares(likeness: Vectors) -> Vectors:
+    above: Vectors = np.maximum(likeness - _ALIKE, 1e-6)
+    return above / float(above.max())
 
 
 def _hashes(index: Index) -> NDArray[np.int64]:

@@ -11,12 +11,15 @@ from tui.search.keyword import Keywords, count_files, in_order
 from tui.search.query import Query, phrase
 from tui.search.scope import IS_TOPIC, KIND, TOPIC, Hit, Scope, scope_of
 from tui.search.snippets import snippets
+from tui.text import one_line
 
-# From a text, the hashes of the passages that are like it, best first, each with a score up to 1.
-Nearest = Callable[[str], list[tuple[int, float]]]
+# From a text and its best matches by words, the passages that are like it, best first.
+# A passage is given as its hash, with a score up to 1.
+Nearest = Callable[[str, dict[int, float]], list[tuple[int, float]]]
 
 _MOST = 1_000_000
 _SHORTEST_MEANING = 3  # Characters.
+_HINTS = 20
 _LOOKED_UP_AT_ONCE = 200
 
 
@@ -55,8 +58,8 @@ def find(
     hits = keywords.hits()
     is_decided = per_file == 1 and count_files(hit for hit in hits if hit.is_exact) >= limit
     if nearest and len(query.text) >= _SHORTEST_MEANING and query.telling and not is_decided:
-        alike = _passages_of(index, query, scope, nearest(index.scanner.redact(query.text)), limit)
-        hits = _merged(hits, alike)
+        alike = nearest(index.scanner.redact(query.text), _by_hash(index, hits[:_HINTS]))
+        hits = _merged(hits, _passages_of(index, query, scope, alike, limit))
     chosen: list[Hit] = []
     taken: dict[str, int] = {}
     for hit in hits:
@@ -64,6 +67,14 @@ def find(
         if taken[hit.path] <= per_file and len(chosen) < limit:
             chosen.append(hit)
     return _matches(index, chosen, keywords.marked)
+
+
+def _by_hash(index: Index, hits: list[Hit]) -> dict[int, float]:
+    sql = "SELECT hash FROM passages WHERE file = ? AND number = ?"
+    best = max((hit.score for hit in hits), default=0) or 1
+    return {
+        index.db.value(sql, *divmod(hit.id, 1 << NUMBER_BITS)): hit.score / best for hit in hits
+    }
 
 
 def _passages_of(
@@ -117,6 +128,6 @@ def _matches(index: Index, hits: list[Hit], marked: str) -> list[Match]:
             path = index.real(hit.path)
             matches.append(Match(kind, path, hit.score, "", line, heading, text, bool(is_first)))
             # Before it is marked and cut, either of which would disguise a secret.
-            prose.append(index.scanner.redact(headings_and_prose(normal(text))[1]))
+            prose.append(index.scanner.redact(one_line(headings_and_prose(normal(text))[1])))
     shown = snippets(prose, marked)
     return [match._replace(snippet=text) for match, text in zip(matches, shown, strict=True)]

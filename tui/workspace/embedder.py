@@ -34,16 +34,16 @@ class Embedder:
     def look_again(self) -> None:
         self.is_wanted = bool(self.model)
 
-    def nearest(self, text: str) -> list[tuple[int, float]]:
+    def nearest(self, text: str, by_words: dict[int, float]) -> list[tuple[int, float]]:
         """Nothing until the model is loaded, so that the matches of words show at once."""
         try:
-            return self._ask(text) if self._is_ready else []
+            return self._ask(text, by_words) if self._is_ready else []
         except (ModelProblem, IOFailure) as problem:
             self.problem, self._is_ready = problem, False
             return []
 
-    def _ask(self, text: str) -> list[tuple[int, float]]:
-        arguments = self.model, self._workspace.vectors_stem, text
+    def _ask(self, text: str, by_words: dict[int, float]) -> list[tuple[int, float]]:
+        arguments = self.model, self._workspace.vectors_stem, text, by_words
         found: list[tuple[int, float]] = self.asker.call(meaning.nearest, arguments, lambda: None)
         return found
 
@@ -53,7 +53,7 @@ class Embedder:
         try:
             left = await in_indexer(_embed_some)
             if not self._is_ready:
-                await asyncio.to_thread(self._ask, "")
+                await asyncio.to_thread(self._ask, "", {})
             self.problem, self._is_ready = None, True
         except (ModelProblem, IOFailure) as problem:
             self.problem, left = problem, 0

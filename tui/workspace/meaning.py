@@ -40,8 +40,12 @@ def download(model_name: str, report: Callable[..., None] | None = None) -> None
 
 
 def nearest(
-    model_name: str, stem: Path, text: str, report: Callable[..., None] | None = None
+    model_name: str,
+    stem: Path,
+    text: str,
+    by_words: dict[int, float],
+    report: Callable[..., None] | None = None,
 ) -> list[tuple[int, float]]:
     """A worker can be given this, and `download`, and passes them a `report`."""
     with vectors(model_name, stem) as file:
-        return file.nearest(text)
+        return file.nearest(text, by_words)

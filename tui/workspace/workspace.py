@@ -121,11 +121,11 @@ class Workspace:
         name = f"{digest(self.disk.root)[:24]}.{digest(self.scanner.identity)[:12]}"
         return self.index.db.path.with_name("vectors") / name
 
-    def _nearest(self, text: str) -> list[tuple[int, float]]:
+    def _nearest(self, text: str, by_words: dict[int, float]) -> list[tuple[int, float]]:
         from tui.workspace import meaning
 
         with suppress(ModelProblem):  # Words still find things, and the index's state says why.
-            return meaning.nearest(self.settings.search_model, self.vectors_stem, text)
+            return meaning.nearest(self.settings.search_model, self.vectors_stem, text, by_words)
         return []
 
     def _inspect(self, kind: str, file: File) -> list[tuple[Any, ...]]:
