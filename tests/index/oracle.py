@@ -2,6 +2,7 @@
 
 from tui.files.disk import Disk
 from tui.index import stores
+from tui.index.passages import NUMBER_BITS
 from tui.markdown.source import source_links
 from tui.memory import layout as memory_layout
 from tui.memory.pages.page import read_page
@@ -51,7 +52,8 @@ def indexed(index):
     """The same, from the index alone."""
     current, vault = stores.read_current(index), stores.read_vault(index)
     texts = " UNION ALL ".join(
-        f"SELECT rowid FROM {kind}_text" for kind in ("page", "session", "note")
+        f"SELECT DISTINCT rowid >> {NUMBER_BITS} AS file FROM {kind}_text"
+        for kind in ("page", "session", "note")
     )
     return {
         "sessions": current.history.sessions,
@@ -64,6 +66,6 @@ def indexed(index):
             index.db.rows("SELECT path, target FROM links LEFT JOIN files ON id = file")
         ),
         "searchable": sorted(
-            index.db.column(f"SELECT path FROM ({texts}) AS t LEFT JOIN files ON id = t.rowid")
+            index.db.column(f"SELECT path FROM ({texts}) AS t LEFT JOIN files ON id = t.file")
         ),
     }

@@ -17,6 +17,7 @@ from tui.files.claims import alone_in
 from tui.index.index import Index
 from tui.index.model import Model, Vectors, unit
 from tui.index.passages import headings_and_prose
+from tui.text import one_line
 
 _SAVE_EVERY_SECONDS = 1.0
 _MOST_ALIKE = 2000
@@ -65,7 +66,9 @@ class VectorFile:
             sql = "SELECT title, heading, text FROM passages WHERE hash = ? LIMIT 1"
             for title, heading, text in index.db.rows(sql, key):
                 headings, prose = headings_and_prose(text)
-                said = ". ".join(filter(None, dict.fromkeys([title, headings or heading, prose])))
+                said = ". ".join(
+                    filter(None, dict.fromkeys([title, headings or heading, one_line(prose)]))
+                )
                 made.append((key, self._model.embed(index.scanner.redact(said))))
             now = time.monotonic()
             if done == len(pending) or now - saved >= min(seconds, _SAVE_EVERY_SECONDS):
