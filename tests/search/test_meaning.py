@@ -107,6 +107,17 @@ def test_an_unusable_model_is_named_and_words_still_work(
     assert (code, said in err) == (2, True)
 
 
+def test_the_runtimes_telemetry_is_off_before_it_loads():
+    code = (
+        "import os, sys\n"
+        "os.environ['ORT_DISABLE_TELEMETRY'] = '0'\n"
+        "sys.modules['onnxruntime'] = None\n"
+        "try: import tui.index.model\n"
+        "except ImportError: print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "1\n"
+
+
 @pytest.fixture
 def hub(folder, tmp_path, monkeypatch):
     """Where the processes that a test starts keep their downloads."""

@@ -5,6 +5,9 @@ import os
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+# ONNX Runtime reports to its maker unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray

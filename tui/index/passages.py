@@ -21,7 +21,7 @@ _CODE = r"(?m)^[ \t]*+(?:```|~~~).*+\n?((?s:.*?))(?:^[ \t]*+(?:```|~~~).*+|\Z)|`
 _TAGS = "a|b|i|u|p|br|hr|em|strong|div|span|img|sub|sup|kbd|mark|details|summary|table|t[rdh]"
 # What text must hold for a rule to apply, the markup, and what is left of it.
 _MARKUP = (
-    ("<", rf"(?s)<!--.*?-->|</?(?:{_TAGS})(?:\s[^<>]*+)?/?>|<https?://[^\s>]*+>", " "),
+    ("<", rf"(?s)<!--(?:(?!<!--).)*?-->|</?(?:{_TAGS})(?:\s[^<>]*+)?/?>|<https?://[^\s>]*+>", " "),
     ("[[", r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]", r"\1"),
     ("](", r"!?\[([^\[\]]*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)", r"\1"),
     ("]:", r"(?m)^ {0,3}\[[^\]\n^]++\]:.*", ""),

@@ -19,7 +19,7 @@ from tui.search.scope import KIND, Hit, Scope
 _WEIGHTS = "6.0, 4.0, 2.0, 1.0"  # Title; recall words, folder and tags; headings; prose.
 _SPARE = 40  # Candidates beyond those asked for, since scoring them again changes their order.
 _MOST_TYPOS = 2
-_MANY_WORDS = 8
+_FEW_WORDS = 8
 
 
 def in_order(hits: Iterable[Hit]) -> list[Hit]:
@@ -171,7 +171,7 @@ class Keywords:
         return rarity
 
     def _relevant(self, scored: list[tuple[Hit, set[str]]]) -> list[Hit]:
-        """Those that hold several of the subject's words, half of its weight, or one in a name.
+        """Those that hold several of the subject's words, fewer that weigh enough, or one in a name.
 
         A word that no file holds weighs most, since it shows that the subject is another.
         """
@@ -179,7 +179,9 @@ class Keywords:
         if not subject and self._query.wording is Wording.PROSE:
             return []
         weights = {word: self._weight(word) for word in subject or self._telling}
-        several, half = 2 if len(weights) <= _MANY_WORDS else 3, sum(weights.values()) / 2
+        whole = sum(weights.values())
+        is_prose = self._query.wording is Wording.PROSE
+        several = 2 if is_prose and len(weights) <= _FEW_WORDS else 3
         named = set()
         if certain := self._any_of(word for word in subject if word not in self._mistyped):
             for table in self._sizes:
@@ -188,6 +190,11 @@ class Keywords:
 
         def is_relevant(hit: Hit, words: set[str]) -> bool:
             held = [weights[word] for word in words if word in weights]
-            return len(held) >= several or sum(held) >= half or hit.id >> NUMBER_BITS in named
+            needed = whole / 3 if len(held) == 2 else whole / 2
+            return len(held) >= several or sum(held) >= needed or hit.id >> NUMBER_BITS in named
 
-        return [hit for hit, words in scored if self._query.quoted or is_relevant(hit, words)]
+        hits = [hit for hit, words in scored if self._query.quoted or is_relevant(hit, words)]
+        if is_prose:  # A long text shares some words with anything.
+            best = max((hit.score for hit in hits), default=0)
+            return [hit for hit in hits if hit.score >= best / 3]
+        return hits

@@ -76,7 +76,7 @@ def _is_telling(word: str) -> bool:
 
 
 def is_everyday(word: str) -> bool:
-    return word in _EVERYDAY or word in _GRAMMAR
+    return word in _GRAMMAR or word in _EVERYDAY or re.sub("(ing|ed|s)$", "", word) in _EVERYDAY
 
 
 def phrase(word: str) -> str:
