@@ -171,7 +171,7 @@ class Keywords:
         return rarity
 
     def _relevant(self, scored: list[tuple[Hit, set[str]]]) -> list[Hit]:
-        """Those that hold several of the subject's words, fewer that weigh enough, or one in a name.
+        """Those that hold several of the subject's words, a weighty few, or one in a name.
 
         A word that no file holds weighs most, since it shows that the subject is another.
         """
