@@ -15,7 +15,8 @@ _EXAMPLES = [
 READING = [example for module in _EXAMPLES for example in module.READING]
 WRITING = [example for module in _EXAMPLES for example in module.WRITING]
 # One prints a script and the other makes a workspace of its own. See test_shell.py.
-APART = {"completion", "demo"}
+# `mcp` speaks a protocol, and is tested in tests/mcp.
+APART = {"completion", "demo", "mcp"}
 
 
 def command_of(example):
@@ -34,7 +35,7 @@ def test_every_command_has_an_example():
 
 
 def test_every_report_takes_json_and_exactly_the_writers_take_dry_run():
-    assert {name for name in COMMANDS if "--json" not in flags(name)} == {"completion"}
+    assert {name for name in COMMANDS if "--json" not in flags(name)} == {"completion", "mcp"}
     assert {name for name in COMMANDS if "--dry-run" in flags(name)} == {*map(command_of, WRITING)}
 
 

@@ -30,6 +30,7 @@ COMMANDS = {
     "index": "indexing",
     "lint": "linting",
     "trash": "trash",
+    "mcp": "agents",
     "demo": "launch",
     "settings": "shell",
     "completion": "shell",
