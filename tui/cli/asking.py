@@ -1,6 +1,7 @@
 """`memory ask` and `search`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -20,6 +21,8 @@ _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 @click.option("--file-back", is_flag=True, help="Store an answer that cites the matches.")
 @click.option("--page-json", type=click.Path(allow_dash=True), help="The answer, as one page.")
 @click.option("--cite", multiple=True, metavar="PAGE", help="Cite only this page. Repeatable.")
+@click.option("--answer", "by_host", is_flag=True, help="Have your model write the answer.")
+@click.option("--host", metavar="COMMAND", help="The model's command, in place of host.command.")
 @write_options
 @pass_run
 def ask(
@@ -29,6 +32,8 @@ def ask(
     file_back: bool,
     page_json: str | None,
     cite: tuple[str, ...],
+    by_host: bool,
+    host: str | None,
 ) -> None:
     """Find the pages that answer a question, with their citations.
 
@@ -36,14 +41,24 @@ def ask(
     """
     if file_back != bool(page_json) or (cite and not file_back):
         raise NothingToDo("--file-back and --page-json go together, and --cite goes with them")
-    answer = run.api.read(asking.ask(" ".join(words), top_n))
+    if host is not None and not by_host:
+        raise NothingToDo("--host goes with --answer")
+    question = " ".join(words)
+    answer = run.api.read(asking.ask(question, top_n))
     _say_shortfall(run)
+    data, said = as_json(answer), answer.answer
+    if by_host:
+        from tui.cli.answering import host_answer
+
+        written, said = host_answer(run, question, top_n, host)
+        data |= written
     if page_json:
-        _file_back(run, answer, page_json, cite or [match.filename for match in answer.matches])
+        cited = cite or [match.filename for match in answer.matches]
+        _file_back(run, data, said, page_json, cited)
     elif run.wants_json:
-        run.out.json({**as_json(answer), "file_back": None})
+        run.out.json({**data, "file_back": None})
     else:
-        run.out.say(answer.answer)
+        run.out.say(said)
 
 
 def _say_shortfall(run: Run) -> None:
@@ -54,7 +69,9 @@ def _say_shortfall(run: Run) -> None:
             run.out.say(Styled("note: ", "warn"), shortfall, err=True)
 
 
-def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[str]) -> None:
+def _file_back(
+    run: Run, data: dict[str, Any], said: str, page_json: str, cited: Sequence[str]
+) -> None:
     from tui.api import pages
     from tui.cli.pages_json import read_pages
 
@@ -63,8 +80,8 @@ def _file_back(run: Run, answer: asking.Answer, page_json: str, cited: Sequence[
         raise NothingToDo(f"{page_json}: an answer is one page, and this holds {len(more) + 1}")
     done = run.submit([pages.file_back(page, cited)])
     if not run.wants_json:
-        run.out.say(answer.answer, "\n")
-    run.report(done, {**as_json(answer), "file_back": as_json(done[0].result)})
+        run.out.say(said, "\n")
+    run.report(done, {**data, "file_back": as_json(done[0].result)})
 
 
 @click.command(context_settings=_ANY_TEXT)

@@ -26,6 +26,17 @@ _MOST_MATCHES = 40
 _TYPING_SECONDS = 0.06
 
 FileBack = Callable[[str, list[str]], Awaitable[str | None]]  # From a question and pages, a path.
+Write = Callable[[str], Awaitable[str | None]]  # From a question, the path of a page filed back.
+
+# The dialogs of an answer are imported on use, but help and the keymap must know their keys.
+SENDING_KEYS = [
+    bind("search.send", "enter", "Send", "Send the passages shown to your model"),
+    bind("search.whole", "w", "Whole request", "Show the exact text, instructions included"),
+]
+ANSWER_KEYS = [
+    bind("search.passage", "enter", "Open passage", "Open a passage that an answer cites"),
+    bind("search.file_back", "ctrl+s", "File back", "Write a page that cites the cited pages"),
+]
 
 
 async def titled(search: Query[list[Match]]) -> dict[Match, str]:
@@ -45,15 +56,16 @@ class Search(SteersTable, Dialog[str]):
 
     BINDINGS = [
         bind("search.open", "enter", "Open"),
+        bind("search.write", "ctrl+r", "Answer", "Have your model answer from what matches"),
         bind("search.tick", "ctrl+t", "Tick", "Tick a page for the answer to cite"),
         bind("search.answer", "ctrl+s", "File back", "Write an answer that cites the ticked pages"),
         *STEPS,
     ]
 
-    def __init__(self, file_back: FileBack | None = None) -> None:
+    def __init__(self, write: Write, file_back: FileBack | None = None) -> None:
         """With a way to file an answer back, it takes a question and looks only in the pages."""
         question = file_back is not None
-        self._file_back = file_back
+        self._write, self._file_back = write, file_back
         super().__init__("Ask the memory" if question else "Search", "full")
         self._question = question
         self.line = 0
@@ -118,6 +130,9 @@ class Search(SteersTable, Dialog[str]):
         if match := self.table.current:
             (self._ticked.remove if match.path in self._ticked else self._ticked.append)(match.path)
             self.table.redraw()
+
+    def action_write(self) -> None:
+        self.attempt(lambda: self._write(self._box.value))
 
     def action_answer(self) -> None:
         if file_back := self._file_back:

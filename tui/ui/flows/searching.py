@@ -7,7 +7,9 @@ from tui.ui.shell import BACKGROUND, ask, shell
 
 
 async def search(file_back: FileBack | None = None) -> None:
-    dialog = Search(file_back)
+    from tui.ui.flows import answering
+
+    dialog = Search(answering.answer, file_back)
     if path := await ask(dialog):
         await shell().go_to(path, dialog.line)
 

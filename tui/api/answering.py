@@ -1,0 +1,118 @@
+"""A written answer: the passages that match a question, and what the host makes of them."""
+
+import shlex
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tui.api import asking
+from tui.api.ingesting import chosen_host
+from tui.api.requests import query
+from tui.errors import NothingToDo, Refused
+from tui.memory.distilling import citing, host
+from tui.memory.pages.verbatim import absent_quotations
+from tui.text import one_line, shorten
+from tui.workspace.settings import settings_path
+from tui.workspace.workspace import Workspace
+
+DEFAULT_PASSAGES = 8
+MOST_PASSAGES = 40
+
+
+class Passage(NamedTuple):
+    number: int
+    kind: str
+    file: str
+    line: int
+    title: str
+    text: str
+
+
+class Outgoing(NamedTuple):
+    """All that would be sent, and to what."""
+
+    command: str
+    passages: list[Passage]
+    request: str
+
+
+class Written(NamedTuple):
+    answer: str
+    citations: list[Passage]
+    warnings: list[str]
+
+
+def _host(workspace: Workspace, command: str | None) -> host.Host:
+    if helper := chosen_host(workspace, command):
+        return helper
+    raise NothingToDo(f"an answer needs a model: set host.command in {settings_path()}")
+
+
+@query
+def prepare(
+    workspace: Workspace, question: str, limit: int = 0, command: str | None = None
+) -> Outgoing:
+    """`command` names a host in place of the one in the settings. Nothing is sent yet."""
+    helper = _host(workspace, command)
+    if limit > MOST_PASSAGES:
+        raise Refused(f"an answer is written from at most {MOST_PASSAGES} passages")
+    found = asking.passages_for(question, limit or DEFAULT_PASSAGES).answer(workspace)
+    passages = [
+        Passage(number, each.kind, each.path, each.line, each.title, each.text.strip())
+        for number, each in enumerate(found, 1)
+    ]
+    request = f"{host.prompt('answer')}\nQuestion: {one_line(question)}\n"
+    for passage in passages:
+        request += f'\n<passage number="{passage.number}" file="{passage.file}">\n'
+        request += f"Title: {passage.title}\n\n{passage.text}\n</passage>\n"
+    return Outgoing(shlex.join(helper.command), passages, request)
+
+
+@query
+def answer(
+    workspace: Workspace,
+    outgoing: Outgoing,
+    command: str | None = None,
+    cancelled: Callable[[], bool] = lambda: False,
+) -> Written:
+    """Sends just what was prepared. A refused reply is asked for once more."""
+    if not outgoing.passages:
+        return Written("Nothing matches, so nothing was sent.", [], [])
+    helper = _host(workspace, command)._replace(cancelled=cancelled)
+    reply = host.ask_text(helper, outgoing.request, workspace.scanner)
+    try:
+        return _checked(reply, outgoing.passages)
+    except Refused as error:
+        again = f"\nYour last reply was refused: {error}. Cite only these passages, by number.\n"
+    reply = host.ask_text(helper, outgoing.request + again, workspace.scanner)
+    try:
+        return _checked(reply, outgoing.passages)
+    except Refused as error:
+        raise Refused(f"the host's answer was refused: {error}") from None
+
+
+def _texts(passages: list[Passage]) -> list[str]:
+    return [f"{passage.title}\n\n{passage.text}" for passage in passages]
+
+
+def _checked(reply: str, passages: list[Passage]) -> Written:
+    numbers = citing.cited(reply, [passage.file for passage in passages], _texts(passages))
+    warnings = [
+        f'this quotation is in none of the passages: "{shorten(absent.text, 80)}"'
+        for absent in absent_quotations(
+            _relettered(reply, passages, lambda n: ""), _texts(passages)
+        )
+    ]
+    if not numbers:
+        warnings.append("this answer cites no passage")
+    return Written(reply, [passages[number - 1] for number in numbers], warnings)
+
+
+def _relettered(reply: str, passages: list[Passage], shown: Callable[[int], str]) -> str:
+    for start, end, numbers in reversed(list(citing.marks(reply, _texts(passages)))):
+        reply = reply[:start] + "".join(map(shown, numbers)) + reply[end:]
+    return reply
+
+
+def with_links(reply: str, passages: list[Passage]) -> str:
+    """Each citation as a Markdown link whose anchor is its number."""
+    return _relettered(reply, passages, lambda number: rf"[\[{number}\]](#{number})")
