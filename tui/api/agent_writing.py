@@ -65,7 +65,7 @@ def add_cards(
         )
         for card in cards
     ]
-    return card_writing.add(path, "\n\n".join(map(card_writing._as_text, pairs))).plan(workspace)
+    return card_writing.add(path, "\n\n".join(map(card_writing.as_text, pairs))).plan(workspace)
 
 
 @change("grade card", cards.STORE)

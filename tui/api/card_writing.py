@@ -178,7 +178,7 @@ def _pairs(reply: Any) -> list[Pair]:
     return pairs
 
 
-def _as_text(pair: Pair) -> str:
+def as_text(pair: Pair) -> str:
     """On two lines, if a line of it would end the card or start another."""
     text = f"Q: {pair.front}\nA: {pair.back}"
     if [(card.front, card.back) for card in find_cards("", {}, text).cards] == [pair]:
@@ -212,4 +212,4 @@ def propose(
         raise NothingToDo("the host proposed no cards")
     is_page = parts.kind_of(path) == parts.PAGE
     target = f"Cards/{path.rpartition('/')[2]}" if is_page else path
-    return Proposed(path, target, pairs, "\n\n".join(map(_as_text, pairs)) + "\n")
+    return Proposed(path, target, pairs, "\n\n".join(map(as_text, pairs)) + "\n")
