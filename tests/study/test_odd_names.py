@@ -1,0 +1,19 @@
+"""Names and titles whose bytes are not UTF-8."""
+
+import pytest
+
+from tui.api import courses
+from tui.errors import Refused
+
+
+def test_such_a_title_is_refused_and_costs_no_other_note_its_adoption(desk):
+    desk.write("course/a.md", "# Atoms\n")
+    try:
+        desk.write("course/caf\udce9.md", "No heading.\n")
+    except OSError:
+        pytest.skip("this file system holds only UTF-8 names")
+    report = desk.run(courses.adopt(courses.Choice(["course"]))).report
+    assert [note["title"] for note in report["adopted"]] == ["Atoms"]
+    assert "not UTF-8" in report["skipped"][0]["reason"]
+    with pytest.raises(Refused, match="not UTF-8"):
+        desk.run(courses.edit("Atoms", title="caf\udce9"))
