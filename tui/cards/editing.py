@@ -150,13 +150,18 @@ def successors(before: Sequence[Card], after: Sequence[Card]) -> list[tuple[str,
 
 def _likeness(old: Card, new: Card) -> float:
     """Both sides count: "Capital of Peru" does not inherit from "Capital of Cuba"."""
-    front, answer = _ratio(old.front, new.front), _ratio(_answer(old), _answer(new))
-    if front == 1 or (answer == 1 and len(_answer(old)) > len("false")):
+    front, answer = _ratio(old.front, new.front), _ratio(answer_of(old), answer_of(new))
+    if front == 1 or (answer == 1 and is_telling(answer_of(old))):
         return _ALIKE + (front + answer) / 2
     return min(front + 0.2, answer)
 
 
-def _answer(card: Card) -> str:
+def is_telling(answer: str) -> bool:
+    """Whether it is long enough to know a card by."""
+    return len(answer) > len("false")
+
+
+def answer_of(card: Card) -> str:
     label = str(card.sibling + 1)
     asked = [p.answer for p in card.pieces if not isinstance(p, str) and p.label == label]
     return " ".join(asked) or card.back

@@ -175,7 +175,7 @@ class _Writer:
     def _attached(self, card: Card, target: str) -> str:
         name, data = safe_name(target.rpartition("/")[2]), self._media(card, target)
         if data is None:
-            self.skipped["media files that were not found"] += 1
+            self.skipped["media files that were not found, or hold a secret"] += 1
         elif self._files.setdefault(name, data) != data:
             name = with_hash(name, data)
             self._files[name] = data
