@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tui.api.card_writing import found_in
 from tui.api.cards import Scope, in_scope
 from tui.api.door import Action, Done
+from tui.api.redaction import redacted
 from tui.api.requests import Planning, change, query
 from tui.cards.anki.converting import Converted, convert
 from tui.cards.anki.exporting import export_package
@@ -24,6 +25,7 @@ from tui.files.steps import Create, Plan
 from tui.files.writer import Writer
 from tui.index.card_events import events_where, histories_of
 from tui.notes.paths import is_visible
+from tui.secrets.scanner import Scanner
 from tui.text import count
 from tui.workspace.cards import STORE, card_rules, fresh_cards
 from tui.workspace.workspace import Workspace
@@ -69,6 +71,8 @@ def open_package(workspace: Workspace, location: str) -> Opened:
 
 @change("import cards", STORE)
 def bring_in(at: Planning, opened: Opened, folder: str = DEFAULT_FOLDER) -> Plan[Carried]:
+    if at.workspace.scanner.holds_secret(folder):
+        raise Refused("the folder's name holds a secret")
     db = fresh_cards(at.workspace).db
     known = set(db.column("SELECT id FROM cards"))
     done = import_steps(opened.converted, folder, at.workspace.disk.read, known, events_where(db))
@@ -83,6 +87,12 @@ class Packed(NamedTuple):
     carried: Carried
 
 
+def _holds_secret(scanner: Scanner, card: Card) -> bool:
+    """A cloze's marks can part a secret, so its text is looked at without them too."""
+    whole = "".join(piece if isinstance(piece, str) else piece.answer for piece in card.pieces)
+    return scanner.holds_secret(f"{card.source}\n{whole}")
+
+
 @query
 def pack(workspace: Workspace, location: str, deck: str = "") -> Packed:
     """The cards are read again from their files, as the index holds only part of each."""
@@ -91,16 +101,24 @@ def pack(workspace: Workspace, location: str, deck: str = "") -> Packed:
         raise Refused(f"{location} already exists; export to a new file")
     if not os.path.isdir(os.path.dirname(target)):
         raise Refused(f"{location}: its folder does not exist")
-    index = fresh_cards(workspace)
+    index, scanner = fresh_cards(workspace), workspace.scanner
+    scanner.require_sound()
     wanted = {card.id: card.path for card, _ in in_scope(index, Scope(deck))}
-    cards = [
+    found = [
         card
         for path in dict.fromkeys(wanted.values())
         for card in found_in(workspace, disk.read(path)).cards
-        if wanted.get(workspace.scanner.redact(card.id)) == path
+        if wanted.get(scanner.redact(card.id)) == path
+    ]
+    withheld = {card.id for card in found if _holds_secret(scanner, card)}
+    cards = [
+        card._replace(decks=redacted(scanner, card.decks), tags=redacted(scanner, card.tags))
+        for card in found
+        if card.id not in withheld
     ]
     if not cards:
-        raise NothingToDo("there are no cards to export")
+        why = f": {count(len(withheld), 'card')} with a secret" if withheld else ""
+        raise NothingToDo(f"there are no cards to export{why}")
     by_name: dict[str, str] = {}
 
     def media(card: Card, link: str) -> bytes | None:
@@ -113,11 +131,13 @@ def pack(workspace: Workspace, location: str, deck: str = "") -> Packed:
             if all(map(is_visible, tidy.split("/"))):
                 file = disk.read(tidy, LEDGER_LIMIT)
                 if not file.fault:
-                    return file.data
+                    is_text = b"\0" not in file.data
+                    return None if is_text and scanner.holds_secret(file.data) else file.data
         return None
 
     events, parameters = histories_of(index.db, wanted), card_rules(workspace).parameters
     made = export_package(cards, events, media, workspace.clock(), parameters)
+    made.skipped["cards that hold a secret"] = len(withheld)
     return Packed(location, made.data, Carried(made.cards, made.reviews, _skipped(made.skipped)))
 
 

@@ -18,6 +18,7 @@ from tui.index import card_queries
 from tui.index.card_events import AMONG, events_where, histories_of, listed, with_relatives
 from tui.index.card_queries import STATE, Deck, Scope as Scope, state_from
 from tui.index.index import Index
+from tui.index.parts import storable
 from tui.text import one_line, shorten
 from tui.workspace.card_settings import load_card_settings as load_card_settings
 from tui.workspace.cards import STORE, card_rules, fresh_cards, log_steps
@@ -132,6 +133,8 @@ def listing(workspace: Workspace, scope: Scope = EVERYTHING, due: bool = False) 
     limits = card_rules(workspace).limits
     queue = card_queries.queue_for(index, scope, today(workspace.clock()), limits)
     ids = [entry.id for entry in (*queue.learning, *queue.waiting)]
+    if scope.deck and not ids:
+        in_scope(index, scope)  # A mistyped deck must not look like one that is done for today.
     found = card_queries.cards_where(index, f"id {AMONG}", listed(ids))
     by_id = {card.id: info(card, state) for card, state in found.values()}
     return [by_id[name] for name in ids if name in by_id]
@@ -172,6 +175,7 @@ def topic_recall(workspace: Workspace) -> dict[str, Recall]:
 
 def find(index: Index, named: str) -> tuple[Card, State]:
     """By its id, or by a beginning that only one id has."""
+    named = storable(named, index.scanner)
     found = card_queries.cards_where(index, "id = ?", named)
     if not found and len(named) >= _SHORTEST_PREFIX:
         found = card_queries.cards_where(index, "id > ?1 AND id < ?1 || char(1114111)", named)

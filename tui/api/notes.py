@@ -19,7 +19,7 @@ from tui.notes.links import name_key
 from tui.notes.naming import stem as stem
 from tui.notes.paths import is_note_path
 from tui.study import layout
-from tui.text import folded, numbered, one_line
+from tui.text import count, folded, numbered, one_line
 from tui.workspace.workspace import Workspace
 
 
@@ -138,6 +138,14 @@ def trashed(workspace: Workspace) -> list[str]:
     return sorted(set(filter(None, (naming.trashed_path(item.original) for item in trash))))
 
 
+def _left_blocked(workspace: Workspace, path: str) -> str:
+    topics = workspace.vault().topics
+    gone = {topic.id for topic in topics if topic.path == path}
+    gone -= {topic.id for topic in topics if topic.path != path}
+    blocked = sum(not gone.isdisjoint(topic.depends_on) for topic in topics)
+    return f"; it is still a prerequisite of {count(blocked, 'topic')}" if blocked else ""
+
+
 @change("remove note", layout.STORE)
 def remove(at: Planning, note: str) -> Plan[Noted]:
     typed = naming.with_suffix(_relative(at.workspace, note))
@@ -148,7 +156,8 @@ def remove(at: Planning, note: str) -> Plan[Noted]:
     file = movable(at.workspace, path)
     trash = trashed_files(layout.TRASH, at.workspace.disk.tree(layout.TRASH).files)
     step = to_trash(file._replace(path=naming.trash_name(path)), layout.TRASH, trash)
-    return Plan([step._replace(path=path)], f"moved {path} to the trash", Noted("removed", path))
+    summary = f"moved {path} to the trash{_left_blocked(at.workspace, path)}"
+    return Plan([step._replace(path=path)], summary, Noted("removed", path))
 
 
 @change("restore note", layout.STORE)

@@ -108,6 +108,7 @@ def sessions(workspace: Workspace) -> SessionsStatus:
         *health.study_concerns(study),
         *health.draft_concerns(study),
         *health.vault_concerns(vault),
+        *health.review_concerns(workspace),
     ]
     return SessionsStatus(
         study.history.seen,

@@ -88,7 +88,7 @@ def review(run: Run, query: str, grade: int | None, undo: bool) -> None:
     from tui.api import topic_grades
 
     if undo == (grade is not None):
-        raise click.UsageError("give a GRADE from 0 to 5, or --undo")
+        raise click.UsageError("give a GRADE from 0 to 5, or --undo.")
     run.write(topic_grades.undo(query) if grade is None else topic_grades.review(query, grade))
 
 

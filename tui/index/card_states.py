@@ -74,6 +74,7 @@ def settle(db: Database, parameters: Parameters, progress: Progress, most: int =
         return None
     if total:
         _follow_edits(db)
+        _follow_traces(db)
     done = 0
     while batch := db.rows(f"{_STALE} LIMIT {_BATCH}"):
         if total > _BATCH:
@@ -100,6 +101,7 @@ def _follow_edits(db: Database) -> None:
         spent = f"FROM unlogged_relinks WHERE +card {in_a_note} OR {logged}"
         writing.execute(f"INSERT INTO card_changes SELECT target, 1 {spent}")
         writing.execute(f"DELETE {spent}")
+        writing.executemany("UPDATE lost_cards SET home = ?2 WHERE home = ?1", _moved_notes(db))
     lost = defaultdict(list)
     for card_id, home, line, facts in db.rows("SELECT * FROM lost_cards"):
         lost[home].append((card_id, "", line, facts))
@@ -118,6 +120,42 @@ def _follow_edits(db: Database) -> None:
         before = [revived_card(*row) for row in lost[home]]
         held = histories_of(db, [card.id for card in before])
         _relink(db, successors([card for card in before if card.id in held], cards))
+
+
+def _moved_notes(db: Database) -> list[tuple[str, str]]:
+    """The old and new path of each note that has lost a card, as its other cards show them."""
+    return db.rows(
+        "SELECT DISTINCT home, files.path FROM stale_cards CROSS JOIN card_states USING (id) "
+        "CROSS JOIN cards ON cards.id = card_states.id CROSS JOIN files ON files.id = file "
+        "WHERE balance AND kind = 'note' AND home IN (SELECT home FROM lost_cards) "
+        "AND home = card_states.path AND home NOT IN (SELECT path FROM files)"
+    )
+
+
+def _follow_traces(db: Database) -> None:
+    """The same for histories whose cards this index never saw, as after it was deleted."""
+    unseen = f"SELECT id FROM ({_STALE}) WHERE id NOT IN (SELECT id FROM card_states) AND id"
+    strays = db.column(
+        f"{unseen} NOT IN (SELECT id FROM cards) AND id NOT IN (SELECT id FROM lost_cards) "
+        "AND +id IN (SELECT card FROM events)"
+    )
+    if not strays:
+        return
+    from tui.index.card_traces import candidates, traces_of
+
+    held = histories_of(db, strays)
+    present = placements(db, held)
+    traces = traces_of({name: events for name, events in held.items() if name not in present})
+    if not traces:
+        return
+    placed = placements(db, db.column(f"{unseen} NOT IN (SELECT card FROM events)"))
+    pairs = candidates(traces, ((first.card, first.home) for first, *_ in placed.values()))
+    taken, matched = set(histories_of(db, [new for _, new in pairs])), []
+    for pair in pairs:
+        if taken.isdisjoint(pair):
+            matched.append(pair)
+            taken.update(pair)
+    _relink(db, matched)
 
 
 def _relink(db: Database, pairs: list[tuple[str, str]]) -> None:

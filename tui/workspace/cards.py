@@ -97,9 +97,11 @@ def device_id(disk: Disk) -> str:
 
 def log_steps(workspace: Workspace, events: Iterable[Event], now: Instant) -> list[Step]:
     """Add events to today's file, with the relinks that reading has worked out."""
+    from tui.index.card_traces import with_traces
+
     relinks = [  # A moment earlier, since one of the events may hand the history on again.
         log.new_event("relink", relink.card, now - 1, target=relink.target)
         for relink in unlogged_relinks(workspace.index.db)
     ]
     file = workspace.disk.read(log.log_path(device_id(workspace.disk), now), LEDGER_LIMIT)
-    return log.append(file, [*relinks, *events])
+    return log.append(file, [*relinks, *with_traces(workspace.index.db, list(events))])

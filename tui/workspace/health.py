@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tui.files.placeholders import NOT_DOWNLOADED
-from tui.index.extraction import EVERY_LAYER
-from tui.index.parts import MEMORY
+from tui.index.extraction import CARDS, EVERY_LAYER
+from tui.index.parts import FOLDERS, MEMORY, REVIEWS
 from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory
 from tui.study.damage import draft_damage, study_damage, vault_damage
@@ -58,6 +58,14 @@ def card_concerns(workspace: Workspace) -> list[Concern]:
     ]
     unused = card_rules(workspace).problems
     return lines + [Concern(DAMAGED, path, "bad-card-settings", why) for path, _, why in unused]
+
+
+def review_concerns(workspace: Workspace) -> list[Concern]:
+    """For a command, which loads nothing about cards until there is a log."""
+    if not workspace.disk.exists(FOLDERS[REVIEWS].rstrip("/")):
+        return []
+    workspace.refresh(REVIEWS, layers=CARDS)
+    return card_concerns(workspace)
 
 
 def concerns_in(workspace: Workspace, area: str) -> list[Concern]:
