@@ -116,6 +116,8 @@ def test_settings_of_the_user_and_of_the_plugin_are_followed(desk):
     assert listed(desk)[0].due < due
     desk.write(plugin.SETTINGS_PATH, '{"settings": {"singleLineCardSeparator": ";;"}}')
     assert listed(desk)[0].front == "one"
+    settings('desired_retention = "0.9"')
+    assert "without quotes" in desk.ask(cards.counts()).problems[0].message
     settings("desired_retention = 90")
     assert "from 0.7 to 0.99" in desk.ask(cards.counts()).problems[0].message
 

@@ -101,7 +101,9 @@ def test_a_dropped_topic_keeps_its_title_and_its_place_in_the_chain_closes(book,
 
 
 @pytest.mark.parametrize("stop", range(3))
-@pytest.mark.parametrize("form", ["{}", "---\n{}", "---\n{}---\nText", "# Plan\n\n```yml\n{}```\n"])
+@pytest.mark.parametrize(
+    "form", ["{}", "---\n{}", "---\n{}---\nText", "# Plan\n\n```YML\n{}```\n", "```\n{}```\n"]
+)
 def test_a_roadmap_in_each_form(desk, form, stop):
     desk.write("plan.txt", "\ufeff" + form.format(ROADMAP).replace("\n", "\r\n"))
     desk.write("Ops/one.md", "My own words.\n")
@@ -121,6 +123,9 @@ def test_a_roadmap_in_each_form(desk, form, stop):
         ("[R-one]", "[R-none]", "no topic's id"),
         ("difficulty: Beginner", "depends_on: [R-two]", "cycle"),
         ("order: 2}", "order: [", "line"),
+        ("depends_on", "depends-on", "topic 1: its prerequisites go under depends_on"),
+        ("  - {id: R-two", "\t- {id: R-two", "line 2: a tab indents it"),
+        ("order: 2", 'order: "2"', "without quotes"),
         ("topics", "subjects", "not a roadmap"),
     ],
 )

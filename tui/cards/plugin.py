@@ -9,6 +9,7 @@ from tui.cards.model import Seed
 from tui.errors import Refused
 from tui.files.disk import File
 from tui.markdown.frontmatter import read_json
+from tui.notes.properties import property_tags
 
 SETTINGS_PATH = ".obsidian/plugins/obsidian-spaced-repetition/data.json"
 
@@ -28,16 +29,19 @@ class PluginSettings(NamedTuple):
     end_marker: str = ""
     cloze_patterns: tuple[str, ...] = ("==[123;;]answer[;;hint]==",)
 
+    @property
+    def tag_names(self) -> list[str]:
+        """In lower case, without the #. As in Obsidian, a tag's case does not matter."""
+        return [tag.lstrip("#").lower() for tag in self.tags]
+
     def is_deck_tag(self, name: str) -> bool:
-        return any(f"{name}/".startswith(f"{tag.lstrip('#')}/") for tag in self.tags)
+        return any(f"{name}/".lower().startswith(f"{tag}/") for tag in self.tag_names)
 
     def may_be_tagged(self, body: str) -> bool:
-        return any(tag in body for tag in self.tags)
+        return "#" in body and any(f"#{tag}" in body.lower() for tag in self.tag_names)
 
     def property_decks(self, fields: Mapping[str, Any]) -> tuple[str, ...]:
-        if not (tags := fields.get("tags")):
-            return ()
-        written = " ".join(map(str, tags)) if isinstance(tags, list) else str(tags)
+        written = " ".join(property_tags(fields))
         return tuple(filter(self.is_deck_tag, re.findall(r"[^\s,#]+", written)))
 
 

@@ -77,12 +77,14 @@ class _Reader:
         tags = [tag.name for tag in body.tags if settings.is_deck_tag(tag.name)]
         self.decks = settings.property_decks(fields) or tuple(tags[:1])
         self.plugin_forms = bool(self.decks) or is_session or settings.folders_are_decks
-        folder, _, name = path.removesuffix(".md").rpartition("/")
+        folder, _, name = re.sub(r"(?i)\.md$", "", path).rpartition("/")
         if settings.folders_are_decks and not is_session:
             self.decks = (folder or name,)
         self.decks = self.decks or (SESSION_DECK if is_session else name,)
         toml = _TOML_NAME.match(text)
         named = toml[2] if toml else fields.get("deck")
+        if isinstance(named, list) and named:  # Obsidian's property of the type List.
+            named = named[0]
         self.named_deck = str(named).strip() if isinstance(named, str | int) else ""
 
     def read(self) -> Found:

@@ -61,6 +61,9 @@ _PLAIN_WORDS = {
     "did not find expected ',' or ']'": 'a "[" is never closed',
     "did not find expected ',' or '}'": 'a "{" is never closed',
     "exceeded maximum nesting depth": _TOO_DEEP,
+    "found character that cannot start any token": (
+        "a tab indents it, or a value starts with @, % or ` and needs quotes"
+    ),
     "found unexpected end of stream": "a quote is never closed",
     "mapping values are not allowed in this context": 'a value holds ": " and needs quotes',
 }

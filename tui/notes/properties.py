@@ -32,9 +32,14 @@ def aliases(fields: Mapping[str, Any]) -> list[str]:
     return _listed(fields, ("aliases", "alias"), ",")
 
 
+def property_tags(fields: Mapping[str, Any]) -> list[str]:
+    """As they are written."""
+    return _listed(fields, ("tags", "tag"), r"[,\s]")
+
+
 def tags(fields: Mapping[str, Any], body: str) -> list[str]:
     """In lower case, without the #."""
-    written = [*_listed(fields, ("tags", "tag"), r"[,\s]"), *(tag.name for tag in parse(body).tags)]
+    written = [*property_tags(fields), *(tag.name for tag in parse(body).tags)]
     return list(dict.fromkeys(filter(None, (tag.strip("#/").lower() for tag in written))))
 
 

@@ -35,6 +35,8 @@ def _parsed(file: File) -> CardSettings:
         if key not in CardSettings._fields:
             why = f"is not a setting; those are {', '.join(CardSettings._fields)}"
             raise bad_setting(f"cards.{key}", why)
+        if isinstance(value, str):
+            raise bad_setting(f"cards.{key}", "must be a number, without quotes")
         if key == "desired_retention":
             if not (isinstance(value, float) and 0.7 <= value <= 0.99):
                 raise bad_setting(f"cards.{key}", "must be a number from 0.7 to 0.99")

@@ -18,6 +18,7 @@ from tui.text import size
 UNPACKED_LIMIT = 512 * MIB
 NEEDS_EXTRA = "Anki packages need an extra: pip install 'studydesk[anki]'"
 
+_ENCRYPTED = 1  # A ZIP member's flag.
 _NEWEST = "collection.anki21b"
 _DATABASES = (_NEWEST, "collection.anki21", "collection.anki2")  # Beside a newer one is a decoy.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, sqlite3.Error, EOFError, RuntimeError)
@@ -80,7 +81,8 @@ def read_package(source: Path | BinaryIO, name: str, limit: int = UNPACKED_LIMIT
             with closing(sqlite3.connect(location)) as database:
                 return _collection(database, members.media())
     except (*_DAMAGE, *_WRONG_SHAPE, DecodeError, ZstdError):
-        raise Refused(f"{name}: not an Anki package, or a damaged one") from None
+        why = "not an Anki package, or one that is damaged or cut short"
+        raise Refused(f"{name}: {why}; download or export it again") from None
 
 
 class _Members:
@@ -90,6 +92,8 @@ class _Members:
         self._too_large = Refused(f"{name}: larger than the {size(limit)} limit once unpacked")
         if sum(member.file_size for member in archive.infolist()) > limit:
             raise self._too_large
+        if any(member.flag_bits & _ENCRYPTED for member in archive.infolist()):
+            raise Refused(f"{name}: it has a password; export it from Anki again")
         self.database = next((each for each in _DATABASES if each in self._names), _NEWEST)
 
     def read(self, member: str) -> bytes:

@@ -20,6 +20,7 @@ from tui.memory.sources.marks import mark
 from tui.memory.sources.markup import as_markdown
 from tui.text import size
 
+_ENCRYPTED = 1  # A ZIP member's flag.
 _NUMBERED = re.compile(r"(?i)(?:chapter\s+)?([0-9]{1,3})\b")
 
 
@@ -29,11 +30,13 @@ def _opened(data: bytes, kind: str) -> Iterator[ZipFile]:
         with ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > 2 * PDF_LIMIT:
                 raise Refused(f"it unpacks to more than the {size(2 * PDF_LIMIT)} limit")
+            if any(member.flag_bits & _ENCRYPTED for member in archive.infolist()):
+                raise Refused("it has a password; save a copy without one")
             yield archive
     except (StudydeskError, ImportError):
         raise
     except Exception:  # A damaged archive can fail anywhere in its parsers.
-        raise Refused(f"it is damaged, has a password, or is not {kind}") from None
+        raise Refused(f"it is damaged or cut short, or is not {kind}") from None
 
 
 def _xml(archive: ZipFile, name: str) -> Any:

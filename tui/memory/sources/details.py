@@ -9,11 +9,13 @@ from tui.markdown.frontmatter import NoteError, parse_note
 from tui.markdown.yaml_core import as_text
 from tui.memory.pages.citation import Details
 from tui.memory.sources.licences import UNKNOWN, normal_licence
+from tui.notes.properties import shown
 from tui.text import one_line, shorten, unix_newlines
 
 _LONGEST = 300
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")
-_DATE = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[-/](\d\d)(?:[-/](\d\d))?)?(?!\d)")
+_DATE = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[-/](0\d|1[0-2])(?:[-/]([0-3]\d))?)?(?!\d)")
+_OPENS_WITH_PROPERTY = re.compile(r"---\s+[\w-]+:")
 _CREDENTIAL_KEY = re.compile(
     r"(?i).*(?:token|api-?key|password|passwd|secret|signature|credential)"
     r"|(?:.*[_-])?(?:key|sig|auth|pwd)"
@@ -93,12 +95,23 @@ def read_details(stated: Iterable[tuple[str, Any]]) -> Details:
     return Details(*map(best, Details._fields))
 
 
-def frontmatter_details(text: str) -> Details:
+def read_text(text: str) -> Document:
+    """A text is taken as it is, with or without readable frontmatter."""
     try:
-        note = parse_note("", unix_newlines(text))
-    except NoteError:  # A source is taken as it is, with or without readable frontmatter.
-        return Details()
-    return read_details(note.fields.items())
+        fields = parse_note("", unix_newlines(text)).fields
+    except NoteError as error:
+        if not _OPENS_WITH_PROPERTY.match(text):
+            return Document(text)
+        lost = "its title, author and licence were not read from its frontmatter"
+        return Document(text, warnings=(f"{lost} ({error.detail})",))
+    return Document(text, read_details((key, _unnested(value)) for key, value in fields.items()))
+
+
+def _unnested(value: Any) -> Any:
+    """To YAML, a [[wikilink]] without quotes is a list in a list."""
+    if not isinstance(value, list):
+        return value
+    return [shown(item) if isinstance(item, list) else item for item in value]
 
 
 def corrections(typed: Mapping[str, str | None]) -> dict[str, str]:

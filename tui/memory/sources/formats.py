@@ -9,6 +9,7 @@ from tui.errors import Refused
 READABLE = "text, Markdown, HTML, PDF, EPUB, DOCX, SRT and VTT"
 PACKED = ("pdf", "epub", "docx")
 
+_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # Word wraps a DOCX in its old format to encrypt it.
 _KINDS = {
     **{f".{kind}": kind for kind in (*PACKED, "srt", "vtt")},
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
@@ -49,14 +50,27 @@ def kind_of(data: bytes, named: str) -> str:
     """The bytes decide where they can: downloads and pipes have no telling name."""
     if data.startswith(b"%PDF-"):
         return "pdf"
-    if named:
-        return named
     if data.startswith(b"PK\3\4"):
         if b"META-INF/container.xml" in data:
             return "epub"
         if b"word/document.xml" in data:
             return "docx"
+        if b"collection.anki2" in data:
+            raise Refused("it is an Anki package; bring it in with `cards import`")
+        if named in PACKED:
+            return named
         raise Refused(f"an unsupported format: it is a binary archive. These are read: {READABLE}")
+    if named == "docx" and data.startswith(_OFFICE_CONTAINER):
+        raise Refused("it has a password, or is an old Word document; save a copy as plain DOCX")
+    opens_as = _text_kind(data)
+    if named in PACKED and not data:
+        raise Refused("the file is empty")
+    if named in PACKED and opens_as == "html":
+        raise Refused("it is a web page, as a failed download leaves; download it again")
+    return named or opens_as
+
+
+def _text_kind(data: bytes) -> str:
     head = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
     for kind, opening in (
         ("html", rb"(?i)<!doctype html|<html\b"),

@@ -14,7 +14,7 @@ from tui.memory.pages import schema
 from tui.memory.pages.citation import Details, citation_keys
 from tui.memory.pages.hashing import count_foreign_words, count_tokens, source_hash
 from tui.memory.sources import formats
-from tui.memory.sources.details import Document, frontmatter_details
+from tui.memory.sources.details import Document, read_text
 from tui.memory.sources.licences import UNKNOWN, declared_licence
 from tui.memory.sources.limits import PDF_LIMIT as PDF_LIMIT, TEXT_LIMIT as TEXT_LIMIT
 from tui.memory.sources.marks import unmarked
@@ -170,7 +170,7 @@ def _document(data: bytes, text: str, kind: str, options: Options) -> Document:
 
             former = source_hash(bare_article(text)) if options.registered else ""
             return read_html(text)._replace(known_as=former if former in options.registered else "")
-    return Document(text, frontmatter_details(text))
+    return read_text(text)
 
 
 def _decoded(data: bytes, kind: str, encoding: str, served_as: str) -> tuple[str, str]:

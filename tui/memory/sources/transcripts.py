@@ -1,9 +1,13 @@
-"""SRT and VTT subtitles, as paragraphs under time marks."""
+"""SRT and VTT subtitles, as paragraphs under time marks.
+
+Subtitle libraries read for a screen: they drop `{a, b}` as styling, and a last line of `1984` as
+the next cue's number. A lecture needs those words.
+"""
 
 import html
 import re
-
-import pysubs2
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from tui.errors import Refused
 from tui.memory.pages.hashing import source_hash
@@ -12,22 +16,42 @@ from tui.memory.sources.marks import mark
 from tui.text import one_line, unix_newlines
 
 _PARAGRAPH_SECONDS = 30
+_TIMING = re.compile(r"(?m)^ *(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,:]\d+)? *--> *\d+:\d.*")
+_NEXT_NAME = re.compile(r"(?:\n[ \t]*+\n.++|\n *+\d++ *+)\n\Z")
+_VTT_REMARK = re.compile(r"\n[ \t]*+\n(?:NOTE|STYLE|REGION)\b.*+(?:\n[ \t]*+\S.*+)*+")
+_SPEAKER = re.compile(r"<v(?:\.[^\s<>]++)? ([^<>]++)>")
+_STYLING = re.compile(
+    r"(?i)</?(?:[biuscv]|em|strong|font|span|lang|ruby|rt)(?:[. ][^<>]*+)?>|<[\d:.]++>|\{\\[^{}]*+\}"
+)
+
+
+def _cues(text: str, kind: str) -> Iterator[tuple[int, list[str]]]:
+    """Each cue's start, in seconds, and its spoken lines."""
+    timings = list(_TIMING.finditer(text))
+    is_vtt = kind == "vtt" or text.startswith("WEBVTT")
+    for timing, following in zip_longest(timings, timings[1:]):
+        if following:
+            speech = _NEXT_NAME.sub("", text[timing.end() : following.start()])
+        else:
+            speech = text[timing.end() :]
+        if is_vtt:
+            speech = _VTT_REMARK.sub("", speech)
+        speech = _STYLING.sub("", _SPEAKER.sub(r"\1: ", speech))
+        lines = (one_line(html.unescape(line)) for line in re.split(r"\n|\\N|<br ?/?>", speech))
+        hours, minutes, seconds = map(int, timing.groups("0"))
+        yield 3600 * hours + 60 * minutes + seconds, [line for line in lines if line]
 
 
 def read_transcript(text: str, kind: str) -> Document:
-    # The parser would take a VTT note, or the next cue's name, for more of the speech.
-    cues = re.findall(r"(?m)^[\d:., ]+-->.*(?:\n(?!.*-->).+)*", unix_newlines(text))
-    spoken = re.sub(r"<v(?:\.\S+)? ([^<>]+)>", r"\1: ", "\n\n".join(cues))
-    events = pysubs2.SSAFile.from_string(re.sub(r"<[\d:.]+>", "", spoken), format_=kind).events
-    if not events:
+    cues = list(_cues(unix_newlines(text), kind))
+    if not cues:
         raise Refused(f"it holds no {kind.upper()} cues")
     paragraphs: list[tuple[int, list[str]]] = []
     before: list[str] = []
-    for event in events:
-        lines = [one_line(html.unescape(line)) for line in event.plaintext.split("\n")]
+    for second, lines in cues:
         # Automatic captions roll: each cue begins with the line that ended the one before.
-        fresh = [line for line in (lines[1:] if lines[:1] == before[-1:] else lines) if line]
-        before, second = [line for line in lines if line], event.start // 1000
+        fresh = lines[1:] if lines[:1] == before[-1:] else lines
+        before = lines
         if fresh and (not paragraphs or second - paragraphs[-1][0] >= _PARAGRAPH_SECONDS):
             paragraphs.append((second, []))
         if fresh:

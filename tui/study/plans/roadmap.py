@@ -1,6 +1,7 @@
 """Importing a PALEE roadmap: a YAML list of topics, checked whole before anything is written."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -20,6 +21,8 @@ from tui.study.plans.results import Imported
 from tui.study.topics.prerequisites import circular
 from tui.study.topics.topic import TOPIC_ID, Vault
 from tui.text import count, folded, unix_newlines
+
+_MEANS_DEPENDS_ON = re.compile(r"(?i)depends[-_ ]?(?:on)?|dependencies|prerequisites")
 
 
 class Entry(NamedTuple):
@@ -41,7 +44,10 @@ def _documents(file: File) -> Iterator[Any]:
     sources = []
     for block in parse(text).blocks:
         opener, _, rest = text[block.start : block.end].partition("\n")
-        if opener.lstrip().startswith(("```", "~~~")) and opener.strip("`~ ") in ("yaml", "yml"):
+        language = opener.strip("`~ \t").lower()
+        if opener.lstrip().startswith(("```", "~~~")) and (
+            language in ("yaml", "yml") or (not language and rest.startswith("topics:"))
+        ):
             sources.append((block.start + len(opener) + 1, rest.rstrip().rstrip("`~")))
     for start, source in sources or [(0, text)]:
         try:
@@ -64,7 +70,10 @@ def _entry(item: Any) -> Entry:
     if path.startswith("/") or not is_note_path(path):
         raise Refused(f"{path} is not a visible .md note inside the workspace")
     if fields.get("order") is not None and not is_number(fields["order"]):
-        raise Refused("its order must be a number")
+        raise Refused("its order must be a number, without quotes")
+    for name in map(str, fields):
+        if "depends_on" not in fields and _MEANS_DEPENDS_ON.fullmatch(name):
+            raise Refused(f"its prerequisites go under depends_on, not {name}")
     needs = fields.get("depends_on")
     if not isinstance(needs, list | None):
         raise Refused("depends_on must be a list of ids")
