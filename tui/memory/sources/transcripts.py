@@ -21,7 +21,8 @@ _NEXT_NAME = re.compile(r"(?:\n[ \t]*+\n.++|\n *+\d++ *+)\n\Z")
 _VTT_REMARK = re.compile(r"\n[ \t]*+\n(?:NOTE|STYLE|REGION)\b.*+(?:\n[ \t]*+\S.*+)*+")
 _SPEAKER = re.compile(r"<v(?:\.[^\s<>]++)? ([^<>]++)>")
 _STYLING = re.compile(
-    r"(?i)</?(?:[biuscv]|em|strong|font|span|lang|ruby|rt)(?:[. ][^<>]*+)?>|<[\d:.]++>|\{\\[^{}]*+\}"
+    r"(?i)</?(?:[biuscv]|em|strong|font|span|lang|ruby|rt)(?:[. ][^<>]*+)?>"
+    r"|<[\d:.]++>|\{\\[^{}]*+\}"
 )
 
 
