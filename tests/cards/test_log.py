@@ -47,6 +47,12 @@ def test_bad_lines_are_listed_and_kept():
     assert [problem.line for problem in found.problems] == [2, 3, 4, 5, 6, 7]
 
 
+def test_a_duration_in_quotes_is_named_as_the_fault():
+    line = log.as_line(grade(3, 0)).replace(b"}", b',"ms":"4200"}')
+    [problem] = log.read_log(File("day.jsonl", line)).problems
+    assert problem.message.startswith('"ms" is not a whole number')
+
+
 def test_files_are_by_device_and_study_day():
     assert log.log_path("pc", NOON + 15 * HOUR) == ".palee/reviews/2026-12-25-pc.jsonl"
     assert parts.kind_of(".palee/reviews/2026-12-25-pc.sync-conflict-20261226-1-X.jsonl")

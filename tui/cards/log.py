@@ -142,8 +142,10 @@ def _event(record: Any) -> Event:
         grade = record.get("grade", -1)
     if type(grade) is not int or not 0 <= grade <= 5:
         raise ValueError('"grade" is not a grade')
-    if type(duration) is not int or not 0 <= duration <= DAY or not 1970 <= moment.year < 9000:
-        raise ValueError('"ms" or "at" is out of range')
+    if type(duration) is not int or not 0 <= duration <= DAY:
+        raise ValueError('"ms" is not a whole number of milliseconds, up to a day')
+    if not 1970 <= moment.year < 9000:
+        raise ValueError('"at" is out of range')
     if not isinstance(values, dict) or (kind == "reset" and values and not _is_seed(values)):
         raise ValueError('"values" cannot be used')
     card = _text(record, "topic" if kind == "topic" else "card")

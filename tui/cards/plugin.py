@@ -9,7 +9,7 @@ from tui.cards.model import Seed
 from tui.errors import Refused
 from tui.files.disk import File
 from tui.markdown.frontmatter import read_json
-from tui.notes.properties import property_tags
+from tui.markdown.values import property_tags
 
 SETTINGS_PATH = ".obsidian/plugins/obsidian-spaced-repetition/data.json"
 

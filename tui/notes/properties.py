@@ -1,12 +1,12 @@
 """What a note says of itself, as Obsidian reads it: properties, aliases and tags."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from tui.files.disk import File
 from tui.markdown.body import parse
 from tui.markdown.frontmatter import NoteError, read_note
+from tui.markdown.values import listed, property_tags
 from tui.markdown.yaml_core import as_text
 from tui.text import one_line
 
@@ -18,23 +18,8 @@ def fields_of(file: File) -> dict[str, Any]:
         return {}
 
 
-def _listed(fields: Mapping[str, Any], keys: tuple[str, ...], separator: str) -> list[str]:
-    """The items of a list, or of one line that has separators."""
-    items: list[str] = []
-    for key, value in fields.items():
-        if str(key).lower() in keys:
-            is_list = isinstance(value, list)
-            items += map(as_text, value) if is_list else re.split(separator, as_text(value))
-    return [item for item in map(one_line, items) if item]
-
-
 def aliases(fields: Mapping[str, Any]) -> list[str]:
-    return _listed(fields, ("aliases", "alias"), ",")
-
-
-def property_tags(fields: Mapping[str, Any]) -> list[str]:
-    """As they are written."""
-    return _listed(fields, ("tags", "tag"), r"[,\s]")
+    return listed(fields, ("aliases", "alias"), ",")
 
 
 def tags(fields: Mapping[str, Any], body: str) -> list[str]:
