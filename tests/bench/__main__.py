@@ -12,6 +12,7 @@ from tests.bench.cards import measure_cards
 from tests.bench.commands import measure_commands, timed
 from tests.bench.generate import add_notes, generate
 from tests.bench.screens import measure_screens
+from tests.bench.search import measure_search
 from tests.terminal import STUDYDESK
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
@@ -20,6 +21,7 @@ parser.add_argument("--runs", type=int, default=7)
 parser.add_argument("--only", choices=("commands", "screens", "cards", "search"))
 parser.add_argument("--workspace", type=Path, help="measure a copy of this one instead")
 parser.add_argument("--baseline", type=Path, default=Path(__file__).with_name("baseline.py"))
+parser.add_argument("--cranfield", type=Path, default=Path("../shared/samples/cranfield"))
 options = parser.parse_args()
 
 
@@ -53,3 +55,5 @@ with tempfile.TemporaryDirectory() as scratch:
     if wanted("cards"):
         measure_cards(options.runs, options.scale)
         print()
+    if wanted("search"):
+        measure_search(options.cranfield)

@@ -8,7 +8,6 @@ import json
 import math
 import random
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -126,7 +125,3 @@ def measure_search(cranfield, model=MODEL, passages=100_000):
             return
         if passages:
             _measure_typing(Path(large), documents, questions, model, vectors, passages)
-
-
-if __name__ == "__main__":
-    measure_search(*sys.argv[1:3] or [None])

@@ -30,7 +30,9 @@ def comparable(files):
     """Each file, less what may differ between two runs: random ids and the count of ingests."""
 
     def plain(text):
-        return re.sub(r'\b(?:[0-9a-f]{8}|[0-9a-f]{64})\b|"ingest_count": \d+', "…", text)
+        return re.sub(
+            r'\b(?:[0-9a-f]{8}|[0-9a-f]{24}|[0-9a-f]{64})\b|"ingest_count": \d+', "…", text
+        )
 
     return sorted(
         (plain(path), plain(data.decode()))

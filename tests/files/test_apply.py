@@ -108,6 +108,7 @@ def test_the_next_job_clears_a_temp_file_that_a_kill_left(desk):
 OUTSIDE_THE_WORKSPACE = [
     "api/grade_keeper.py",
     "index/database.py",
+    "index/vectors.py",
     "memory/distilling/keeping.py",
     "workspace/rescue.py",
 ]

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import itertools
 import os
+import re
 
 import pytest
 
@@ -41,6 +42,11 @@ def failing(nth, code):
         yield made
 
 
+def without_ids(contents):
+    """A review's id is new each time that it is planned."""
+    return {re.sub(rb'"id":"\w+"', b"", data) for data in contents}
+
+
 def files(desk):
     return {p: data for p, data in desk.tree().items() if data and not p.endswith(TEMP_NAME)}
 
@@ -70,7 +76,7 @@ def test_a_failure_is_named_tears_nothing_and_loses_nothing(tmp_path, monkeypatc
         else:
             assert os.strerror(code) in error
             assert str(tmp_path) not in error
-        assert set(files(desk).values()) <= whole
+        assert without_ids(files(desk).values()) <= without_ids(filter(None, whole))
         for job in (desk.study.restore("DRAFT-S-1"), desk.study.end(), desk.study.rebuild()):
             with contextlib.suppress(NothingToDo, Refused):
                 desk.run(job)

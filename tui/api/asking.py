@@ -99,16 +99,29 @@ class Cited(NamedTuple):
     citations: list[dict[str, Any]]
 
 
+class Lead(NamedTuple):
+    kind: str
+    file: str
+    line: int
+    snippet: str
+
+
 class Answer(NamedTuple):
     question: str
     matches: list[Cited]
     answer: str
+    elsewhere: list[Lead]  # Only if no page matches: the notes, sessions and sources that do.
 
 
 @query
 def ask(workspace: Workspace, question: str, top_n: int = 0) -> Answer:
     matches = [_cited(workspace, match) for match in pages_for(question, top_n).answer(workspace)]
-    return Answer(question, matches, _listed(matches))
+    if matches:
+        return Answer(question, matches, _listed(matches), [])
+    asked, limit = parse_query(question, Wording.QUESTION), top_n or DEFAULT_MATCHES
+    found = find(_everything(workspace), asked, KINDS, limit, workspace.nearest)
+    leads = [Lead(match.kind, match.path, match.line, match.plain_snippet) for match in found]
+    return Answer(question, [], "No page matches.", leads)
 
 
 def _as_typed(value: Any) -> Any:
@@ -155,4 +168,4 @@ def _listed(matches: Iterable[Cited]) -> str:
             lines.append(
                 f"  - {credit}; {cited['source_class']}; licence {cited['licence'] or 'unknown'}"
             )
-    return "\n".join(lines) or "No page matches."
+    return "\n".join(lines)

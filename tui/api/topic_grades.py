@@ -67,16 +67,20 @@ def review(at: Planning, topic: str, grade: int, replace: bool = False) -> Plan[
     """With `replace`, a grade given earlier today no longer counts."""
     file = start = topic_file(at.workspace, topic)
     events = []
-    last = _last_grade(at.workspace, file) if replace else None
-    if last and _day(last) == local_day(at.now):
-        start, events = _restored(file, last), [log.undoing(last, at.now)]
+    last = _last_grade(at.workspace, file)
+    was_cut_short = last is not None and last.values == _values(file)
+    is_todays = last is not None and _day(last) == local_day(at.now)
+    if last and (was_cut_short or (replace and is_todays)):
+        events = [log.undoing(last, at.now)]
+        start = file if was_cut_short else _restored(file, last)
     steps, summary, result = plan_review(start, at.now, grade)
     data = next((step.data for step in steps if isinstance(step, Replace)), start.data)
-    summary += ", in place of today's earlier grade" if events else ""
+    summary += ", in place of today's earlier grade" if events and not was_cut_short else ""
     event = log.new_event("topic", result.topic_id, at.now, grade=grade, values=_values(start))
-    # The note goes first, so that a clash with an editor leaves no event for a grade not given.
-    logged = log_steps(at.workspace, [*events, event], at.now)
-    return Plan([*put(file, data), *logged], summary, result)
+    # The log goes first: the grade is given only once the note says so, and then it is complete.
+    is_logged = last is not None and was_cut_short and is_todays and last.grade == grade
+    logged = [] if is_logged else log_steps(at.workspace, [*events, event], at.now)
+    return Plan([*logged, *put(file, data)], summary, result)
 
 
 @change("undo review", STORE)

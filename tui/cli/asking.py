@@ -59,6 +59,13 @@ def ask(
         run.out.json({**data, "file_back": None})
     else:
         run.out.say(said)
+        for lead in () if by_host else answer.elsewhere:
+            _say_place(run, *lead)
+
+
+def _say_place(run: Run, kind: str, path: str, line: int, snippet: str) -> None:
+    run.out.say(Styled(f"{kind:8}", "accent"), Styled(f"{path}:{line}", "heading"))
+    run.out.say(" " * 8, snippet)
 
 
 def _say_shortfall(run: Run) -> None:
@@ -111,8 +118,6 @@ def search(run: Run, words: tuple[str, ...], top_n: int) -> None:
         run.out.json({"query": run.api.redact(text), "matches": found})
         return
     for match in matches:
-        place = Styled(f"{match.path}:{match.line}", "heading")
-        run.out.say(Styled(f"{match.kind:8}", "accent"), place)
-        run.out.say(" " * 8, match.plain_snippet or match.heading)
+        _say_place(run, match.kind, match.path, match.line, match.plain_snippet or match.heading)
     if not matches:
         run.out.say("Nothing matches.")

@@ -36,6 +36,10 @@ def cards(run: Run, context: click.Context) -> None:
     else:
         advice = 'Write a "Q:" line and an "A:" line in any note.'
         run.out.say(f"No cards in {count(counts.notes, 'note')}. {advice}")
+    _say_problems(run, counts)
+
+
+def _say_problems(run: Run, counts: api.Counts) -> None:
     for file, line, message in counts.problems:
         run.out.say(Styled(f"{file}:{line}: " if line else f"{file}: ", "warn"), message)
 
@@ -62,6 +66,7 @@ def list_cards(run: Run, deck: str, due: bool) -> None:
         for card in found
     )
     run.out.say(count(len(found), "card"))
+    _say_problems(run, run.api.read(api.counts()))
 
 
 @cards.command()

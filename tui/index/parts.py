@@ -38,7 +38,7 @@ def list_part(disk: Disk, part: str) -> Notes:
 
 def _is_log_name(name: str) -> bool:
     """Conflict copies count; a sync client's temporary files do not."""
-    return name.endswith(".jsonl") and not name.startswith(".")
+    return name.lower().endswith(".jsonl") and not name.startswith(".")
 
 
 def part_of(path: str) -> str | None:

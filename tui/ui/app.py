@@ -21,7 +21,6 @@ from tui.ui.flows import reviewing
 from tui.ui.keys import DECLARED, MESSAGES, checked_keymap
 from tui.ui.main_screen import MainScreen
 from tui.ui.notices import NOTICE
-from tui.ui.pane import OPENED
 from tui.ui.shell import BACKGROUND, Shell, ask, flow, latest_only
 from tui.ui.textual_internals import accept_long_key_reports, outliving_the_terminal
 from tui.ui.themes import DARK, LIGHT, console_for
@@ -91,7 +90,6 @@ class StudydeskApp(Shell):
         await self.api.monitor.has_rows.wait()
         await self.api.count_cards()
         self.main.redraw()
-        self.main.update(OPENED)
         await self._greet()
 
     def _age(self) -> None:

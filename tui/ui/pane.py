@@ -18,7 +18,6 @@ from tui.ui.widgets.listing import Listing, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Row, RowTable
 
-OPENED = "opened"  # An event: the first rows are in, and no key has been let through yet.
 EDIT = bind("file.edit", "e", "Edit", "Open the file in your own editor")
 
 

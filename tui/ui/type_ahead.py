@@ -56,6 +56,11 @@ class TypeAhead:
     def is_idle(self) -> bool:
         return self._pump is None or self._pump.done()
 
+    @property
+    def is_untouched(self) -> bool:
+        """Whether no key has been delivered yet."""
+        return not self._last_key_at
+
     def add(self, event: Typed) -> None:
         self._waiting.append(event)
         if self.is_idle:

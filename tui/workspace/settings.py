@@ -114,5 +114,5 @@ def _checked(key: str, value: Any) -> Any:
                     raise bad_setting(f"keys.{binding}", 'must be a key in quotes, such as "f2"')
             return keymap
     if key not in _KEYS:
-        raise bad_setting(key, f"is not a setting; those are {', '.join(_KEYS)}")
+        raise bad_setting(key, f"is not a setting; those are {', '.join(_KEYS)} and cards.*")
     return value

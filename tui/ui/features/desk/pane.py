@@ -9,13 +9,13 @@ from tui.ui.features.desk.queue import Queue
 from tui.ui.features.desk.session import SessionView
 from tui.ui.flows import studying
 from tui.ui.keys import bind
-from tui.ui.pane import OPENED, Pane
+from tui.ui.pane import Pane
 from tui.ui.shell import flow
 
 
 class DeskPane(Pane):
     BINDINGS = [bind("desk.new", "n", "New", "Study any topic, or type a new one")]
-    FOLLOWS = (FILES, SESSION, TICK, DUE_CARDS, OPENED)
+    FOLLOWS = (FILES, SESSION, TICK, DUE_CARDS)
 
     def __init__(self) -> None:
         super().__init__()

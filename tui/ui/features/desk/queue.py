@@ -10,6 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from tui.api import topics as queries
+from tui.api.live import DUE_CARDS
 from tui.api.status import DraftStatus
 from tui.api.topics import BLOCKED, DUE, LATER, MASTERED, READY, Topic, by_course, is_for_today
 from tui.clock import local_day, parse_day
@@ -19,7 +20,6 @@ from tui.ui.catalogue import PANES
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.flows import recovering, reviewing, studying, topics
 from tui.ui.keys import bind
-from tui.ui.pane import OPENED
 from tui.ui.shell import InShell, flow, read
 from tui.ui.widgets.listing import Listing, Order, Sheet
 from tui.ui.widgets.reader import Reader
@@ -171,7 +171,7 @@ class Queue(InShell, Horizontal):
         remark = f"{hidden:,} blocked or later" if hidden else ""
         remark = remark if today or not items else "done for today"
         self.listing.show([*self._first_rows(), *rows], remark)
-        if event == OPENED:  # Cards may have come in above the first row.
+        if event == DUE_CARDS and self.shell.type_ahead.is_untouched:  # They came in above it.
             self.listing.table.move_to(0)
         is_new = not items and not self.listing.table.rows and not self.listing.box.value
         if is_new != self.has_class("welcome"):

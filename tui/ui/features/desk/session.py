@@ -190,6 +190,8 @@ class SessionView(InShell, Vertical):
         row, column = self.notes.cursor_location
         lines = self.notes.document.lines
         recent = " ".join([*lines[max(0, row - 2) : row], lines[row][:column]])
+        if self.note.has_text and not recent.strip():  # Until then, the room is for reading.
+            return
         self.recall.look_up(f"{self._title()} {recent[-_RECENT_CHARACTERS:]}")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
