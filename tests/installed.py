@@ -1,4 +1,4 @@
-"""Check an installed copy away from the checkout: `python -m tests.installed PROGRAM [--extras]`."""
+"""Check an installed copy, on its own: `python -m tests.installed PROGRAM [--extras]`."""
 
 import json
 import os

@@ -40,7 +40,7 @@ async def test_from_the_welcome_to_a_quotation_and_back_to_the_same_place(desk):
     async with opened(desk.workspace, SMALL) as app:
         await app.press("enter")
         await app.until(lambda: app.pane.session.note.top_line == place > 0)
-        await app.press("escape", "l")
+        await app.press("escape", "p")
         await app.sees("Mine")
 
 

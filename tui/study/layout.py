@@ -13,7 +13,7 @@ HOT = ".palee/hot.md"
 INDEX = ".palee/index.md"
 WAIVERS = ".palee/waivers.json"
 NEW_TOPICS = "Topics"
-STORE = Store(".palee/.lock", (FOLDER, SESSIONS, NEW_TOPICS))
+STORE = Store(".palee/.lock", (FOLDER, SESSIONS, NEW_TOPICS, f"{FOLDER}/reviews"))
 
 SUPPORTED_SCHEMA_VERSION = 1
 SCHEMA = {"palee_schema": SUPPORTED_SCHEMA_VERSION}

@@ -14,7 +14,6 @@ from tui.cards.queue import Allowance
 from tui.clock import Instant
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import LEDGER_LIMIT, MIB, Disk, digest, nonce
-from tui.files.jobs import Store
 from tui.files.steps import Step
 from tui.index import card_states, parts
 from tui.index.card_events import unlogged_relinks
@@ -27,7 +26,7 @@ from tui.workspace.card_settings import CardSettings, load_card_settings
 from tui.workspace.settings import settings_path
 from tui.workspace.workspace import Workspace
 
-STORE = Store(layout.STORE.lock, (*layout.STORE.folders, log.FOLDER))
+STORE = layout.STORE
 
 
 class CardRules(NamedTuple):

@@ -50,7 +50,7 @@ class SessionView(InShell, Vertical):
             "sitting.quote", "greater_than_sign", "Quote", "Quote the marked passage in the notes"
         ),
         bind("sitting.zoom", "ctrl+r", "Read", "Give the text the whole screen, or go back"),
-        bind("sitting.last_time", "l", "Last time", "Read your last notes on this topic"),
+        bind("sitting.last_time", "p", "Last time", "Read your last notes on this topic"),
         bind("sitting.cancel", "x", "Cancel", "Cancel this session, and record nothing"),
         bind("sitting.keep_gap", "ctrl+g", "Keep gap", "Count the time that was left out"),
         bind("sitting.link", "ctrl+l", "Link", "Insert a link to what is recalled"),
