@@ -46,7 +46,7 @@ def _table(prefixes: tuple[str, ...]) -> Table:
 def help_dialog(pane: str) -> Choose[None]:
     here = "In a session" if pane == "desk" and shell().keeper.session else pane.title()
     advice = f"To change a key, put the id on its right under [keys] in {settings_path()}"
-    blocks: Blocks = [Text(shell().safe(advice), "muted")]
+    blocks: Blocks = []
     for title in sorted(SECTIONS, key=lambda title: title != here):
-        blocks += [GAP, Text(title, "title"), _table(SECTIONS[title])]
-    return Choose("Keys", blocks, size="wide")
+        blocks += [Text(title, "title"), _table(SECTIONS[title]), GAP]
+    return Choose("Keys", [*blocks, Text(shell().safe(advice), "muted")], size="wide")

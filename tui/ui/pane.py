@@ -96,10 +96,16 @@ class ListPane(Pane, Generic[Row]):
         """The row's text, what identifies it, and its title."""
         raise NotImplementedError
 
+    def when_empty(self) -> Blocks:
+        """What the reader shows while there is no row."""
+        return []
+
     @on(RowTable.Moved)
     def preview(self) -> None:
-        row = self.listing.current
-        self.reader.show(*(([], None, self._subject) if row is None else self.describe(row)))
+        if (row := self.listing.current) is None:
+            self.reader.show(self.when_empty(), None, self._subject)
+        else:
+            self.reader.show(*self.describe(row))
         self.refresh_bindings()
 
     @property

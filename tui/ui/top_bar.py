@@ -78,7 +78,8 @@ def _first_line(app: Shell, active: str, width: int) -> Text:
     home, root = os.path.expanduser("~"), str(app.api.root)
     place = f"~{root[len(home) :]}" if f"{root}/".startswith(f"{home}/") else root
     fits = (p for p in (place, os.path.basename(root)) if len(p) + 2 < width - left.cell_len)
-    return _spread(left, Text(f"{app.safe(next(fits, ''))} ", "muted"), max(width, left.cell_len))
+    shown = next(fits, None)
+    return _spread(left, Text(f"{app.safe(shown)} ", "muted"), width) if shown else left
 
 
 def _search_model(app: Shell) -> tuple[str, str] | None:

@@ -98,7 +98,7 @@ class Proposals(Guarded[Ingested]):
         rows: list[blocks.Fact] = [
             ("Title", title),
             ("Author", author or Text("unknown", "muted")),
-            ("Year", date or Text("unknown", "muted")),
+            ("Date", date or Text("unknown", "muted")),
             ("Address", f"doi:{doi}" if doi else url),
             ("Licence", licence or Text("unknown", "muted")),
             ("Class", source.source_class),

@@ -3,18 +3,20 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets.text_area import Selection
 
 from tui.api.unsaved import VAULT_NOTE, Unsaved
-from tui.ui.dialogs.choose import Guarded
-from tui.ui.dialogs.dialog import Answer
+from tui.ui.dialogs.choose import Choose, Option
+from tui.ui.dialogs.dialog import Answer, Dialog
 from tui.ui.dialogs.form import Field, FieldRow
 from tui.ui.keys import bind
+from tui.ui.shell import ask, flow
 from tui.ui.widgets.editor import Editor
 
 
-class Writing(Guarded[Answer]):
+class Writing(Dialog[Answer]):
     BINDINGS = [bind("writing.save", "ctrl+s", "Save")]
     AUTO_FOCUS = "Editor"
 
@@ -52,6 +54,20 @@ class Writing(Guarded[Answer]):
     def unsaved(self) -> Unsaved | None:
         words = self.box.words
         return None if words == self._original else self._subject._replace(text=words)
+
+    @flow
+    async def action_cancel(self) -> None:
+        options = [
+            Option("n", "Go back", "back"),
+            Option("s", "Save them", "save"),
+            Option("y", "Drop them", "drop"),
+        ]
+        question = Choose("Not saved", [Text("You have changes that are not saved.")], options)
+        answer = await ask(question) if self.unsaved else "drop"
+        if answer == "drop":
+            self.close()
+        elif answer == "save":
+            self.action_save()
 
     def action_save(self) -> None:
         values = [row.box.value.strip() for row in self._rows]

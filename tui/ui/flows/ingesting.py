@@ -18,13 +18,13 @@ from tui.ui.dialogs.waiting import Watch, slowly
 from tui.ui.shell import act, ask, shell
 
 _FIELDS = (
-    Field("File or URL", hint="PDF, EPUB, DOCX, HTML, text, subtitles; a folder; https://…"),
-    Field("Domain", hint="inbox"),
+    Field("File or URL", hint="PDF, EPUB, DOCX, HTML, text, subtitles or a folder"),
+    Field("Keep original", hint="no; type yes to read, search and quote it here"),
+    Field("Domain", hint="inbox; or the subject to file it under"),
     Field("Class", hint="From its kind; work_notes if you wrote it"),
     Field("Licence", hint="As the source declares"),
     Field("Title", hint="From the source"),
     Field("Author", hint="From the source"),
-    Field("Keep original", hint="no; yes lets you read, search and quote it"),
     Field("Pages", hint="All; or PDF pages, EPUB chapters: 3-9,12"),
 )
 
@@ -47,10 +47,10 @@ def _locations(typed: str) -> list[str]:
 
 
 async def ingest() -> None:
-    async def submit(typed: str, domain: str, *details: str) -> Ingested | None:
+    async def submit(typed: str, keep: str, domain: str, *details: str) -> Ingested | None:
         if not typed:
             raise NothingToDo("name a file, a folder or a URL")
-        source_class, licence, title, author, keep, pages = details
+        source_class, licence, title, author, pages = details
         is_kept = yes_or_no(keep, "Keep original")
         request = Request("", source_class, licence, title, author, "", is_kept, pages=pages)
         acquiring.check(request)

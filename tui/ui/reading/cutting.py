@@ -34,6 +34,11 @@ class MarkdownBlocks(Sequence[MarkdownBlock]):
         """The likely height of them all."""
         return self._text.count("\n") + len(self._text) // 100 + 1
 
+    @property
+    def may_link(self) -> bool:
+        """Whether a link may lead from it or, since it is a file's, to it."""
+        return bool(self.path) or any(mark in self._text for mark in ("[[", "](", "][", "://"))
+
     def __iter__(self) -> Iterator[MarkdownBlock]:
         for index in count():
             if index == len(self._cut):

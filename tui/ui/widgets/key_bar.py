@@ -1,7 +1,7 @@
 """The line of keys that apply right now."""
 
 from rich.text import Text
-from textual.binding import Binding
+from textual.binding import ActiveBinding, Binding
 
 from tui.ui.widgets.line import Lines, pressing
 
@@ -26,6 +26,12 @@ def _rank(binding: Binding) -> int:
     return 1 if binding.key == "enter" else 2 if binding.id == "list.filter" else 3
 
 
+def _is_of_use(entry: ActiveBinding) -> bool:
+    if entry.binding.id == "list.links":
+        return bool(getattr(entry.node, "may_link", True))
+    return entry.enabled
+
+
 class KeyBar(Lines):
     def __init__(self) -> None:
         super().__init__(self._keys)
@@ -34,7 +40,9 @@ class KeyBar(Lines):
         self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.update())
 
     def _keys(self, width: int) -> list[Text]:
-        active = (entry.binding for entry in self.screen.active_bindings.values() if entry.enabled)
+        active = (
+            entry.binding for entry in filter(_is_of_use, self.screen.active_bindings.values())
+        )
         hints: dict[str, Text] = {}
         for binding in sorted(active, key=_rank):
             if binding.id and binding.show and binding.id not in hints:

@@ -1,10 +1,26 @@
 """The reader, with the keys that move through it and follow its links."""
 
+from collections.abc import Hashable, Iterable
+
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
 from textual.message import Message
 
 from tui.ui.keys import bind
 from tui.ui.reading import reader
+from tui.ui.reading.cutting import MarkdownBlocks
+from tui.ui.reading.targets import target_in
 from tui.ui.widgets.table import MOVES
+
+
+def _may_link(part: reader.Part) -> bool:
+    """A quick look, which draws nothing."""
+    if isinstance(part, Table):
+        return any(_may_link(cell) for column in part.columns for cell in column.cells)
+    if isinstance(part, Text):
+        return any(isinstance(s.style, Style) and target_in(s.style.meta) for s in part.spans)
+    return isinstance(part, MarkdownBlocks) and part.may_link
 
 
 class Reader(reader.Reader, inherit_bindings=False):
@@ -14,6 +30,20 @@ class Reader(reader.Reader, inherit_bindings=False):
         def __init__(self, shown_by: "Reader") -> None:
             super().__init__()
             self.reader = shown_by
+
+    may_link = False  # The key bar offers the links only then.
+
+    def show(
+        self,
+        parts: Iterable[reader.Part] | MarkdownBlocks,
+        subject: Hashable = None,
+        title: str = "",
+    ) -> None:
+        listed: list[reader.Part] = [parts] if isinstance(parts, MarkdownBlocks) else list(parts)
+        super().show(listed, subject, title)
+        could_link, self.may_link = self.may_link, any(map(_may_link, listed))
+        if could_link != self.may_link and self.has_focus:
+            self.refresh_bindings()
 
     def announce(self, message: Message) -> None:
         """The main screen follows links, also those of a dialog above it."""

@@ -1,5 +1,6 @@
 """The Desk between sessions: what to study next, and where you left off."""
 
+from collections.abc import Sequence
 from types import ModuleType
 from typing import NamedTuple
 
@@ -12,12 +13,22 @@ from textual.widget import Widget
 from tui.api import topics as queries
 from tui.api.live import DUE_CARDS
 from tui.api.status import DraftStatus
-from tui.api.topics import BLOCKED, DUE, LATER, MASTERED, READY, Topic, by_course, is_for_today
+from tui.api.topics import (
+    BLOCKED,
+    DUE,
+    LATER,
+    MASTERED,
+    READY,
+    Item,
+    Topic,
+    by_course,
+    is_for_today,
+)
 from tui.clock import local_day, parse_day
 from tui.text import count
 from tui.ui import blocks, previews
-from tui.ui.catalogue import PANES
 from tui.ui.dialogs.pick import Candidate
+from tui.ui.features.desk import guidance
 from tui.ui.flows import recovering, reviewing, studying, topics
 from tui.ui.keys import bind
 from tui.ui.shell import InShell, flow, read
@@ -25,9 +36,11 @@ from tui.ui.widgets.listing import Listing, Order, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
-RUNNING, DRAFT, CARDS = "running", "draft", "cards"
+RUNNING, DRAFT, CARDS, START, DONE = "running", "draft", "cards", "start", "done"
 _INKS = {
     CARDS: "accent",
+    START: "accent",
+    DONE: "muted",
     RUNNING: "good",
     DRAFT: "warn",
     DUE: "warn",
@@ -36,29 +49,6 @@ _INKS = {
     LATER: "muted",
 }
 _DRAFTS_SHOWN = 3
-_DECKS_SHOWN = 12
-
-WELCOME = """# Welcome to studydesk
-
-Press **{key}**, type what you want to study, and the timer starts.
-
-- Your notes are saved every second, as Markdown in this folder.
-- A line `Q: …` and then a line `A: …` make a card, which you will be asked later.
-- When you end a session, a grade decides when the topic comes up again.
-- What is worth keeping can be distilled into a memory of cited pages.
-
-Nothing is written here until you begin.
-"""
-WELCOME_TO_NOTES = """# Welcome to studydesk
-
-This folder has {notes}. A note that you study is a *topic*, and a folder of them is a *course*.
-
-- **{key}** picks a note, and starts the timer with its text beside you.
-- **{adopt}** makes a course of a folder or a tag. A few new topics come up each day.
-{browse}- **{find}** searches, and **{palette}** lists all that you can do.
-
-Nothing is written here until you begin. A topic's note then gains a few lines of properties.
-"""
 
 
 def _courses() -> ModuleType:
@@ -66,6 +56,10 @@ def _courses() -> ModuleType:
     from tui.ui.flows import courses
 
     return courses
+
+
+def _can_wait(item: Item) -> bool:
+    return item.state != DUE and not item.is_new
 
 
 class Entry(NamedTuple):
@@ -154,23 +148,39 @@ class Queue(InShell, Horizontal):
             rows.insert(0, Entry(RUNNING, state.running.topic, why, None, draft))
         return rows
 
+    def _is_done(self, item: Item) -> bool:
+        return item.state == READY and self._was_graded_today(item.topic)
+
+    def _topic_rows(self, items: Sequence[Item]) -> list[Entry]:
+        """Topics that only wait for their next review come after the work of the day."""
+        groups = by_course(sorted(items, key=_can_wait))
+        loose = "Other topics" if any(groups) else ""
+        return [
+            Entry(
+                DONE if self._is_done(item) else item.state,
+                item.topic.title,
+                item.reason,
+                item.topic,
+                group=course or loose,
+            )
+            for course, members in groups.items()
+            for item in sorted(members, key=_can_wait)
+        ]
+
     def update(self, event: str = "") -> None:
         items = self.api.queue
         few = set(read(queries.new_today(items)))
         today = [item for item in items if is_for_today(item, few)]
         active = [item for item in items if not (item.topic.paused or item.topic.archived)]
         shown = items if self._everything or self.listing.box.value else today or active
-        groups = by_course(shown)
-        loose = "Other topics" if any(groups) else ""
-        rows = [
-            Entry(state, topic.title, why, topic, group=course or loose)
-            for course, members in groups.items()
-            for state, topic, why, _ in members
-        ]
+        first, rows = self._first_rows(), self._topic_rows(shown)
+        if not items and [row.state for row in first] == [CARDS]:  # Cards hide the welcome.
+            rows = [Entry(START, "Study a note", "or make a course")]
         hidden = len(items) - len(shown)
         remark = f"{hidden:,} blocked or later" if hidden else ""
-        remark = remark if today or not items else "done for today"
-        self.listing.show([*self._first_rows(), *rows], remark)
+        if items and not first and all(map(self._is_done, today)):
+            remark = "done for today"
+        self.listing.show([*first, *rows], remark)
         if event == DUE_CARDS and self.shell.type_ahead.is_untouched:  # They came in above it.
             self.listing.table.move_to(0)
         is_new = not items and not self.listing.table.rows and not self.listing.box.value
@@ -189,7 +199,7 @@ class Queue(InShell, Horizontal):
     def _preview(self) -> None:
         row = self.listing.current
         if self.has_class("welcome"):
-            self.detail.show(blocks.markdown(self._welcome()), "welcome", "studydesk")
+            self.detail.show(guidance.welcome(), "welcome", "studydesk")
         elif row:
             text_of = previews.of_path(row.path) if row.path else []
             self.detail.show([*self._lead(row), *text_of], row.path, row.title)
@@ -197,23 +207,11 @@ class Queue(InShell, Horizontal):
             self.detail.show([], title="Topic")
         self.refresh_bindings()
 
-    def _welcome(self) -> str:
-        key_for, notes = self.shell.key_for, read(queries.note_count())
-        if not notes:
-            return WELCOME.format(key=key_for("desk.open"))
-        browse = f"- **{key_for('app.notes')}** browses your notes.\n" if "notes" in PANES else ""
-        return WELCOME_TO_NOTES.format(
-            notes=count(notes, "note"),
-            key=key_for("desk.open"),
-            adopt=key_for("desk.adopt"),
-            browse=browse,
-            find=key_for("app.search"),
-            palette=key_for("app.palette"),
-        )
-
     def _lead(self, row: Entry) -> blocks.Blocks:
         if row.state == CARDS:
-            return self._decks()
+            return guidance.decks()
+        if row.state == START:
+            return guidance.welcome()
         if row.state == BLOCKED:
             advice = (
                 f"Learn their cards, mark them as known, or score {MASTERED:.0%} on them. "
@@ -224,19 +222,6 @@ class Queue(InShell, Horizontal):
             said = "Another window is timing it." if self.api.is_timed else "It was left running."
             return [Text(said, "warn"), blocks.GAP]
         return [Text("A draft is waiting.", "warn"), blocks.GAP] if row.state == DRAFT else []
-
-    def _decks(self) -> blocks.Blocks:
-        waiting = [deck for deck in self.api.cards_today.decks if deck.due or deck.new]
-        waiting.sort(key=lambda deck: -deck.due)
-        rows = [(deck.name, f"{deck.due:,} due, {deck.new:,} new") for deck in waiting]
-        said = f"Press {self.shell.key_for('desk.cards')} to be asked them, one at a time."
-        lines = (
-            Text.assemble(blocks.words(name), "  ", (numbers, "muted"))
-            for name, numbers in rows[:_DECKS_SHOWN]
-        )
-        rest = count(len(rows[_DECKS_SHOWN:]), "more deck")
-        more = [Text(f"and {rest}", "muted")] if rows[_DECKS_SHOWN:] else []
-        return [Text(said), blocks.GAP, *lines, *more]
 
     def reveal(self, path: str) -> None:
         if not self.listing.select(path):

@@ -90,6 +90,17 @@ class MemoryPane(ListPane[Any]):
         )
         self.listing.show(rows, sheet=sheet)
 
+    def when_empty(self) -> Blocks:
+        if self.api.holdings.pages:
+            return []
+        steps = {
+            "memory.ingest": "take in a PDF, a book or a web page",
+            "memory.new": "write a page of your own",
+        }
+        said = "Memory keeps what is worth keeping, as pages that each cite their source."
+        keys = blocks.facts((self.shell.key_for(key), step) for key, step in steps.items())
+        return [blocks.words(said), blocks.GAP, keys]
+
     def describe(self, row: Any) -> tuple[Blocks, Hashable, str]:
         self._cited = []
         if isinstance(row, PageRow):
@@ -100,7 +111,7 @@ class MemoryPane(ListPane[Any]):
             listed = (blocks.links([store_path(name)]) for name in row.pages)
             self._cited = read(sources.about(row.hash))
             _, author, date, url, doi, _ = self._cited[0].details
-            facts = [("Author", author or "unknown"), ("Year", date or "unknown"), ("URL", url)]
+            facts = [("Author", author or "unknown"), ("Date", date or "unknown"), ("URL", url)]
             about = blocks.facts([*facts, ("DOI", doi), *row.details])
             return [about, blocks.GAP, *listed], row.hash, row.title
         return [blocks.words(row.event)], row.number, row.stamp

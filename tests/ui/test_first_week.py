@@ -1,0 +1,69 @@
+"""What a newcomer meets: each screen says what is next, and offers only what works."""
+
+from tests.ui.driver import opened
+
+SMALL = (80, 24)
+
+
+def write_deck(desk, cards):
+    text = "".join(f"Q: What is {n} doubled?\nA: {2 * n}\n\n" for n in range(cards))
+    desk.write("Elementary Arithmetic.md", text)
+
+
+async def test_a_folder_with_cards_still_shows_how_to_study_its_notes(desk):
+    write_deck(desk, 25)
+    async with opened(desk.workspace, SMALL) as app:
+        await app.sees("8 Cards(20)", "Deck", "Due New", "5 of these wait for later")
+        await app.press("down")
+        await app.sees("Study a note", "Welcome to studydesk")
+        await app.press("enter")
+        await app.sees("What do you want to study?")
+
+
+async def test_graded_topics_make_way_for_the_rest_until_the_day_is_done(desk):
+    for name in ("Ants", "Bees"):
+        desk.write(f"Insects/{name}.md", "Six legs.\n")
+    async with opened(desk.workspace, SMALL) as app:
+
+        def rows():
+            listed = app.pane.queue.listing.table.rows
+            return [(row.state, row.title) for row in listed if hasattr(row, "state")]
+
+        await app.press("a", "enter", "a")
+        await app.closed()
+        await app.press("r", "4")
+        await app.until(lambda: rows() == [("ready", "Bees"), ("done", "Ants")])
+        assert "done for today" not in app.text
+        await app.press("up", "r", "4")
+        await app.sees("done for today")
+        await app.press("u")
+        await app.until(lambda: rows() == [("ready", "Bees"), ("done", "Ants")])
+
+
+async def test_the_key_bar_offers_links_only_on_a_card_that_has_one(desk):
+    desk.write("Deck.md", "Q: Who hums?\nA: [[Bees]]\n\nQ: Who digs?\nA: Ants\n")
+    async with opened(desk.workspace, SMALL) as app:
+        await app.press("enter")
+        await app.sees("Who hums?", "n Skip")
+        assert "l Links" not in app.text
+        await app.press("space")
+        await app.sees("l Links")
+        await app.press("4")
+        await app.until(lambda: "Who digs?" in app.text and "l Links" not in app.text)
+
+
+async def test_leaving_an_editor_offers_to_save(desk):
+    desk.write("Ants.md", "Six legs.\n")
+    async with opened(desk.workspace, SMALL) as app:
+        await app.type("7wNo wings.")
+        await app.press("escape")
+        await app.sees("Save them")
+        await app.press("s")
+        await app.closed()
+    assert "Six legs.\nNo wings." in (desk.root / "Ants.md").read_text()
+
+
+async def test_an_empty_memory_names_its_first_steps(desk):
+    async with opened(desk.workspace, SMALL) as app:
+        await app.press("3")
+        await app.sees("i  take in a PDF", "n  write a page")

@@ -1,0 +1,67 @@
+"""What the Desk says to a newcomer, and beside the row of today's cards."""
+
+from rich.table import Table
+from rich.text import Text
+
+from tui.api import topics
+from tui.text import count
+from tui.ui import blocks
+from tui.ui.shell import read, shell
+
+_DECKS_SHOWN = 12
+
+WELCOME = """# Welcome to studydesk
+
+Press **{key}**, type what you want to study, and the timer starts.
+
+- Your notes are saved every second, as Markdown in this folder.
+- A line `Q: …` and then a line `A: …` make a card, which you will be asked later.
+- When you end a session, a grade decides when the topic comes up again.
+- What is worth keeping can be distilled into a memory of cited pages.
+
+Nothing is written here until you begin.
+"""
+WELCOME_TO_NOTES = """# Welcome to studydesk
+
+This folder has {notes}. A note that you study is a *topic*, and a folder of them is a *course*.
+
+- **{key}** picks a note, and starts the timer with its text beside you.
+- **{adopt}** makes a course of a folder or a tag. A few new topics come up each day.
+- **{browse}** browses your notes.
+- **{find}** searches, and **{palette}** lists all that you can do.
+
+Nothing is written here until you begin. A topic's note then gains a few lines of properties.
+"""
+
+
+def welcome() -> blocks.Blocks:
+    key_for, notes = shell().key_for, read(topics.note_count())
+    if not notes:
+        return blocks.markdown(WELCOME.format(key=key_for("desk.open")))
+    text = WELCOME_TO_NOTES.format(
+        notes=count(notes, "note"),
+        key=key_for("desk.open"),
+        adopt=key_for("desk.adopt"),
+        browse=key_for("app.notes"),
+        find=key_for("app.search"),
+        palette=key_for("app.palette"),
+    )
+    return blocks.markdown(text)
+
+
+def decks() -> blocks.Blocks:
+    today = shell().api.cards_today
+    waiting = sorted((deck for deck in today.decks if deck.due or deck.new), key=lambda d: -d.due)
+    table = Table(box=None, header_style="muted", padding=(0, 0, 0, 1), pad_edge=False)
+    table.add_column("Deck", overflow="fold")
+    table.add_column("Due", justify="right", no_wrap=True)
+    table.add_column("New", justify="right", no_wrap=True)
+    for deck in waiting[:_DECKS_SHOWN]:
+        table.add_row(blocks.words(deck.name), f"{deck.due:,}", f"{deck.new:,}")
+    said = f"Press {shell().key_for('desk.cards')} to be asked them, one at a time."
+    shown: blocks.Blocks = [Text(said), blocks.GAP, table]
+    if rest := waiting[_DECKS_SHOWN:]:
+        shown.append(Text(f"and {count(len(rest), 'more deck')}", "muted"))
+    if (later := today.due + today.new - today.today) > 0:
+        shown += [blocks.GAP, Text(f"{later:,} of these wait for later days.", "muted")]
+    return shown
