@@ -67,3 +67,23 @@ async def test_an_empty_memory_names_its_first_steps(desk):
     async with opened(desk.workspace, SMALL) as app:
         await app.press("3")
         await app.sees("i  take in a PDF", "n  write a page")
+
+
+async def test_a_card_from_a_session_is_asked_under_its_topic(desk):
+    async with opened(desk.workspace, SMALL) as app:
+        await app.type("\nBotany\n")
+        await app.sees("then --- to end it")
+        await app.type("Q: Which gas?\nA: Oxygen\n---\nOther notes")
+        await app.press("ctrl+e")
+        await app.sees("try the 1 card just written")
+        await app.press("w", "space")
+        await app.sees("Botany, 20", "Oxygen")
+        assert app.app.screen.card.back == "Oxygen"
+
+
+async def test_enter_goes_from_a_new_question_to_its_answer(desk):
+    async with opened(desk.workspace, SMALL) as app:
+        await app.type("8nWhich gas?\nOxygen\n\nQ: Where?\nA: Leaves")
+        await app.press("ctrl+s")
+        await app.closed()
+    assert desk.read("Cards.md") == "Q: Which gas?\nA: Oxygen\n\nQ: Where?\nA: Leaves\n"

@@ -104,6 +104,14 @@ def titles(workspace: Workspace, paths: list[str]) -> list[str]:
 
 
 @query
+def session_title(workspace: Workspace, path: str) -> str:
+    """Its topic and day, since its file's name says nothing. Empty for any other file."""
+    path = workspace.index.real(path)
+    is_session = parts.kind_of(path) in (parts.SESSION, parts.DRAFT)
+    return _title(workspace.index, path) if is_session else ""
+
+
+@query
 def read(workspace: Workspace, path: str) -> Reading:
     index = workspace.index
     path = index.real(path)

@@ -6,7 +6,7 @@ from rich.rule import Rule
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tui.api import card_browsing
+from tui.api import card_browsing, reading
 from tui.api.card_browsing import Sitting
 from tui.api.cards import GRADES, CardInfo, Event
 from tui.api.live import AUDIT
@@ -57,6 +57,7 @@ class Reviewing(Dialog[None]):
         self.sitting = sitting
         self.card: CardInfo | None = None
         self.is_revealed = self._could_undo = False
+        self._origin = ""
         self._intervals: list[str] = []
         self.reader = Reader(id="card")
         self._where, self._answers = Lines(self._header, "where"), Lines(self._footer, "answers")
@@ -81,6 +82,8 @@ class Reviewing(Dialog[None]):
             self.card = read(card_browsing.card(sitting.entry.id))
             if self.card is None:
                 sitting.drop(self.api.now())
+        if self.card:
+            self._origin = read(reading.session_title(self.card.file)) or self.card.deck
         self.is_revealed, self._could_undo = revealed, sitting.can_undo
         self._draw()
         if could != (self.card is None, self._could_undo):
@@ -114,7 +117,7 @@ class Reviewing(Dialog[None]):
         right = Text(f"  {state.phase} · {self.sitting.queue.remaining:,} left", "muted")
         if state.is_leech:
             right = Text.assemble((f"  leech: forgotten {state.lapses} times", "warn"), right)
-        left = Text(printable(self.card.deck), "accent")
+        left = Text(printable(self._origin), "accent")
         left.truncate(max(width - right.cell_len, 1), overflow="ellipsis", pad=True)
         return [Text.assemble(left, right)]
 

@@ -66,6 +66,16 @@ class Editor(InShell, MarkdownEditor):
             for kind, start, end in card_writing.highlights(line, *self._syntax):
                 yield start, end, _CARD_INKS[kind]
 
+    def _use_of(self, key: str) -> Callable[[], object] | None:
+        """Enter at the end of a question goes on to the empty answer that waits below it."""
+        use, (row, column) = super()._use_of(key), self.cursor_location
+        if use or key != "enter" or not self.selection.is_empty:
+            return use
+        line, *below = self.document.lines[row : row + 2]
+        if line.startswith("Q:") and column == len(line) and below == ["A: "]:
+            return lambda: self.move_cursor((row + 1, len("A: ")))
+        return None
+
     @on(TextArea.SelectionChanged)
     def _offer_cards(self) -> None:
         if self._has_selection == self.selection.is_empty:

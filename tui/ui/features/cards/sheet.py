@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.rule import Rule
 from rich.text import Text
 
-from tui.api import card_browsing
+from tui.api import card_browsing, reading
 from tui.api.cards import CardInfo
 from tui.drawing.charts import curve
 from tui.text import count, one_line
@@ -59,6 +59,7 @@ def in_full(card: CardInfo) -> Blocks:
     advice = "reword it, split it or suspend it" if card.leech else ""
     facts: list[blocks.Fact] = [
         ("Note", Text.assemble(blocks.links([card.file]), f", line {card.line}")),
+        ("Session", read(reading.session_title(card.file))),
         ("Deck", card.deck),
         ("Due", card.due_day or ""),
         ("Recall now", "" if recall is None else f"{recall:.0%}"),

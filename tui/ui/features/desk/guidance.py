@@ -15,7 +15,7 @@ WELCOME = """# Welcome to studydesk
 Press **{key}**, type what you want to study, and the timer starts.
 
 - Your notes are saved every second, as Markdown in this folder.
-- A line `Q: …` and then a line `A: …` make a card, which you will be asked later.
+- A line `Q: …` and then a line `A: …` make a card to be asked later. `---` ends it.
 - When you end a session, a grade decides when the topic comes up again.
 - What is worth keeping can be distilled into a memory of cited pages.
 

@@ -26,6 +26,8 @@ from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import RowTable
 
 _RECENT_CHARACTERS = 160
+_INVITATION = """Write as you study. Every second is saved.
+For a card, write a line Q: and a line A:, then --- to end it."""
 
 
 class NotesBox(Editor):
@@ -61,7 +63,7 @@ class SessionView(InShell, Vertical):
 
     def __init__(self) -> None:
         super().__init__()
-        self.notes = NotesBox("", "Write as you study. Every second is saved.", "session")
+        self.notes = NotesBox("", _INVITATION, "session")
         self.notes.add_class("frame").border_title = "Notes"
         self.digits = Digits("0:00")
         self.status = Lines(self._status, id="session-status")

@@ -25,7 +25,7 @@ class OriginalReader(Reader):
         bind("original.quote", "enter", "Quote", "Quote the marked passage into a page or session"),
         bind("original.go_to", "slash", "Go to", "Go to a page, chapter or time, or to some words"),
         bind("original.find_next", "n", "Next", "Go to the next place with those words"),
-        bind("original.close", "escape", "Back", "Go back to the list"),
+        bind("original.close", "escape", "Close", "Go back to the list"),
     ]
 
     class Closed(Message):
