@@ -1,5 +1,6 @@
 """What a newcomer meets: each screen says what is next, and offers only what works."""
 
+from tests.study import helpers as given
 from tests.ui.driver import opened
 
 SMALL = (80, 24)
@@ -87,3 +88,16 @@ async def test_enter_goes_from_a_new_question_to_its_answer(desk):
         await app.press("ctrl+s")
         await app.closed()
     assert desk.read("Cards.md") == "Q: Which gas?\nA: Oxygen\n\nQ: Where?\nA: Leaves\n"
+
+
+async def test_a_working_memory_that_palee_ran_together_is_shown_as_it_was_written(desk):
+    given.session(desk, body="## Worked problems\n\nDraw the tree.\n")
+    desk.write(
+        ".palee/hot.md",
+        '---\npalee_schema: 1\nmemory_id: "H-active"\n---\n'
+        "# Session: S-1 ## Worked problems Draw the tree.\n",
+    )
+    desk.write("Deck.md", "Q: Who digs?\nA: Ants\n")
+    async with opened(desk.workspace) as app:
+        await app.sees("Working memory", "Draw the tree.")
+        assert "## Worked" not in app.text

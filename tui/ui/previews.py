@@ -66,6 +66,9 @@ def working_memory() -> tuple[Blocks, str, str]:
     if api.overview.latest is None:
         return [Text("Your last session's notes will show here.", "muted")], "", "Working memory"
     hot = read(reading.working_memory())
+    if hot.text.startswith("# Session:"):  # PALEE runs the whole text into this one heading.
+        last = read(reading.last_notes(api.overview.latest.topic_id))
+        hot = last or hot._replace(text=hot.text.removeprefix("# "))
     absent = "hot.md needs a rebuild." if hot.problem else "The last session has no notes."
     return (
         markdown(hot.text, absent, hot.path),
