@@ -62,7 +62,7 @@ class Writing(Dialog[Answer]):
             Option("s", "Save them", "save"),
             Option("y", "Drop them", "drop"),
         ]
-        question = Choose("Not saved", [Text("You have changes that are not saved.")], options)
+        question = Choose("Not saved", [Text("Your changes would be lost.")], options)
         answer = await ask(question) if self.unsaved else "drop"
         if answer == "drop":
             self.close()
