@@ -176,5 +176,5 @@ async def test_a_message_gives_a_path_under_home_in_a_form_that_can_be_typed(dem
     async with opened(demo.workspace) as app:
         await app.press("3", "R")
         await app.hears("in ~/settings.toml")
-        await app.press("?")
+        await app.press("?", "G")
         await app.sees("in ~/settings.toml")
