@@ -19,7 +19,9 @@ from tui.index import stores
 from tui.index.extraction import EVERY_LAYER
 from tui.index.parts import DRAFT, LOG, MEMORY, NOTES, PARTS, STUDY, kind_of, part_of
 from tui.index.worker import Worker
+from tui.memory import layout as memory_layout
 from tui.secrets.custom import CONFIG_PATH
+from tui.study import layout as study_layout
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
 from tui.workspace import cards
@@ -34,6 +36,7 @@ Found = TypeVar("Found")
 
 FILES, AUDIT, WRITER, PROGRESS = "files", "audit", "writer", "progress"
 RETRY_SECONDS = 1.0
+_VIEWS = {study_layout.INDEX, study_layout.HOT, memory_layout.INDEX, memory_layout.CONTRADICTIONS}
 _FEW_PATHS = 50
 _FEW_CARDS = 100
 _LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
@@ -51,7 +54,7 @@ class Monitor:
         self.workspace = workspace
         self.current: Current | None = None
         self.vault = Vault((), (), ())
-        self.version = 0  # Grows with every change other than to a draft.
+        self.version = 0  # Grows with every change other than to a draft or a view.
         self.cards_version = 0  # Grows whenever a card or its schedule may have changed.
         self.concerns: dict[str, list[Concern]] = {}
         self.linted: dict[str, Linted] = {}
@@ -211,8 +214,10 @@ class Monitor:
             elif paths:
                 in_memory = all(part_of(path) == MEMORY for path in paths)
                 self._schedule(to_sweep, [MEMORY] if in_memory else AREAS)
-            self.version += 0 if only_drafts else 1
-            await self._settle_a_few(only_drafts)
+            only_views = bool(paths) and _VIEWS.issuperset(paths)
+            if not (only_drafts or only_views):
+                self.version += 1
+            await self._settle_a_few(only_drafts or only_views)
         self._listener(FILES)
 
     async def _look_at_reviews(self, paths: Collection[str]) -> None:
@@ -225,9 +230,9 @@ class Monitor:
             self._schedule(to_sweep, [] if concerns == self.concerns.get(CARDS) else [CARDS])
             await self._settle_a_few()
 
-    async def _settle_a_few(self, only_drafts: bool = False) -> None:
+    async def _settle_a_few(self, is_minor: bool = False) -> None:
         """Half-way through a sweep, a card that has moved would seem to be gone."""
-        self._cards_unshown |= not only_drafts  # Even if another process has replayed them.
+        self._cards_unshown |= not is_minor  # Even if another process has replayed them.
         if self._to_sweep or self._is_sweeping:
             return
         replayed = await asyncio.to_thread(self.workspace.run, cards.settle, _FEW_CARDS)

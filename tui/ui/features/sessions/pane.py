@@ -75,11 +75,15 @@ class SessionsPane(ListPane[Row]):
 
     def __init__(self) -> None:
         super().__init__(_SHEET, "Notes")
+        self._shown: object = None
 
     def update(self, event: str) -> None:
         state = self.api.overview
         remark = counted_line(state.counted, state.seen) if state.counted < state.seen else ""
-        self.listing.show([*state.waiting, *state.own_drafts], remark)
+        drafts = [*state.waiting, *state.own_drafts]
+        if self._shown != (shown := (self.api.monitor.version, drafts, self.shell.inks)):
+            self._shown = shown
+            self.listing.show(drafts, remark)
 
     def describe(self, row: Row) -> tuple[Blocks, Hashable, str]:
         path = _path(row)
