@@ -25,7 +25,7 @@ lowest: | $(BIN)/python
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/lowest
 	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --resolution lowest-direct \
 		--requirements pyproject.toml --all-extras --editable .
-	$(VENV)/lowest/bin/pytest -q -n auto $(ARGS)
+	$(VENV)/lowest/bin/pytest -q -n auto --ignore tests/ui/test_snapshots.py $(ARGS)
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -30,7 +30,7 @@ class Camera:
         return Workspace(root, Settings(), lambda: self.now, stopwatch=lambda: self.now)
 
     async def shoot(self, driver, name):
-        await driver.pilot.pause()
+        await driver.at_rest()
         picture = driver.app.export_screenshot(title="studydesk", simplify=True)
         # Without the web fonts, a picture asks nothing of the network.
         picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.S)
@@ -40,14 +40,17 @@ class Camera:
     async def tour(self, workspace):
         async with opened(workspace, self.size) as driver:
             for name, keys, shown in (
-                ("desk", "j j", "Posterior"),
+                ("desk", "j j j", "Posterior"),
+                ("review", "g enter space", "Easy"),
+                ("cards", "escape 8", "Forgetting curve"),
+                ("notes", "f3 m e d t enter", "One in a hundred"),
                 ("sessions", "2 j", "Odds form"),
                 ("recovery", "k enter", "Discard"),
                 ("memory", "escape 3 j j j j", "Evidence only"),
                 ("findings", "4", "masked"),
                 ("repair", "enter", "Apply it"),
                 ("progress", "escape 6", "streak"),
-                ("search", "f o d d s", "in odds"),
+                ("search", "f o d d s", "Updating"),
                 ("help", "escape 3 question_mark", "memory.ask"),
                 ("contradiction", "escape g c", "Both stand"),
             ):
@@ -57,11 +60,11 @@ class Camera:
             await self.study(driver)
 
     async def study(self, driver):
-        await driver.press("escape", "1", "enter")
+        await driver.press("escape", "1", "j", "j", "j", "enter")
         driver.pane.session.notes.insert(NOTES)
         study_for(driver, self, 24)
         self.now += 10 * SECOND
-        await driver.sees("24:10", "Saved", "Start from the")
+        await driver.sees("24:10", "Saved", "Recall")
         await self.shoot(driver, "session")
         index = driver.app.api.root / ".palee/index.md"
         index.write_text(re.sub(r"- \[\[.*\n", "", index.read_text(), count=1))

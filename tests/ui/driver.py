@@ -57,6 +57,15 @@ class Driver:
     async def hears(self, text):
         await self.until(lambda: text in self.told)
 
+    async def at_rest(self):
+        """For a picture: every look-up is in, and no passing notice shows."""
+        await self.until(lambda: self.app.api.monitor.is_idle)
+        await self.pilot.pause()
+        await self.until(lambda: all(worker.group == FLOW for worker in self.app.workers))
+        self.app.notices.all.clear()
+        self.app.main.top.update()
+        await self.pilot.pause()
+
     @property
     def is_busy(self):
         return any(not w.is_finished for w in self.app.workers if w.group in (FLOW, BACKGROUND))

@@ -21,6 +21,8 @@ TOUR = "j b 2 G g o enter escape 3 j l escape v v v 4 a G o 5 j 6 G ? G escape 1
 async def toured(desk, size):
     seen = ""
     async with opened(desk.workspace, size) as app:
+        await app.at_rest()
+        seen += app.text
         for key in TOUR.split():
             await app.press(key)
             seen += app.text
