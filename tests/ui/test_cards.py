@@ -24,7 +24,7 @@ async def test_from_no_cards_to_a_reviewed_and_reworded_one(desk):
         await app.type("Lima\x13")
         await app.sees("to review today's 1 card")
         await app.type("r3")
-        assert not app.app.screen.sitting.grades  # Not before the answer is shown.
+        assert not app.app.screen.round.grades  # Not before the answer is shown.
         await app.type(" 3c")
         await app.press("up", "end")
         await app.type(" Think.\x13")

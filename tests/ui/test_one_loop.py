@@ -30,6 +30,18 @@ async def test_due_cards_head_the_queue_and_one_key_starts_them(desk):
         assert "Review 1 card" not in app.text
 
 
+async def test_practising_a_topic_changes_no_schedule(desk):
+    knots_with_a_card(desk)
+    before = desk.tree()
+    async with opened(desk.workspace) as app:
+        await app.sees("Review 1 card")
+        await app.press("j", "ctrl+p")
+        await app.type("practise\n")
+        await app.sees("Practice (nothing is scheduled): Knots")
+        await app.type(" 4\n")
+    assert desk.tree() == before
+
+
 async def test_cards_made_from_a_selection_are_counted_and_offered_before_the_grade(desk):
     topic(desk)
     async with opened(desk.workspace) as app:

@@ -1,4 +1,4 @@
-"""Cards for the screens: the long list, one card's history, and the queue of a sitting."""
+"""Cards for the screens: the long list, one card's history, and the queue of a round."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -103,7 +103,7 @@ def history(workspace: Workspace, card_id: str) -> History:
     return History(lines, retrievability(state, day, parameters), curve)
 
 
-class Sitting:
+class Round:
     """One run of reviewing. Each step gives the event to log, which in practice is None."""
 
     def __init__(self, queue: Queue, parameters: Parameters, practice: bool, now: Instant) -> None:
@@ -177,7 +177,7 @@ class Sitting:
 
 
 @query
-def sitting(workspace: Workspace, scope: Scope = EVERYTHING, practice: bool = False) -> Sitting:
+def next_round(workspace: Workspace, scope: Scope = EVERYTHING, practice: bool = False) -> Round:
     index, rules, now = fresh_cards(workspace), card_rules(workspace), workspace.clock()
     if practice:
         queue = whole_queue(card_queries.entries(index, scope))
@@ -186,4 +186,4 @@ def sitting(workspace: Workspace, scope: Scope = EVERYTHING, practice: bool = Fa
         queue = card_queries.queue_for(index, scope, today(now), limits)
     if queue.remaining:  # So that the first key does not pay for loading the scheduler.
         import fsrs  # noqa: F401
-    return Sitting(queue, rules.parameters, practice, now)
+    return Round(queue, rules.parameters, practice, now)

@@ -1,4 +1,4 @@
-"""The order of one sitting. A queue is a value, so undo is going back to the one before."""
+"""The order of one round of reviews. A queue is a value, so undo is going back to the one before."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -44,7 +44,7 @@ class Queue(NamedTuple):
         return next(others, choices[0] if choices else None)
 
     def without(self, card: str) -> "Queue":
-        """After a skip or a suspension: the card does not come back in this sitting."""
+        """After a skip or a suspension: the card does not come back in this round."""
         return self._replace(
             waiting=tuple(entry for entry in self.waiting if entry.id != card),
             learning=tuple(entry for entry in self.learning if entry.id != card),

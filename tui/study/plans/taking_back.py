@@ -51,8 +51,8 @@ def plan_log(
         message = f"{twin.id} was already recorded"
         report = AlreadyRecorded(twin.id, twin.topic_id, twin.path, message)
         return Plan(view_steps(study, now), message, report)
-    sitting = RunningSession(history.free_id(id_from_start(topic.id, start)), topic.id, "")
-    files = session_notes(sitting, Span(start, end, minutes), (), ending, topic.title)
+    logged = RunningSession(history.free_id(id_from_start(topic.id, start)), topic.id, "")
+    files = session_notes(logged, Span(start, end, minutes), (), ending, topic.title)
     files = [file for file in files if not history.get(note_stem(file.path))]
     after = after_writing(study, files)
     session = after.session(files[-1].path)

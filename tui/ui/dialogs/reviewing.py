@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from tui.api import card_browsing, reading
-from tui.api.card_browsing import Sitting
+from tui.api.card_browsing import Round
 from tui.api.cards import GRADES, CardInfo, Event
 from tui.api.live import AUDIT
 from tui.text import count, duration, printable
@@ -52,9 +52,9 @@ class Reviewing(Dialog[None]):
         bind("reviewing.open_note", "e", "Open note", "Open its note in your own editor"),
     ]
 
-    def __init__(self, title: str, sitting: Sitting) -> None:
+    def __init__(self, title: str, cards_round: Round) -> None:
         super().__init__(title, "full")
-        self.sitting = sitting
+        self.round = cards_round
         self.card: CardInfo | None = None
         self.is_revealed = self._could_undo = False
         self._origin = ""
@@ -75,16 +75,16 @@ class Reviewing(Dialog[None]):
             self._answers.update()
 
     def _ask(self, revealed: bool = False) -> None:
-        """A card that has left its note since the sitting began is passed over."""
-        sitting, could = self.sitting, (self.card is None, self._could_undo)
+        """A card that has left its note since the round began is passed over."""
+        cards_round, could = self.round, (self.card is None, self._could_undo)
         self.card = None
-        while sitting.entry and self.card is None:
-            self.card = read(card_browsing.card(sitting.entry.id))
+        while cards_round.entry and self.card is None:
+            self.card = read(card_browsing.card(cards_round.entry.id))
             if self.card is None:
-                sitting.drop(self.api.now())
+                cards_round.drop(self.api.now())
         if self.card:
             self._origin = read(reading.session_title(self.card.file)) or self.card.deck
-        self.is_revealed, self._could_undo = revealed, sitting.can_undo
+        self.is_revealed, self._could_undo = revealed, cards_round.can_undo
         self._draw()
         if could != (self.card is None, self._could_undo):
             self.refresh_bindings()
@@ -93,14 +93,14 @@ class Reviewing(Dialog[None]):
         card = self.card
         shown = blocks.markdown(card.front) if card else self._summary()
         if card and self.is_revealed:
-            self._intervals = self.sitting.intervals(self.api.now())
+            self._intervals = self.round.intervals(self.api.now())
             shown += [blocks.GAP, Rule(style="faint"), blocks.GAP, *blocks.markdown(card.back)]
         self.reader.show(shown, card and card.id)
         self._where.update()
         self._answers.update()
 
     def _summary(self) -> blocks.Blocks:
-        grades, waiting = self.sitting.grades, self.sitting.queue.remaining
+        grades, waiting = self.round.grades, self.round.queue.remaining
         lines = [Text("That is all for now.", "title"), blocks.GAP]
         if grades:
             recalled = sum(event.grade != GRADES["again"] for event in grades) / len(grades)
@@ -111,10 +111,10 @@ class Reviewing(Dialog[None]):
         return [*lines]
 
     def _header(self, width: int) -> list[Text]:
-        if not (self.card and self.sitting.entry):
+        if not (self.card and self.round.entry):
             return []
-        state = self.sitting.entry.state
-        right = Text(f"  {state.phase} · {self.sitting.queue.remaining:,} left", "muted")
+        state = self.round.entry.state
+        right = Text(f"  {state.phase} · {self.round.queue.remaining:,} left", "muted")
         if state.is_leech:
             right = Text.assemble((f"  leech: forgotten {state.lapses} times", "warn"), right)
         left = Text(printable(self._origin), "accent")
@@ -131,7 +131,7 @@ class Reviewing(Dialog[None]):
         buttons = [self._button("reveal", ("Show the answer", "heading"))] if self.card else []
         if self.card and self.is_revealed:
             buttons = [
-                self._button(name, (name.title(), ink), "" if self.sitting.practice else f" {wait}")
+                self._button(name, (name.title(), ink), "" if self.round.practice else f" {wait}")
                 for (name, ink), wait in zip(_INKS.items(), self._intervals, strict=True)
             ]
         line = Text("   " if width < 90 else "      ").join(buttons)
@@ -139,7 +139,7 @@ class Reviewing(Dialog[None]):
         return [Text(self.shell.safe(self.api.grades.trouble), "bad"), line]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        applies = {"undo": self.sitting.can_undo, "finish": self.card is None, "cancel": True}
+        applies = {"undo": self.round.can_undo, "finish": self.card is None, "cancel": True}
         return applies.get(action, self.card is not None)
 
     def _log(self, event: Event | None) -> None:
@@ -159,19 +159,19 @@ class Reviewing(Dialog[None]):
 
     def action_grade(self, grade: int) -> None:
         if self.is_revealed:
-            self._log(self.sitting.grade(grade, self.api.now()))
+            self._log(self.round.grade(grade, self.api.now()))
             self._ask()
 
     def action_undo(self) -> None:
-        self._log(self.sitting.undo(self.api.now()))
+        self._log(self.round.undo(self.api.now()))
         self._ask()
 
     def action_skip(self) -> None:
-        self.sitting.skip(self.api.now())
+        self.round.skip(self.api.now())
         self._ask()
 
     def action_suspend(self) -> None:
-        self._log(self.sitting.suspend(self.api.now()))
+        self._log(self.round.suspend(self.api.now()))
         self._ask()
 
     def action_finish(self) -> None:
@@ -180,7 +180,7 @@ class Reviewing(Dialog[None]):
     @flow
     async def action_change(self) -> None:
         if self.card and (renamed := await edit_card(self.card)) is not None:
-            self.sitting.follow(renamed)
+            self.round.follow(renamed)
             self._ask(self.is_revealed)
 
     @flow
@@ -188,5 +188,5 @@ class Reviewing(Dialog[None]):
         if self.card:
             await self.api.grades.tried()
             await open_in_editor(self.card.file, self.card.line)
-            self.sitting.follow(read(card_browsing.renamed()))
+            self.round.follow(read(card_browsing.renamed()))
             self._ask(self.is_revealed)

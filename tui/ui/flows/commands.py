@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from tui.ui.flows import courses, proposing_cards, reviewing, studying, taking_back
-from tui.ui.flows.topics import undo_grade, which_topic
+from tui.ui.flows.topics import practise, undo_grade, which_topic
 
 Subject = TypeVar("Subject")
 Run = Callable[[], Awaitable[object]]
@@ -49,6 +49,7 @@ COMMANDS = (
         proposing_cards.propose,
         "flashcards generate make",
     ),
+    _for_topic("Practise a topic's cards", "No schedule changes", practise, "practice cram exam"),
     _for_topic("Undo a topic's grade", "Its schedule goes back", undo_grade, "review mistake"),
     Command(
         "Cancel the running session",

@@ -21,19 +21,19 @@ async def review(scope: Scope = EVERYTHING, title: str = "", practice: bool = Fa
 
     app = shell()
     await app.api.grades.tried()
-    sitting = await app.api.fetch(card_browsing.sitting(scope, practice))
-    if sitting.entry is None:
+    cards_round = await app.api.fetch(card_browsing.next_round(scope, practice))
+    if cards_round.entry is None:
         app.tell(_why_none(await app.api.fetch(cards.counts(scope))))
         return 0
     heading = "Practice (nothing is scheduled)" if practice else "Review"
     name = title or scope.deck
-    dialog = Reviewing(f"{heading}: {name}" if name else heading, sitting)
+    dialog = Reviewing(f"{heading}: {name}" if name else heading, cards_round)
     dialog.id = _DIALOG
     await ask(dialog)
     await app.api.grades.tried()
     await app.api.count_cards()
     app.changed.publish(CARDS)
-    return len(sitting.grades)
+    return len(cards_round.grades)
 
 
 def _why_none(counts: cards.Counts) -> str:

@@ -101,6 +101,10 @@ async def grade(topic: Topic, lead: str = "", hint: str = "", session_path: str 
     return True
 
 
+async def practise(topic: Topic) -> None:
+    await reviewing.review(Scope(topic_id=topic.id), topic.title, practice=True)
+
+
 async def undo_grade(topic: Topic) -> None:
     from tui.api import topic_grades
 

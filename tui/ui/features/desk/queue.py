@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from types import ModuleType
-from typing import NamedTuple
 
 from rich.text import Text
 from textual import on
@@ -12,11 +11,9 @@ from textual.widget import Widget
 
 from tui.api import topics as queries
 from tui.api.live import DUE_CARDS
-from tui.api.status import DraftStatus
 from tui.api.topics import (
     BLOCKED,
     DUE,
-    LATER,
     MASTERED,
     READY,
     Item,
@@ -29,25 +26,14 @@ from tui.text import count
 from tui.ui import blocks, previews
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.features.desk import guidance
+from tui.ui.features.desk.rows import CARDS, DONE, DRAFT, RUNNING, SHEET, START, Entry
 from tui.ui.flows import recovering, reviewing, studying, topics
 from tui.ui.keys import bind
 from tui.ui.shell import InShell, flow, read
-from tui.ui.widgets.listing import Listing, Order, Sheet
+from tui.ui.widgets.listing import Listing
 from tui.ui.widgets.reader import Reader
-from tui.ui.widgets.table import Column, RowTable
+from tui.ui.widgets.table import RowTable
 
-RUNNING, DRAFT, CARDS, START, DONE = "running", "draft", "cards", "start", "done"
-_INKS = {
-    CARDS: "accent",
-    START: "accent",
-    DONE: "muted",
-    RUNNING: "good",
-    DRAFT: "warn",
-    DUE: "warn",
-    READY: "good",
-    BLOCKED: "bad",
-    LATER: "muted",
-}
 _DRAFTS_SHOWN = 3
 
 
@@ -60,40 +46,6 @@ def _courses() -> ModuleType:
 
 def _can_wait(item: Item) -> bool:
     return item.state != DUE and not item.is_new
-
-
-class Entry(NamedTuple):
-    state: str
-    title: str
-    why: str
-    topic: Topic | None = None
-    draft: DraftStatus | None = None
-    group: str = ""
-
-    @property
-    def path(self) -> str:
-        return self.draft.file if self.draft else self.topic.path if self.topic else ""
-
-
-_SHEET: Sheet[Entry] = Sheet(
-    "Today",
-    [
-        Column("", lambda row: (row.state, _INKS[row.state]), 7),
-        Column("Topic", lambda row: row.title),
-        Column("Why", lambda row: (row.why, "muted"), 17),
-        Column(
-            "Mastery",
-            lambda row: (f"{row.topic.mastery:.0%}" if row.topic else "", "muted"),
-            7,
-            right=True,
-            from_width=60,
-        ),
-    ],
-    key=lambda row: row.path or row.state,
-    words=lambda row: f"{row.state} {row.title} {row.why} {row.group}",
-    empty="Nothing more for today.",
-    orders=[Order("", group=lambda row: row.group)],
-)
 
 
 class Queue(InShell, Horizontal):
@@ -115,7 +67,7 @@ class Queue(InShell, Horizontal):
 
     def __init__(self) -> None:
         super().__init__(classes="sides")
-        self.listing = Listing(_SHEET)
+        self.listing = Listing(SHEET)
         self.memory = Reader("Working memory", id="working-memory")
         self.detail = Reader("Topic")
         self._everything = False
