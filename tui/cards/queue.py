@@ -1,4 +1,4 @@
-"""The order of one round of reviews. A queue is a value, so undo is going back to the one before."""
+"""The order of one round. A queue is a value, so undo is going back to the one before."""
 
 from collections import Counter
 from collections.abc import Iterable
