@@ -88,7 +88,7 @@ def test_a_contaminated_page_spreads_its_secret_nowhere(desk):
     ingest(desk, page(), author="SLOT", licence="SLOT")
     tainted = text(desk, STEEPING).replace("SLOT", TOKEN).replace("briefly", TOKEN)
     put(desk, STEEPING, tainted.replace("year", TOKEN[::-1]))
-    _, matches, answer = desk.ask(asking.ask("tea"))
+    _, matches, answer, _ = desk.ask(asking.ask("tea"))
     report = desk.run(desk.memory.file_back(proposal("answer", "# So"), [STEEPING])).report
     assert TOKEN not in repr((matches, answer, report))
     assert [name for name, data in stored(desk).items() if TOKEN.encode() in data] == [STEEPING]
