@@ -54,7 +54,7 @@ def main_job(program, folder, has_extras):
         assert run("cards", "import", f"{folder}/cards.apkg")["skipped"] == []
         assert serving.returncode == 0, serving
     else:
-        assert "[web]" in run("memory", "ingest", str(page), code=2)["error"]
+        assert "[web]" in run("memory", "ingest", str(page), code=3)["error"]
         assert "[mcp]" in serving.stderr, serving
 
 
