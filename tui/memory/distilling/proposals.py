@@ -28,7 +28,8 @@ class Proposal(NamedTuple):
     is_claim: bool = True  # An outline, or notes cut at a heading, contradicts nothing.
 
     def name(self, copy: int = 1) -> str:
-        return f"{self.type}_{self.domain}_{self.slug}{f'-{copy}' * (copy > 1)}.md"
+        number = f"-{copy}" if copy > 1 else ""
+        return f"{self.type}_{self.domain}_{self.slug}{number}.md"
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -30,13 +30,6 @@ class FieldRow(Horizontal):
         super().__init__(Static(Content(field.label)), self.box)
 
 
-def whole_number(text: str, what: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise Refused(f"{what} must be a whole number") from None
-
-
 def typed_path(text: str) -> str:
     """A terminal pastes a dropped file's path quoted, as for a shell."""
     with contextlib.suppress(ValueError):
