@@ -9,8 +9,7 @@ from tui.index.facts import Redactor, Row, fact_rows, has_facts
 from tui.secrets.scanner import Scanner
 
 # What can be extracted from a file. A command asks only for the layers that it needs.
-NAMES, FACTS, TEXT, LINT = 0, 1, 2, 4
-CARDS = 64
+NAMES, FACTS, TEXT, LINT, CARDS = 0, 1, 2, 4, 8
 EVERY_LAYER = FACTS | TEXT | LINT | CARDS
 _WITH_CARDS = (parts.NOTE, parts.SESSION, parts.DRAFT, parts.LOG)
 
@@ -35,19 +34,16 @@ class Extracted(NamedTuple):
 def extract(disk: Disk, scanner: Scanner, inspect: Inspector, seen: Seen, layers: int) -> Extracted:
     """One read of the file serves every layer."""
     path, kind = seen.path, parts.kind_of(seen.path) or parts.OTHER
-    if layers & TEXT and kind != parts.LOG:  # An open app needs both, and the index keeps TEXT.
-        layers |= CARDS
     asked = (layer for layer in (FACTS, TEXT, LINT, CARDS) if layer & layers)
     rows: dict[int, list[Row]] = {layer: [] for layer in asked}
-    if kind == parts.LOG:
-        return _extract_log(disk, scanner, seen, rows)
+    is_log = kind == parts.LOG
     wants_cards = CARDS in rows and kind in _WITH_CARDS
-    wants_facts = FACTS in rows and has_facts(kind, path, bool(seen.signature))
-    wants_text = TEXT in rows and (kind != parts.OTHER or parts.is_original(path))
-    wants_lint = LINT in rows and kind != parts.DRAFT
+    wants_facts = FACTS in rows and not is_log and has_facts(kind, path, bool(seen.signature))
+    wants_text = TEXT in rows and not is_log and (kind != parts.OTHER or parts.is_original(path))
+    wants_lint = LINT in rows and kind not in (parts.DRAFT, parts.LOG)
     if not (wants_facts or wants_text or wants_lint or wants_cards):
         return Extracted(seen, kind, seen.is_settled, rows)
-    limit = LEDGER_LIMIT if kind == parts.OTHER else NOTE_LIMIT
+    limit = LEDGER_LIMIT if kind in (parts.OTHER, parts.LOG) else NOTE_LIMIT
     file = disk.read(path, limit, listed=bool(seen.signature))
     is_trusted = seen.is_settled and file.fault in ("", TOO_LARGE)
     if wants_lint and file.exists:
@@ -58,24 +54,12 @@ def extract(disk: Disk, scanner: Scanner, inspect: Inspector, seen: Seen, layers
 
         rows[TEXT] = list(text_rows(kind, file, seen.stored_path, scanner))
     if wants_cards and file.exists:
-        rows[CARDS] = _card_rows(disk, scanner, kind, file, seen)
+        from tui.index.card_rows import card_rows
+
+        rows[CARDS] = list(card_rows(disk, kind, file, Redactor(scanner, file, seen.stored_path)))
     if wants_facts and file.exists:
         if kind == parts.PAGE and not seen.signature and disk.is_link(path):
             file = File(path, b"", UNREADABLE, "a link, which abcd ignores")
         clean = Redactor(scanner, file, seen.stored_path)
         rows[FACTS] = list(fact_rows(kind, file, clean))
     return Extracted(seen, kind, is_trusted, rows)
-
-
-def _extract_log(disk: Disk, scanner: Scanner, seen: Seen, rows: dict[int, list[Row]]) -> Extracted:
-    if CARDS not in rows:
-        return Extracted(seen, parts.LOG, seen.is_settled, rows)
-    file = disk.read(seen.path, LEDGER_LIMIT, listed=bool(seen.signature))
-    rows[CARDS] = _card_rows(disk, scanner, parts.LOG, file, seen)
-    return Extracted(seen, parts.LOG, seen.is_settled and file.fault in ("", TOO_LARGE), rows)
-
-
-def _card_rows(disk: Disk, scanner: Scanner, kind: str, file: File, seen: Seen) -> list[Row]:
-    from tui.index.card_rows import card_rows
-
-    return list(card_rows(disk, kind, file, Redactor(scanner, file, seen.stored_path)))

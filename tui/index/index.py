@@ -13,7 +13,7 @@ from tui.files.disk import Disk, Signature
 from tui.files.placeholders import awaits_download, stands_for
 from tui.index import parts
 from tui.index.database import Database
-from tui.index.extraction import LINT, NAMES, TEXT, Extracted, Inspector, Seen, extract
+from tui.index.extraction import CARDS, LINT, NAMES, TEXT, Extracted, Inspector, Seen, extract
 from tui.index.passages import NUMBER_BITS
 from tui.notes.links import name_key
 from tui.notes.paths import follow_link
@@ -189,16 +189,10 @@ class Index:
         for seen in batch:
             before = known.get(seen.stored_path, _Known(0, None, NAMES))
             have = before.layers_for(seen)
-            if have is None:  # An open app searches without sweeping, so text stays indexed.
-                extracted.append(
-                    extract(
-                        self.disk, self.scanner, self._inspect, seen, layers | before.layers & TEXT
-                    )
-                )
-            elif layers & ~have:
-                extracted.append(
-                    extract(self.disk, self.scanner, self._inspect, seen, layers & ~have)
-                )
+            kept = before.layers & (TEXT | CARDS)  # An open app reads these without a sweep.
+            wanted = layers | kept if have is None else layers & ~have
+            if have is None or wanted:
+                extracted.append(extract(self.disk, self.scanner, self._inspect, seen, wanted))
         if extracted:
             with self.db.transaction() as db:
                 self._store(db, extracted)
