@@ -4,7 +4,7 @@ CREATE TABLE sessions (
     real_minutes, words, is_copy
 );
 CREATE INDEX sessions_by_start ON sessions (start, id, is_copy, index_line);
-CREATE INDEX sessions_by_end ON sessions ("end");
+CREATE INDEX sessions_by_end ON sessions ("end", start, id);
 CREATE INDEX sessions_by_topic ON sessions (topic_id);
 CREATE INDEX sessions_renamed ON sessions (declared_id) WHERE declared_id != '';
 CREATE TABLE taken (file, draft, PRIMARY KEY (file, draft)) WITHOUT ROWID;
