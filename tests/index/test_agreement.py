@@ -118,7 +118,7 @@ def test_two_apps_and_a_command_share_one_index_and_no_worker_outlives_its_app(d
         assert b"1,500 sessions" in status.stdout
         for app in (first, second):
             app.wait_for("All files read")
-            app.wait_until(lambda app=app: len(children(app.process.pid)) == 2)
+            app.wait_until(lambda app=app: len(children(app.process.pid)) == 3)
         workers = [*children(first.process.pid), *children(second.process.pid)]
         assert list(private.iterdir()) == []  # Where an index that is not shared would be.
         first.signal(signal.SIGKILL)

@@ -121,7 +121,7 @@ async def test_with_no_watches_to_be_had_the_files_are_polled(desk, monkeypatch)
     def exhausted(*args, **options):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr(watch, "awatch", exhausted)
+    monkeypatch.setattr("watchfiles.watch", exhausted)
     async with live(desk, settle=False) as (monitor, until):
         await monitor.has_rows.wait()
         session(desk)

@@ -56,14 +56,15 @@ class Worker:
                     kind, value = _exchange(process, request, report)
                 except (OSError, EOFError, pickle.UnpicklingError):
                     self.deaths += 1
-                    self._stop()
+                    self.stop()
                     continue
                 if kind == _ERROR:
                     raise value
                 return value
         raise IOFailure("the worker process keeps stopping")
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
+        """Between calls. The next one starts it again."""
         with self._starting:
             process, self._process = self._process, None
         if process:
@@ -77,7 +78,7 @@ class Worker:
             if self._process:
                 self._process.kill()
         with self._busy:
-            self._stop()
+            self.stop()
 
 
 def _exchange(process: "subprocess.Popen[bytes]", request: bytes, report: Report) -> Any:

@@ -14,6 +14,7 @@ from tui.cards.plugin import SETTINGS_PATH as PLUGIN_PATH
 from tui.errors import cause
 from tui.files.jobs import Job, Result
 from tui.files.steps import Move, Publish
+from tui.files.watching import ANYTHING
 from tui.files.writer import Writer
 from tui.index import stores
 from tui.index.extraction import EVERY_LAYER
@@ -29,7 +30,7 @@ from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, lint_area
 from tui.workspace.embedder import Embedder
 from tui.workspace.health import NOTICE, Concern, card_concerns, concerns_in
 from tui.workspace.outcomes import Outcome as Outcome, record
-from tui.workspace.watch import ANYTHING, Watcher
+from tui.workspace.watch import Watcher
 from tui.workspace.workspace import Workspace
 
 Found = TypeVar("Found")
@@ -67,8 +68,8 @@ class Monitor:
         self.watching = asyncio.Event()
         self._listener = listener
         self._failures: dict[str, str] = {}  # By the task that is trying again.
-        self._stop, self._wake = asyncio.Event(), asyncio.Event()
-        self._watcher = Watcher(workspace.disk, self._stop, lambda path: path in self._links)
+        self._wake = asyncio.Event()
+        self._watcher = Watcher(workspace.disk, lambda path: path in self._links)
         self._links: Collection[str] = ()
         self._looking = asyncio.Lock()
         self._to_sweep, self._to_audit = set(PARTS), set(AREAS)
@@ -120,15 +121,16 @@ class Monitor:
         nearest = workspace.nearest
         workspace.nearest = self.embedder.nearest if nearest else None
         self.indexer.start()
+        self._watcher.start()
         watch = asyncio.create_task(self._keep_up("watching the files", self._watch))
         work = asyncio.create_task(self._keep_up("reading the workspace", self._work))
         try:
             async with self.writer:
                 yield
         finally:
-            self._stop.set()
+            watch.cancel()
             work.cancel()
-            for worker in (self.indexer, self.planner, self.embedder.asker):
+            for worker in (self._watcher, self.indexer, self.planner, self.embedder.asker):
                 await asyncio.to_thread(worker.close)
             await asyncio.gather(watch, work, return_exceptions=True)
             (workspace.progress, workspace.index_lost), workspace.is_watched = earlier, False
@@ -141,7 +143,7 @@ class Monitor:
 
     async def _keep_up(self, name: str, task: Callable[[], Awaitable[None]]) -> None:
         """No background task dies unseen: its failure is shown until it has worked again."""
-        while not self._stop.is_set():
+        while True:
             try:
                 await task()
             except Exception as error:
@@ -267,8 +269,9 @@ class Monitor:
             if self.workspace.disk.is_gone:
                 await asyncio.sleep(RETRY_SECONDS)
                 return
-            if self._to_sweep:
-                await self._sweep()
+            for _ in range(2):  # The watch often begins during the first, and asks for another.
+                if self._to_sweep:
+                    await self._sweep()
             await self._audit()
             self._failures.clear()
         finally:
