@@ -42,7 +42,9 @@ class Worker:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    start_new_session=True,  # A ctrl+c or a closed window is not for it.
+                    # A ctrl+c or a closed window is not for it. A session of its own would keep
+                    # those away too, but Linux then gives it a full share however nice it is.
+                    process_group=0,
                 )
             return self._process
 
@@ -103,7 +105,7 @@ def serve() -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    os.nice(5)  # The screens come first.
+    os.nice(10)  # The screens come first.
 
     def send(kind: int, value: Any) -> None:
         answers.write(pickle.dumps((kind, value)))
