@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tui.index.index import Index
 from tui.index.parts import storable
+from tui.index.tokens import letter_bits
 from tui.text import folded, one_line
 
 _LONGEST_QUERY = 80
@@ -22,26 +23,31 @@ class Named(NamedTuple):
 def named(index: Index, typed: str, limit: int) -> list[Named]:
     """The very name first, then those that begin with it, hold it, or hold its letters in order."""
     wanted = folded(one_line(storable(typed, index.scanner)))[:_LONGEST_QUERY].removesuffix(".md")
-    letters = (re.sub(r"[%_\\]", r"\\\g<0>", letter) for letter in wanted.replace(" ", ""))
+    escaped = (re.sub(r"[%_\\]", r"\\\g<0>", letter) for letter in wanted.replace(" ", ""))
     words = wanted.split()
-    in_path = " AND ".join(["true", *(f"instr(place, ?{n})" for n in range(4, 4 + len(words)))])
-    sql = f"""
-        SELECT path, name, is_alias,
-            (SELECT count(*) FROM files AS alike WHERE alike.key = files.key) = 1
-        FROM (
-            SELECT file, name, is_alias, length(words) AS size, words, CASE
-                WHEN place LIKE '.abcd/%' AND ?1 = '' THEN 4
-                WHEN instr(words, ?1) = 1 THEN 0 WHEN instr(words, ?1) THEN 1
-                WHEN {in_path} THEN 2 ELSE 3 END AS closeness
-            FROM called WHERE words LIKE ?2 ESCAPE '\\' OR ({in_path})
-            ORDER BY closeness, size, words LIMIT ?3
-        ) JOIN files ON id = file ORDER BY closeness, size, words, is_alias, path
-    """
-    rows = index.db.rows(sql, wanted, f"%{'%'.join(letters)}%", limit, *words)
+    closest_first = [
+        ("instr(words, ?) = 1", [wanted]),
+        ("instr(words, ?)", [wanted]),
+        (" AND ".join(["instr(place, ?)"] * len(words)), words),
+        ("words LIKE ? ESCAPE '\\'", [f"%{'%'.join(escaped)}%"]),
+    ]
+    if not words:
+        closest_first = [("place NOT LIKE '.abcd/%'", []), ("true", [])]
     best: dict[str, Named] = {}
-    for path, name, is_alias, is_unique in rows:
-        best.setdefault(path, Named(index.real(path), name, bool(is_alias), bool(is_unique)))
-    return list(best.values())
+    for condition, values in closest_first:
+        sql = f"""
+            SELECT path, name, is_alias,
+                (SELECT count(*) FROM files AS alike WHERE alike.key = files.key) = 1
+            FROM (
+                SELECT * FROM called WHERE letters & ?1 = ?1 AND {condition}
+                ORDER BY size, words LIMIT {limit}
+            ) JOIN files ON id = file ORDER BY size, words, is_alias, path
+        """
+        for path, name, is_alias, is_unique in index.db.rows(sql, letter_bits(wanted), *values):
+            best.setdefault(path, Named(index.real(path), name, bool(is_alias), bool(is_unique)))
+        if len(best) >= limit:
+            break
+    return list(best.values())[:limit]
 
 
 def branches(index: Index, by_tag: bool) -> dict[str, int]:

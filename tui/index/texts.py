@@ -8,7 +8,7 @@ from tui.files.disk import File
 from tui.index import parts
 from tui.index.facts import Row
 from tui.index.passages import cut, headings_and_prose, plain
-from tui.index.tokens import label, normal, tokenised
+from tui.index.tokens import label, letter_bits, normal, tokenised
 from tui.markdown.body import first_line
 from tui.markdown.frontmatter import NoteError, body_of, read_note
 from tui.markdown.source import source_links
@@ -100,9 +100,10 @@ def _rows(table: str, searched: _Searched, line: int) -> Iterator[Row]:
 
 
 def _name_rows(path: str, aliases: list[str]) -> Iterator[Row]:
-    yield "called", (stem(path), False, folded(stem(path)), folded(path[: -len(".md")]))
-    for alias in aliases:
-        yield "called", (alias, True, folded(alias), folded(alias))
+    for number, name in enumerate([stem(path), *aliases]):
+        words = folded(name)
+        place = words if number else folded(path[: -len(".md")])
+        yield "called", (name, number > 0, words, place, len(words), letter_bits(words + place))
 
 
 def _shelf_rows(path: str, tags: list[str]) -> Iterator[Row]:

@@ -26,7 +26,9 @@ CREATE VIRTUAL TABLE source_text USING fts5(
 CREATE TABLE labels (file, label, PRIMARY KEY (file, label)) WITHOUT ROWID;
 CREATE INDEX labels_by_label ON labels (label);
 -- What a note or a page is called, by its file name and each alias. `words` and `place` are folded.
-CREATE TABLE called (file, name, is_alias, words, place);
+-- `letters` has a bit for each character of `place`, which rules most rows out of a search at once.
+CREATE TABLE called (file, name, is_alias, words, place, size, letters);
+CREATE INDEX called_by_size ON called (size, words, letters, place, is_alias, file);
 CREATE INDEX called_by_file ON called (file);
 -- Where a note shows in a tree: under its folder, and under each of its tags.
 CREATE TABLE shelved (file, is_tag, branch, rank);
