@@ -1,5 +1,6 @@
 """`Api`, which carries out requests."""
 
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
@@ -9,6 +10,7 @@ from tui.api.requests import Change, Query
 from tui.clock import Clock, Instant, system_clock
 from tui.files import jobs
 from tui.files.steps import Move, Plan
+from tui.index.database import given_up
 from tui.workspace.discovery import find_workspace
 from tui.workspace.settings import Settings, load_settings
 from tui.workspace.workspace import Workspace
@@ -80,12 +82,23 @@ class Api:
         return result
 
     async def fetch(self, query: Query[Result], whole_store: bool = False) -> Result:
-        """As `read`, off the event loop. In the app, a `whole_store` query leaves the process."""
+        """As `read`, off the event loop. In the app, a `whole_store` query leaves the process.
+
+        If this is cancelled, the thread stops at its next use of the index.
+        """
         import asyncio
 
-        worker = self._planner if whole_store else None
-        result: Result = await asyncio.to_thread(self._workspace.run, _answer, query, worker=worker)
-        return result
+        worker, is_over = self._planner if whole_store else None, threading.Event()
+
+        def answer() -> Result:
+            given_up.set(is_over)  # The thread has a copy of the context.
+            result: Result = self._workspace.run(_answer, query, worker=worker)
+            return result
+
+        try:
+            return await asyncio.to_thread(answer)
+        finally:
+            is_over.set()
 
     def job(self, change: Change[Any]) -> jobs.Job:
         return jobs.Job(

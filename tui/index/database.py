@@ -7,12 +7,21 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from tui.files.claims import alone_in
 
 BUSY_SECONDS = 5.0  # Far longer than any of our own transactions.
+
+
+# Set once nobody is waiting for this thread's answer, as when another letter has been typed.
+given_up: ContextVar[threading.Event | None] = ContextVar("given_up", default=None)
+
+
+class GivenUp(Exception):
+    pass
 
 
 def is_busy(error: sqlite3.Error) -> bool:
@@ -72,6 +81,8 @@ class Database:
 
     @property
     def connection(self) -> sqlite3.Connection:
+        if (event := given_up.get()) and event.is_set():
+            raise GivenUp
         local = self._local
         if not hasattr(local, "connection"):
             try:
