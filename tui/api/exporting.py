@@ -22,7 +22,7 @@ def export(at: Planning, destination: str, accept_licence_risk: bool = False) ->
     folder, memory = _empty_folder(workspace, destination), workspace.memory(FACTS | LINT)
     blockers = [
         f"{found.code}: {found.message}" if found.is_store_wide else f"{found.code} in {found.file}"
-        for found in Report(memory_findings(workspace, memory)).active
+        for found in Report(memory_findings(workspace, memory, set())).active
         if found.severity == BLOCKER
     ]
     return plan_export(

@@ -117,6 +117,16 @@ class Index:
         self.take_in(seen, layers)
         return to_sweep
 
+    def complete(self, part: str, layers: int) -> None:
+        """Add layers to the files that lack them, and look at no other file."""
+        sql = "SELECT path FROM files WHERE part = ? AND layers & ?2 != ?2"
+        now, seen = time.time_ns(), []
+        for stored in self.db.column(sql, part, layers):
+            path = self.real(stored)
+            signature = () if self.disk.is_link(path) else self.disk.signature(path)
+            seen.append(Seen(path, stored, part, signature, settled(signature, now)))
+        self.take_in(seen, layers)
+
     def _is_or_was_more_than_a_file(self, path: str, stored: str) -> bool:
         below = "SELECT 1 FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1"
         return bool(
@@ -182,7 +192,11 @@ class Index:
                 db.executemany("DELETE FROM files WHERE id = ?", ids[start : start + 10 * BATCH])
                 _mark_copies(db)
 
-    def take_in(self, batch: Sequence[Seen], layers: int) -> None:
+    def take_in(self, files: Sequence[Seen], layers: int) -> None:
+        for start in range(0, len(files), BATCH):
+            self._take_in_batch(files[start : start + BATCH], layers)
+
+    def _take_in_batch(self, batch: Sequence[Seen], layers: int) -> None:
         """Files are read outside the transaction, and another process may get to them first."""
         known = self._known(seen.stored_path for seen in batch)
         extracted = []

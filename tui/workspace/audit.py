@@ -1,10 +1,11 @@
 """Checks over a whole store: lint, and what needs attention. The app runs them in its worker."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tui.index import links, stores
 from tui.index.extraction import FACTS, LINT, NAMES
-from tui.index.parts import MEMORY, NOTES, STUDY
+from tui.index.parts import MEMORY, NOTES, SESSION, STUDY, kind_of, part_of
 from tui.lint.findings import INFO, Finding, Report
 from tui.lint.quotation_rules import coverage_severity
 from tui.lint.run import lint_memory
@@ -12,6 +13,7 @@ from tui.lint.secret_rules import degraded
 from tui.memory import layout as memory_layout
 from tui.memory.budget import most_quoted_first
 from tui.memory.snapshot import Memory
+from tui.notes.links import name_key
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
 
@@ -33,16 +35,27 @@ class Linted(NamedTuple):
     findings: list[Finding]
     summary: dict[str, int]
     quoted: list[Quoted]
+    links_out: set[str]  # The `name_key` of each link that was looked for outside the memory.
+
+    def may_change_with(self, path: str) -> bool:
+        """For the memory's findings. A session can be linked to by an id that is not its name."""
+        return name_key(path) in self.links_out or bool(self.links_out and kind_of(path) == SESSION)
 
 
-def memory_findings(workspace: Workspace, memory: Memory) -> list[Finding]:
-    """`memory` must have been read with the layer LINT."""
-    unlisted = [NOTES, STUDY]
+def areas_of(paths: Iterable[str]) -> set[str]:
+    """Those that must be checked again after these paths have changed."""
+    parts = set(map(part_of, paths))
+    areas = {STUDY, DRAFTS, CARDS} if parts - {MEMORY} else set()
+    return areas | {MEMORY} if MEMORY in parts else areas
+
+
+def memory_findings(workspace: Workspace, memory: Memory, links_out: set[str]) -> list[Finding]:
+    """`memory` must have been read with the layer LINT. `links_out` is added to."""
 
     def leads_elsewhere(target: str, source: str) -> bool:
-        if unlisted:  # Most links stay in the store, and then the rest is never listed.
-            workspace.refresh(*unlisted, layers=NAMES)
-            unlisted.clear()
+        if not links_out:  # Most links stay in the store, and then the rest is never listed.
+            workspace.refresh(NOTES, STUDY, layers=NAMES)
+        links_out.add(name_key(target))
         return links.destination(workspace.index, target, source) is not None
 
     return lint_memory(memory, workspace.index, workspace.audit_scanner, leads_elsewhere)
@@ -50,7 +63,7 @@ def memory_findings(workspace: Workspace, memory: Memory) -> list[Finding]:
 
 def _findings(workspace: Workspace, area: str) -> list[Finding]:
     if area == MEMORY:
-        return memory_findings(workspace, workspace.memory(FACTS | LINT))
+        return memory_findings(workspace, workspace.memory(FACTS | LINT), set())
     if area == CARDS:  # Its caller has brought the cards up to date.
         from tui.lint.card_rules import lint_cards
 
@@ -91,19 +104,18 @@ def in_order(findings: list[Finding]) -> list[Finding]:
 
 def lint_area(workspace: Workspace, area: str, with_folded: bool) -> Linted:
     """Advisories can be as many as pages, so they are only counted until they are asked for."""
-    quoted = []
+    quoted: list[Quoted] = []
+    links_out: set[str] = set()
     if area == MEMORY:
         memory = workspace.memory(FACTS | LINT)
-        report, budget = Report(memory_findings(workspace, memory)), memory.budget
+        report, budget = Report(memory_findings(workspace, memory, links_out)), memory.budget
         for row in most_quoted_first(memory.coverage):
-            title, share = (
-                memory.registry.title(row.source_hash),
-                None if row.unavailable else row.total,
-            )
+            title = memory.registry.title(row.source_hash)
+            share = None if row.unavailable else row.total
             quoted.append(
                 Quoted(title, share, budget.cumulative_block_pct, coverage_severity(row, budget))
             )
     else:
         report = Report(_findings(workspace, area))
     shown = report.findings if with_folded else [f for f in report.active if f.severity != INFO]
-    return Linted(shown, report.summary, quoted)
+    return Linted(shown, report.summary, quoted, links_out)

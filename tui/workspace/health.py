@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tui.files.placeholders import NOT_DOWNLOADED
-from tui.index.extraction import CARDS, EVERY_LAYER
+from tui.index.extraction import CARDS
 from tui.index.parts import FOLDERS, MEMORY, REVIEWS
 from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory
@@ -71,9 +71,6 @@ def review_concerns(workspace: Workspace) -> list[Concern]:
 def concerns_in(workspace: Workspace, area: str) -> list[Concern]:
     """For the app, which has the skipped sessions and the drafts at hand already."""
     if area == MEMORY:
-        return memory_concerns(workspace.memory(EVERY_LAYER))
-    found = [
-        *study_concerns(workspace.study(EVERY_LAYER)),
-        *vault_concerns(workspace.vault(EVERY_LAYER)),
-    ]
+        return memory_concerns(workspace.memory())
+    found = [*study_concerns(workspace.study()), *vault_concerns(workspace.vault())]
     return [concern for concern in found if concern.state != SKIPPED]

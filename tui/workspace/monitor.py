@@ -26,7 +26,7 @@ from tui.study import layout as study_layout
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
 from tui.workspace import cards
-from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, lint_area
+from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, areas_of, lint_area
 from tui.workspace.embedder import Embedder
 from tui.workspace.health import NOTICE, Concern, card_concerns, concerns_in
 from tui.workspace.outcomes import Outcome as Outcome, record
@@ -47,7 +47,14 @@ _SHOW_EVERY_SECONDS = 1.0  # While a sweep goes on.
 
 def _sweep(workspace: Workspace, parts: list[str]) -> None:
     cards.follow_plugin(workspace.index)
-    workspace.refresh(*parts, layers=EVERY_LAYER)
+    workspace.sweep(parts, EVERY_LAYER)
+
+
+def _without_sweeping(
+    workspace: Workspace, function: Callable[..., Found], *arguments: object
+) -> Found:
+    workspace.is_watched = True
+    return function(workspace, *arguments)
 
 
 class Monitor:
@@ -73,6 +80,7 @@ class Monitor:
         self._links: Collection[str] = ()
         self._looking = asyncio.Lock()
         self._to_sweep, self._to_audit = set(PARTS), set(AREAS)
+        self._unaudited: set[str] = set()  # Paths.
         self._is_working = self._is_sweeping = self._with_folded = self._cards_unshown = False
 
     @property
@@ -201,6 +209,7 @@ class Monitor:
 
     async def look_at(self, paths: Collection[str]) -> None:
         """Take in some changed paths, and show the result. With none, only show."""
+        self._unaudited.update(paths)
         only_drafts = bool(paths) and all(kind_of(path) == DRAFT for path in paths)
         if await asyncio.to_thread(cards.is_bulk, self.workspace.disk, paths):
             await self._in_indexer(cards.take_in, list(paths))
@@ -214,8 +223,7 @@ class Monitor:
             if only_drafts:
                 self._schedule(to_sweep, [DRAFTS, CARDS])
             elif paths:
-                in_memory = all(part_of(path) == MEMORY for path in paths)
-                self._schedule(to_sweep, [MEMORY] if in_memory else AREAS)
+                self._schedule(to_sweep, areas_of(paths))
             only_views = bool(paths) and _VIEWS.issuperset(paths)
             if not (only_drafts or only_views):
                 self.version += 1
@@ -280,8 +288,9 @@ class Monitor:
     def _in_indexer(
         self, function: Callable[..., Found], *arguments: object
     ) -> "asyncio.Task[Found]":
-        run = asyncio.to_thread(self.workspace.run, function, *arguments, worker=self.indexer)
-        return asyncio.create_task(run)
+        request = _without_sweeping, function, *arguments
+        run: Callable[..., Found] = self.workspace.run
+        return asyncio.create_task(asyncio.to_thread(run, *request, worker=self.indexer))
 
     async def _sweep(self) -> None:
         parts, self._to_sweep = [part for part in PARTS if part in self._to_sweep], set()
@@ -309,7 +318,12 @@ class Monitor:
                 await asyncio.wait_for(self._wake.wait(), _TYPING_PAUSE_SECONDS)
                 return
         await self._let_the_writer_finish()
+        paths, self._unaudited = self._unaudited, set()
+        if MEMORY in self.linted and any(map(self.linted[MEMORY].may_change_with, paths)):
+            self._to_audit.add(MEMORY)
         areas, self._to_audit = [area for area in AREAS if area in self._to_audit], set()
+        if STUDY in areas or MEMORY in areas:  # A job's files may not have been taken in yet.
+            await self._in_indexer(cards.take_in, paths)
         if CARDS in areas:
             if await self._in_indexer(cards.settle) or self._cards_unshown:
                 self._show_cards()

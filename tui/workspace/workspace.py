@@ -4,7 +4,7 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from tui.files.disk import Disk, File, digest
 from tui.index import stores
 from tui.index.database import Database, is_busy
 from tui.index.extraction import FACTS, LINT, Seen
-from tui.index.index import BATCH, Index, Progress
+from tui.index.index import Index, Progress
 from tui.index.parts import MEMORY, NOTES, STUDY
 from tui.markdown.frontmatter import NoteError, read_json
 from tui.secrets.custom import CONFIG_LIMIT, CONFIG_PATH, Custom, read_custom
@@ -198,11 +198,18 @@ class Workspace:
     def refresh(self, *parts: str, layers: int = FACTS) -> Index:
         """The index, once it agrees with every file of these parts."""
         self.reload_scanner()
+        if not self.is_watched:
+            self.sweep(parts, layers)
+        elif layers & LINT:  # The one layer that is not read as soon as a file changes.
+            self.index.lint_with(digest(self.audit_scanner.identity))
+            for part in parts:
+                self.index.complete(part, layers)
+        return self.index
+
+    def sweep(self, parts: Sequence[str], layers: int) -> None:
         if layers & LINT:
             self.index.lint_with(digest(self.audit_scanner.identity))
-        if not self.is_watched:
-            self.index.sweep(parts, layers, self.progress, partial(self._helped, layers))
-        return self.index
+        self.index.sweep(parts, layers, self.progress, partial(self._helped, layers))
 
     @contextmanager
     def _helped(self, layers: int, backlog: list[Seen]) -> Iterator[None]:
@@ -237,8 +244,7 @@ class Workspace:
 
 
 def _take_in(workspace: Workspace, files: list[Seen], layers: int) -> None:
-    for start in range(0, len(files), BATCH):
-        workspace.index.take_in(files[start : start + BATCH], layers)
+    workspace.index.take_in(files, layers)
 
 
 def _serve(
