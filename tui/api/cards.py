@@ -20,7 +20,6 @@ from tui.index.card_queries import STATE, Deck, Scope as Scope, state_from
 from tui.index.index import Index
 from tui.index.parts import storable
 from tui.text import one_line, shorten
-from tui.workspace.card_settings import load_card_settings as load_card_settings
 from tui.workspace.cards import STORE, card_rules, fresh_cards, log_steps
 from tui.workspace.workspace import Workspace
 

@@ -17,7 +17,7 @@ from tui.study.progress import (
     measure_progress,
     monday as monday,
 )
-from tui.workspace.cards import card_rules, fresh_cards
+from tui.workspace.cards import fresh_cards
 from tui.workspace.workspace import Workspace
 
 _NEGLECTED_DAYS = 7
@@ -62,12 +62,15 @@ class Outlook(NamedTuple):
     coming: list[Coming]
     weakest: list[Weak]
     neglected: list[Neglected]
-    goal: Goal
+    daily_goal: int
 
-    def minutes_on(self, day: date) -> int:
-        """Sessions and reviews together, with no minute counted twice."""
-        in_sessions = self.progress.days.get(day, Total()).minutes
-        return in_sessions + self.reviews.get(day, Reviews()).minutes_outside_sessions
+    @property
+    def goal(self) -> Goal:
+        """Today's sessions and reviews count together, with no minute counted twice."""
+        today = self.progress.today
+        in_sessions = self.progress.days.get(today, Total()).minutes
+        outside = self.reviews.get(today, Reviews()).minutes_outside_sessions
+        return Goal(self.daily_goal, in_sessions + outside)
 
 
 @query
@@ -101,8 +104,9 @@ def _neglected(measured: Progress, recall: dict[str, Recall]) -> list[Neglected]
 
 @query
 def outlook(workspace: Workspace) -> Outlook:
-    index, rules, now = fresh_cards(workspace), card_rules(workspace), workspace.clock()
-    current, today, target = stores.read_current(index), days.today(now), rules.parameters.retention
+    index, settings, now = fresh_cards(workspace), workspace.settings, workspace.clock()
+    current, today = stores.read_current(index), days.today(now)
+    target = settings.cards_desired_retention
     reviews = card_totals.reviews_by_day(index.db, current.running and current.running.start)
     recall, vault = recall_by_topic(workspace), stores.read_vault(index)
     measured = measure_progress(
@@ -114,13 +118,12 @@ def outlook(workspace: Workspace) -> Outlook:
     for ahead in range(FORECAST_DAYS):
         day, decks = measured.today + timedelta(days=ahead), due.get(ahead, {})
         coming.append(Coming(day, measured.due_titles.get(day, []), sum(decks.values()), decks))
-    found = Outlook(
+    return Outlook(
         measured,
         reviews,
         Retention(asked, recalled / asked if asked else None, target),
         coming,
         _weakest(measured, recall, target),
         _neglected(measured, recall),
-        Goal(rules.daily_goal, 0),
+        settings.cards_daily_goal,
     )
-    return found._replace(goal=Goal(rules.daily_goal, found.minutes_on(measured.today)))

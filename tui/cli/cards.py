@@ -20,7 +20,6 @@ _deck_option = click.option(
 @pass_run
 def cards(run: Run, context: click.Context) -> None:
     """Count, list, grade, import and export cards."""
-    api.load_card_settings()  # A bad setting is an error here, as any other is.
     if context.invoked_subcommand is not None:
         return
     counts = run.api.read(api.counts())

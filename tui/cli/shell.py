@@ -5,7 +5,7 @@ import shlex
 import click
 from click.shell_completion import get_completion_class
 
-from tui.api.settings import load_card_settings, load_settings, settings_path
+from tui.api.settings import load_settings, settings_path
 from tui.cli.output import Styled, emit
 from tui.cli.run import Run, json_option, pass_run
 
@@ -15,18 +15,7 @@ from tui.cli.run import Run, json_option, pass_run
 @pass_run
 def settings(run: Run) -> None:
     """Show the settings in force, and where their file is."""
-    chosen = load_settings()
-    values = {
-        "theme": chosen.theme,
-        "editor": chosen.editor_command(),
-        "host.command": chosen.host_command,
-        "host.timeout": chosen.host_timeout,
-        "secrets.strict": chosen.secrets_strict,
-        "topics.new_per_day": chosen.topics_new_per_day,
-        **{f"cards.{key}": value for key, value in load_card_settings()._asdict().items()},
-        "search.model": chosen.search_model,
-        **{f"keys.{binding}": key for binding, key in chosen.keys.items()},
-    }
+    values = load_settings().in_force()
     if run.wants_json:
         run.out.json({"settings": run.out.redact(values), "file": str(settings_path())})
         return

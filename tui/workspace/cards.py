@@ -12,7 +12,7 @@ from tui.cards.model import Problem
 from tui.cards.parameters import WEIGHTS_PATH, Parameters, read_weights
 from tui.cards.queue import Allowance
 from tui.clock import Instant
-from tui.errors import NothingToDo, Refused
+from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT, MIB, Disk, digest, nonce
 from tui.files.steps import Step
 from tui.index import card_states, parts
@@ -22,8 +22,6 @@ from tui.index.card_states import follow_plugin as follow_plugin
 from tui.index.extraction import CARDS, FACTS, TEXT
 from tui.index.index import Index
 from tui.study import layout
-from tui.workspace.card_settings import CardSettings, load_card_settings
-from tui.workspace.settings import settings_path
 from tui.workspace.workspace import Workspace
 
 STORE = layout.STORE
@@ -32,26 +30,21 @@ STORE = layout.STORE
 class CardRules(NamedTuple):
     parameters: Parameters
     limits: Allowance
-    daily_goal: int
     problems: list[Problem]  # The files whose settings could not be used.
 
 
 def card_rules(workspace: Workspace) -> CardRules:
     """Defaults stand in for a damaged file. No harm is done, as every schedule is replayed."""
-    settings, failures = CardSettings(), {plugin.SETTINGS_PATH: plugin_settings(workspace.disk)[1]}
+    settings = workspace.settings
+    failures = {plugin.SETTINGS_PATH: plugin_settings(workspace.disk)[1]}
     weights: tuple[float, ...] = ()
-    try:
-        settings = load_card_settings()
-    except NothingToDo as error:
-        failures[str(settings_path())] = str(error)
     try:
         weights = read_weights(workspace.disk.read(WEIGHTS_PATH))
     except Refused as error:
         failures[WEIGHTS_PATH] = str(error)
     return CardRules(
-        Parameters(weights, settings.desired_retention),
-        Allowance(settings.new_per_day, settings.reviews_per_day),
-        settings.daily_goal,
+        Parameters(weights, settings.cards_desired_retention),
+        Allowance(settings.cards_new_per_day, settings.cards_reviews_per_day),
         [Problem(path, 0, why.removeprefix(f"{path}: ")) for path, why in failures.items() if why],
     )
 

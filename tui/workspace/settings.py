@@ -17,6 +17,8 @@ from tui.markdown.yaml_core import is_number
 
 
 class Settings(NamedTuple):
+    """A field's first word is its table in the file: `host_timeout` is `host.timeout`."""
+
     theme: str = "desk-dark"
     editor: tuple[str, ...] = ()
     keys: Mapping[str, str] = MappingProxyType({})
@@ -24,23 +26,25 @@ class Settings(NamedTuple):
     host_timeout: float = 300
     secrets_strict: bool = False
     topics_new_per_day: int = 3
+    cards_desired_retention: float = 0.9
+    cards_new_per_day: int = 20
+    cards_reviews_per_day: int = 200
+    cards_daily_goal: int = 20  # Minutes of sessions and reviews. 0 for none.
     search_model: str = ""
 
     def editor_command(self) -> tuple[str, ...]:
         named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
         return self.editor or command_words(named, "$EDITOR")
 
+    def in_force(self) -> dict[str, Any]:
+        """Every value, by its key in the file."""
+        values = dict(zip(_KEYS, self._replace(editor=self.editor_command()), strict=True))
+        keymap = values.pop("keys")
+        return values | _flattened(keymap, "keys.")
 
-_KEYS = (
-    "theme",
-    "editor",
-    "keys",
-    "host.command",
-    "host.timeout",
-    "secrets.strict",
-    "topics.new_per_day",
-    "search.model",
-)
+
+_KEYS = [field.replace("_", ".", 1) for field in Settings._fields]
+_COUNTS = ("topics.new_per_day", "cards.new_per_day", "cards.reviews_per_day", "cards.daily_goal")
 
 
 def settings_path() -> Path:
@@ -75,7 +79,6 @@ def load_settings() -> Settings:
         raise NothingToDo(str(error)) from None
     except (ValueError, RecursionError) as error:
         raise NothingToDo(f"{file.path}: not valid TOML: {error}") from None
-    table.pop("cards", None)  # card_settings.py reads and checks it.
     keys = table.pop("keys", {})
     values = _flattened(table) | {"keys": keys}
     return Settings(
@@ -83,7 +86,7 @@ def load_settings() -> Settings:
     )
 
 
-def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in table.items():
         nested = isinstance(value, dict)
@@ -101,8 +104,10 @@ def _checked(key: str, value: Any) -> Any:
             raise bad_setting(key, "must be a number of seconds above 0")
         case "secrets.strict" if not isinstance(value, bool):
             raise bad_setting(key, "must be true or false")
-        case "topics.new_per_day" if type(value) is not int or value < 0:
-            raise bad_setting(key, "must be a whole number, 0 or more")
+        case "cards.desired_retention" if not (is_number(value) and 0.7 <= value <= 0.99):
+            raise bad_setting(key, "must be a number from 0.7 to 0.99, without quotes")
+        case _ if key in _COUNTS and (type(value) is not int or value < 0):
+            raise bad_setting(key, "must be a whole number, 0 or more, without quotes")
         case "search.model" if not isinstance(value, str):
             raise bad_setting(key, "must be a Hugging Face name or a folder, in quotes")
         case "keys":
@@ -114,5 +119,5 @@ def _checked(key: str, value: Any) -> Any:
                     raise bad_setting(f"keys.{binding}", 'must be a key in quotes, such as "f2"')
             return keymap
     if key not in _KEYS:
-        raise bad_setting(key, f"is not a setting; those are {', '.join(_KEYS)} and cards.*")
+        raise bad_setting(key, f"is not a setting; those are {', '.join(_KEYS)}")
     return value
