@@ -60,7 +60,7 @@ def test_a_seed_from_an_ease_agrees_with_the_reference():
 
 def test_retention_curves_leeches_and_suspension():
     steps = list(timeline("a", EVENTS))
-    assert scheduling.true_retention(scheduling.recall_tests(steps)) == 3 / 4
+    assert [recalled for _, recalled in scheduling.recall_tests(steps)] == [True, False, True, True]
     days = [TODAY + day for day in (-1, 2, 12, 13)]
     curve = scheduling.forgetting_curve([after for _, _, after in steps], days)
     assert curve == [None, 1, pytest.approx(0.9, abs=0.01), 1]

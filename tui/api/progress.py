@@ -73,12 +73,6 @@ class Outlook(NamedTuple):
         return Goal(self.daily_goal, in_sessions + outside)
 
 
-@query
-def progress(workspace: Workspace) -> Progress:
-    today = local_day(workspace.clock())
-    return measure_progress(workspace.study().history, workspace.vault(), today)
-
-
 def _weakest(measured: Progress, recall: dict[str, Recall], target: float) -> list[Weak]:
     """A topic that was never tested or scored is unknown, not weak."""
     found = []

@@ -44,8 +44,8 @@ def optimise(histories: Iterable[Sequence[Event]], current: Parameters = DEFAULT
     items = [FSRSItem([FSRSReview(*review) for review in reviews]) for _, reviews in examples]
     cut = int(len(items) * FITTED_SHARE)
     earlier, later = items[:cut], items[cut:]
-    in_use = FSRS(list(scheduler(current).parameters))
-    fitted = in_use.compute_parameters(earlier, num_relearning_steps=len(current.relearning_steps))
+    in_use, steps = FSRS(list(scheduler(current).parameters)), scheduler(current).relearning_steps
+    fitted = in_use.compute_parameters(earlier, num_relearning_steps=len(steps))
     bounds = zip(fitted, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS, strict=True)
     weights = tuple(min(max(round(weight, 4), low), high) for weight, low, high in bounds)
     before, after = (model.evaluate(later).log_loss for model in (in_use, FSRS(list(weights))))

@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from datetime import timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from tui.clock import MINUTE
 from tui.errors import Refused
 from tui.files.disk import File
 from tui.files.steps import Step, put
@@ -22,8 +20,6 @@ LONGEST_INTERVAL = 36500
 class Parameters(NamedTuple):
     weights: tuple[float, ...] = ()  # Empty for FSRS-6's defaults.
     retention: float = 0.9
-    learning_steps: tuple[int, ...] = (MINUTE, 10 * MINUTE)
-    relearning_steps: tuple[int, ...] = (10 * MINUTE,)
 
 
 DEFAULT_PARAMETERS = Parameters()
@@ -31,17 +27,11 @@ DEFAULT_PARAMETERS = Parameters()
 
 @lru_cache(maxsize=8)
 def scheduler(parameters: Parameters) -> "Scheduler":
-    """Without the library's fuzz, which draws on the global `random`."""
+    """With the library's learning steps, but not its fuzz, which draws on the global `random`."""
     from fsrs import Scheduler
 
-    return Scheduler(
-        parameters.weights or Scheduler().parameters,
-        parameters.retention,
-        [timedelta(milliseconds=step) for step in parameters.learning_steps],
-        [timedelta(milliseconds=step) for step in parameters.relearning_steps],
-        LONGEST_INTERVAL,
-        enable_fuzzing=False,
-    )
+    weights, retention = parameters.weights or Scheduler().parameters, parameters.retention
+    return Scheduler(weights, retention, maximum_interval=LONGEST_INTERVAL, enable_fuzzing=False)
 
 
 def read_weights(file: File) -> tuple[float, ...]:

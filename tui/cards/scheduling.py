@@ -201,8 +201,3 @@ def recall_tests(steps: Iterable[tuple[State, Event, State]]) -> list[tuple[int,
         for before, event, _ in steps
         if event.kind == "grade" and before.phase == "review" and before.last_day != event.day
     ]
-
-
-def true_retention(tests: Iterable[tuple[int, bool]], since: int = 0) -> float | None:
-    results = [recalled for day, recalled in tests if day >= since]
-    return results.count(True) / len(results) if results else None
