@@ -5,7 +5,7 @@ from hypothesis import given, strategies as st
 from tests.cards.helpers import carry_out, event, grade, logged
 from tests.support import NOON
 from tui.cards import log
-from tui.cards.history import histories, last_undoable, related, standing
+from tui.cards.history import histories, related, standing
 from tui.cards.scheduling import replay
 from tui.clock import DAY, HOUR
 from tui.files.disk import MISSING, Disk, File
@@ -32,7 +32,6 @@ def test_every_kind_of_event_reads_back_and_a_retry_adds_nothing(local_zone):
     assert log.read_log(File("day.jsonl", step.data)) == (events, [])
     assert log.append(File("day.jsonl", step.data), events) == []
     assert sorted(events) == events
-    assert last_undoable(events) == events[3]
 
 
 def test_bad_lines_are_listed_and_kept():

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tui.api.requests import Planning, change, query
 from tui.cards import log
 from tui.cards.days import as_date, today
-from tui.cards.history import last_undoable
 from tui.cards.log import GRADES as GRADES, Event as Event
 from tui.cards.model import Card
 from tui.cards.scheduling import State, advance, in_words, replay, retrievability, wait_after
@@ -219,7 +218,7 @@ def suspend(at: Planning, named: str, suspended: bool = True) -> Plan[Changed]:
 
 @change("undo review", STORE)
 def undo(at: Planning) -> Plan[Changed]:
-    """The latest grade or suspension of a card that is still in a note."""
+    """The latest grade or suspension, made here and not in Anki, of a card that is in a note."""
     index = fresh_cards(at.workspace)
     present = (
         "card IN (SELECT id FROM card_states) OR card IN (SELECT card FROM unlogged_relinks) "
@@ -230,7 +229,7 @@ def undo(at: Planning) -> Plan[Changed]:
         f"(SELECT target FROM events WHERE kind = 'undo') AND ({present}) "
         "ORDER BY at DESC, id DESC LIMIT 1"
     )
-    if event := last_undoable(events_where(index.db, newest)):
+    for event in events_where(index.db, newest):
         ids = with_relatives(index.db, [event.card])
         held = histories_of(index.db, ids)
         for card, _ in card_queries.cards_where(index, f"id {AMONG}", listed(ids)).values():

@@ -18,12 +18,6 @@ def standing(events: Iterable[Event]) -> list[Event]:
     return kept
 
 
-def last_undoable(events: Iterable[Event]) -> Event | None:
-    """The latest thing that the learner did to a card here, rather than in Anki."""
-    own = (e for e in reversed(standing(events)) if not e.id.startswith("anki-"))
-    return next((e for e in own if e.kind in ("grade", "suspend", "unsuspend")), None)
-
-
 def related(card: str, relinks: Iterable[Event]) -> set[str]:
     """The ids whose events `histories` needs, to settle this one card."""
     neighbours = defaultdict(set)
