@@ -74,15 +74,16 @@ def entry(name, overdue=None):
 
 
 def test_limits_and_siblings():
-    entries = [entry("a1", 0), entry("a2"), entry("b", 3), entry("c", -1), *map(entry, "defg")]
-    queue = daily_queue(entries, TODAY, Allowance(new=2), seen_families=["d"])
-    assert ([e.id for e in queue.waiting], queue.held_back) == (["b", "a1", "e", "f"], 3)
-    assert daily_queue(entries, TODAY, Allowance(0, -1)).current(NOON) is None
-    assert [e.id for e in whole_queue(entries[:3]).waiting] == ["a1", "b", "a2"]
+    reviews, new = [entry("b", 3), entry("a1", 0)], [entry("a2"), *map(entry, "defg")]
+    queue = daily_queue([], reviews, new, Allowance(2, 200), seen_families=["d"])
+    assert [e.id for e in queue.waiting] == ["b", "a1", "e", "f"]
+    assert daily_queue([], reviews, new, Allowance(0, -1), []).current(NOON) is None
+    assert [e.id for e in whole_queue(map(entry, ("a1", "a2", "b"))).waiting] == ["a1", "b", "a2"]
 
 
 def test_a_learning_card_comes_back_within_the_sitting():
-    queue, now, order = daily_queue(map(entry, "abcd"), TODAY, Allowance()).without("d"), NOON, ""
+    queue = daily_queue([], [], map(entry, "abcd"), Allowance(20, 200), []).without("d")
+    now, order = NOON, ""
     while current := queue.current(now):
         answer = grade(3 if order else 1, 0, current.id)._replace(at=now)
         queue = queue.answered(current, advance(current.id, current.state, answer))

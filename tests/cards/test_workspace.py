@@ -109,6 +109,13 @@ def test_limits_siblings_suspension_and_undo(desk):
     assert desk.ask(cards.counts())[:4] == (4, 0, 4, 2)
 
 
+def test_due_reviews_come_most_overdue_first_and_before_new_cards(desk):
+    days = {"today": 25, "overdue": 22, "tomorrow": 26}
+    seeded = (f"{name}::x\n<!--SR:!2026-12-{day},5,250-->" for name, day in days.items())
+    desk.write("a.md", "\n\n".join(["#flashcards", "new::x", *seeded]))
+    assert [card.front for card in listed(desk, due=True)] == ["overdue", "today", "new"]
+
+
 def test_settings_of_the_user_and_of_the_plugin_are_followed(desk):
     desk.write("a.md", f"#flashcards\n\none;;two\n\n{PERU}")
     due = grade(desk)["due"]

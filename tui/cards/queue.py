@@ -1,15 +1,13 @@
 """The order of one round. A queue is a value, so undo is going back to the one before."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tui.cards.scheduling import State
 from tui.clock import MINUTE, Instant
 
 LEARN_AHEAD = 20 * MINUTE
-
-_IN_STEPS = ("learning", "relearning")
 
 
 class Entry(NamedTuple):
@@ -21,14 +19,13 @@ class Entry(NamedTuple):
 class Allowance(NamedTuple):
     """What is left of today's limits."""
 
-    new: int = 20
-    reviews: int = 200
+    new: int
+    reviews: int
 
 
 class Queue(NamedTuple):
     waiting: tuple[Entry, ...] = ()
     learning: tuple[Entry, ...] = ()  # Soonest first.
-    held_back: int = 0  # Left for another day by a limit or a sibling.
     last_family: str = ""
 
     @property
@@ -53,33 +50,34 @@ class Queue(NamedTuple):
     def answered(self, entry: Entry, state: State) -> "Queue":
         """`state` is the card's new one. In practice, it is simply not saved."""
         rest = self.without(entry.id)._replace(last_family=entry.family)
-        if state.phase not in _IN_STEPS:
+        if state.phase not in ("learning", "relearning"):
             return rest
         learning = sorted((*rest.learning, entry._replace(state=state)), key=_due)
         return rest._replace(learning=tuple(learning))
 
 
 def daily_queue(
-    entries: Iterable[Entry], today: int, allowance: Allowance, seen_families: Iterable[str] = ()
+    learning: Sequence[Entry],
+    reviews: Iterable[Entry],
+    new: Iterable[Entry],
+    allowance: Allowance,
+    seen_families: Iterable[str],
 ) -> Queue:
-    """Reviews, most overdue first, then new cards in the order given; one of a family a day.
+    """Due reviews, then new cards, each read only as far as its limit; one of a family a day.
 
     `seen_families` are those graded earlier today. Limits never hold back a learning card.
     """
-    cards = [e for e in {e.id: e for e in entries}.values() if not e.state.suspended]
-    due = sorted((entry for entry in cards if entry.state.is_due(today)), key=_due)
-    learning = [entry for entry in due if entry.state.phase in _IN_STEPS]
-    reviews = [entry for entry in due if entry.state.phase == "review"]
-    new = [entry for entry in cards if entry.state.phase == "new"]
     families = {*seen_families, *(entry.family for entry in learning)}
     waiting: list[Entry] = []
     for group, limit in ((reviews, allowance.reviews), (new, allowance.new)):
         full = len(waiting) + limit
         for entry in group:
-            if len(waiting) < full and entry.family not in families:
+            if len(waiting) >= full:
+                break
+            if entry.family not in families:
                 families.add(entry.family)
                 waiting.append(entry)
-    return Queue(tuple(waiting), tuple(learning), len(reviews) + len(new) - len(waiting))
+    return Queue(tuple(waiting), tuple(learning))
 
 
 def whole_queue(entries: Iterable[Entry]) -> Queue:
@@ -90,7 +88,7 @@ def whole_queue(entries: Iterable[Entry]) -> Queue:
         met[entry.family] += 1
         return met[entry.family]
 
-    return Queue(tuple(sorted((e for e in entries if not e.state.suspended), key=turn)))
+    return Queue(tuple(sorted(entries, key=turn)))
 
 
 def _due(entry: Entry) -> Instant:

@@ -94,20 +94,13 @@ def entries(index: Index, scope: Scope, condition: str = "true") -> Iterator[Ent
 def queue_for(index: Index, scope: Scope, today: int, limits: Allowance) -> Queue:
     """What is left of today, under limits that all decks share."""
     seen = index.db.rows("SELECT family, first_day FROM card_states WHERE last_day = ?", today)
-    begun, families = sum(day == today for _, day in seen), {family for family, _ in seen}
-    left = Allowance(max(limits.new - begun, 0), max(limits.reviews - len(seen) + begun, 0))
+    begun = sum(day == today for _, day in seen)
+    left = Allowance(limits.new - begun, limits.reviews - (len(seen) - begun))
     due = is_due(today)
-    chosen = list(entries(index, scope, f"phase IN ('learning', 'relearning') AND {due}"))
-    met = families | {entry.family for entry in chosen}
-    for condition, limit in ((f"phase = 'review' AND {due}", left.reviews), (IS_NEW, left.new)):
-        full = len(chosen) + limit
-        for entry in entries(index, scope, condition):
-            if len(chosen) == full:
-                break
-            if entry.family not in met:
-                met.add(entry.family)
-                chosen.append(entry)
-    return daily_queue(chosen, today, left, families)
+    learning = list(entries(index, scope, f"phase IN ('learning', 'relearning') AND {due}"))
+    reviews = entries(index, scope, f"phase = 'review' AND {due}")
+    new = entries(index, scope, IS_NEW)
+    return daily_queue(learning, reviews, new, left, (family for family, _ in seen))
 
 
 def _problems(index: Index, condition: str) -> list[Problem]:
