@@ -68,7 +68,7 @@ def add_cards(
     return card_writing.add(path, "\n\n".join(map(card_writing.as_text, pairs))).plan(workspace)
 
 
-@change("grade card", cards.STORE)
+@change("grade card", study.STORE)
 def grade_card(
     at: Planning, card: str, grade: Literal["again", "hard", "good", "easy"]
 ) -> Plan[cards.Changed]:

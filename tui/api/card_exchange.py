@@ -26,8 +26,9 @@ from tui.files.writer import Writer
 from tui.index.card_events import events_where, histories_of
 from tui.notes.paths import is_visible
 from tui.secrets.scanner import Scanner
+from tui.study.layout import STORE
 from tui.text import count
-from tui.workspace.cards import STORE, card_rules, fresh_cards
+from tui.workspace.cards import card_rules, fresh_cards
 from tui.workspace.workspace import Workspace
 
 

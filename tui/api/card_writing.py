@@ -28,8 +28,9 @@ from tui.index.extraction import FACTS
 from tui.markdown.editing import encode, in_style_of
 from tui.markdown.frontmatter import NoteError, body_of, decode, parse_note
 from tui.memory.distilling import host
+from tui.study.layout import STORE
 from tui.text import count, one_line, unix_newlines
-from tui.workspace.cards import STORE, fresh_cards, log_steps
+from tui.workspace.cards import fresh_cards, log_steps
 from tui.workspace.settings import command_words
 from tui.workspace.workspace import Workspace
 

@@ -18,8 +18,9 @@ from tui.index.card_events import AMONG, events_where, histories_of, listed, wit
 from tui.index.card_queries import STATE, Deck, Scope as Scope, state_from
 from tui.index.index import Index
 from tui.index.parts import storable
+from tui.study.layout import STORE
 from tui.text import one_line, shorten
-from tui.workspace.cards import STORE, card_rules, fresh_cards, log_steps
+from tui.workspace.cards import card_rules, fresh_cards, log_steps
 from tui.workspace.workspace import Workspace
 
 EVERYTHING = Scope()

@@ -9,8 +9,9 @@ from tui.cards.log import Event, as_line, read_log
 from tui.files.disk import LEDGER_LIMIT, digest, nonce, read_regular
 from tui.files.jobs import Job
 from tui.files.steps import Plan
+from tui.study.layout import STORE
 from tui.text import count
-from tui.workspace.cards import STORE, log_steps
+from tui.workspace.cards import log_steps
 from tui.workspace.health import NOTICE, Concern
 from tui.workspace.monitor import AUDIT, RETRY_SECONDS, Monitor
 from tui.workspace.rescue import rescue_folder

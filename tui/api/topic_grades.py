@@ -17,11 +17,12 @@ from tui.index.extraction import CARDS
 from tui.index.parts import REVIEWS
 from tui.markdown.editing import encode, with_fields
 from tui.markdown.frontmatter import read_note
+from tui.study.layout import STORE
 from tui.study.plans.results import Reviewed
 from tui.study.plans.topics import plan_review
 from tui.study.topics.scheduling import Schedule
 from tui.study.topics.topic import Topic, topic_from
-from tui.workspace.cards import STORE, log_steps
+from tui.workspace.cards import log_steps
 from tui.workspace.workspace import Workspace
 
 

@@ -21,10 +21,7 @@ from tui.index.card_rows import plugin_settings
 from tui.index.card_states import follow_plugin as follow_plugin
 from tui.index.extraction import CARDS, FACTS, TEXT
 from tui.index.index import Index
-from tui.study import layout
 from tui.workspace.workspace import Workspace
-
-STORE = layout.STORE
 
 
 class CardRules(NamedTuple):
