@@ -139,7 +139,9 @@ def listing(workspace: Workspace, scope: Scope = EVERYTHING, due: bool = False) 
     return [by_id[name] for name in ids if name in by_id]
 
 
-def recall_by_topic(workspace: Workspace) -> dict[str, Recall]:
+@query
+def topic_recall(workspace: Workspace) -> dict[str, Recall]:
+    """By topic id, for the topics that have cards."""
     sql = (
         f"SELECT topic, {STATE} FROM (SELECT DISTINCT topic, id FROM cards WHERE topic != '') "
         "JOIN card_states USING (id) WHERE NOT suspended"
@@ -164,12 +166,6 @@ def recall_by_topic(workspace: Workspace) -> dict[str, Recall]:
 
 def learnt_topics(recall: Mapping[str, Recall]) -> set[str]:
     return {topic_id for topic_id, found in recall.items() if found.is_learnt}
-
-
-@query
-def topic_recall(workspace: Workspace) -> dict[str, Recall]:
-    """By topic id, for the topics that have cards."""
-    return recall_by_topic(workspace)
 
 
 def find(index: Index, named: str) -> tuple[Card, State]:

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from tui.api.cards import Recall, learnt_topics, recall_by_topic
+from tui.api.cards import Recall, learnt_topics, topic_recall
 from tui.api.requests import query
 from tui.cards import days
 from tui.cards.scheduling import RETENTION_DAYS as RETENTION_DAYS
@@ -102,7 +102,7 @@ def outlook(workspace: Workspace) -> Outlook:
     current, today = stores.read_current(index), days.today(now)
     target = settings.cards_desired_retention
     reviews = card_totals.reviews_by_day(index.db, current.running and current.running.start)
-    recall, vault = recall_by_topic(workspace), stores.read_vault(index)
+    recall, vault = topic_recall().answer(workspace), stores.read_vault(index)
     measured = measure_progress(
         current.history, vault, local_day(now), reviews, learnt_topics(recall)
     )

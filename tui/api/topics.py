@@ -75,9 +75,9 @@ def queue(workspace: Workspace) -> Queue:
     vault, today = workspace.vault(), local_day(workspace.clock())
     items = agenda(vault, today)
     if any(item.state == BLOCKED for item in items):  # Only then are the cards worth reading.
-        from tui.api.cards import learnt_topics, recall_by_topic
+        from tui.api.cards import learnt_topics, topic_recall
 
-        items = agenda(vault, today, learnt_topics(recall_by_topic(workspace)))
+        items = agenda(vault, today, learnt_topics(topic_recall().answer(workspace)))
     return Queue(items, vault_damage(vault), new_today(items).answer(workspace))
 
 
