@@ -11,8 +11,8 @@ from tui.cards.anki.exporting import export_package
 from tui.cards.anki.importing import import_steps
 from tui.cards.anki.package import AnkiCard, AnkiNote, NoteType, Package, Review, read_package
 from tui.cards.history import histories
+from tui.cards.reading import find_cards
 from tui.cards.scheduling import replay
-from tui.cards.syntax import find_cards
 from tui.clock import DAY
 from tui.errors import Refused
 from tui.files.disk import MIB, Disk

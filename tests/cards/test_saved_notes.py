@@ -1,5 +1,8 @@
 """Cards in notes as people really save and type them."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tui.cards.plugin import DEFAULTS
@@ -8,7 +11,7 @@ from tui.files.disk import File
 
 
 def found_in(data, path="Geo.md"):
-    return read_cards(File(path, data), DEFAULTS, is_session=False).found
+    return read_cards(File(path, data), DEFAULTS, is_session=False)
 
 
 @pytest.mark.parametrize(
@@ -42,3 +45,12 @@ def test_a_fault_of_the_note_that_costs_cards_is_reported(data, cause):
 @pytest.mark.parametrize("data", [b"Caf\xe9\n", b"---\ntitle: a: b\n---\nQ: a\nA: b\n", b""])
 def test_a_fault_that_costs_no_card_is_no_problem_of_cards(data):
     assert not found_in(data).problems
+
+
+def test_indexing_a_note_without_cards_loads_neither_the_reader_nor_the_log(desk):
+    desk.write("a.md", "# Peru\n\nIts capital is Lima.\n")
+    code = "import sys, tui.cli.main as m; m.execute(sys.argv[1:]); print(*sys.modules)"
+    words = [sys.executable, "-c", code, "-C", desk.root, "search", "Lima"]
+    loaded = subprocess.check_output(words, text=True).split()
+    of_cards = {name.removeprefix("tui.cards.") for name in loaded if name.startswith("tui.cards.")}
+    assert "a.md" in " ".join(loaded) and of_cards <= {"model", "plugin", "reading"}

@@ -9,7 +9,8 @@ from tui.cards import marks
 from tui.cards.days import as_date
 from tui.cards.model import clashes, in_deck
 from tui.cards.plugin import DEFAULTS, read_settings
-from tui.cards.syntax import find_cards, reads_plugin_forms
+from tui.cards.reading import find_cards
+from tui.cards.syntax import reads_plugin_forms
 from tui.errors import Refused
 from tui.files.disk import MISSING, File
 from tui.markdown.frontmatter import body_of

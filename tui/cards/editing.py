@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from tui.cards import marks
 from tui.cards.model import Card, normalised
-from tui.cards.plugin import DEFAULTS, PluginSettings
+from tui.cards.plugin import DEFAULTS, PluginSettings, cloze_marks
 from tui.errors import Conflict, NothingToDo
 from tui.files.disk import File
 from tui.files.steps import Step, put
@@ -69,7 +69,7 @@ def make_cloze(
     if is_pair or (markers and markers[-1] != "C:"):
         raise NothingToDo("this text is already part of a question card")
     if plugin_forms and settings.cloze_patterns and not markers:
-        opener, closer = marks.cloze_marks(settings.cloze_patterns[0])
+        opener, closer = cloze_marks(settings.cloze_patterns[0])
         hidden = opener + text[start:end] + closer
         return Edit(start, end, hidden, start + len(hidden))
     hidden = f"[{_without_brackets(text, mask, start, end)}]"

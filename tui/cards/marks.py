@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tui.cards.plugin import PluginSettings
+from tui.cards.plugin import PluginSettings, cloze_marks
 from tui.markdown.body import Body, parse
 from tui.markdown.inline import CONTAINER_MARKS
 
@@ -46,16 +46,6 @@ def _as_block_start(marker: re.Match[str]) -> str:
     return (marker[1] or "+ x").ljust(len(marker[0]))[: len(marker[0])]
 
 
-def has_marks(body: str, settings: PluginSettings) -> bool:
-    """Whether any of the plugin's forms can be here, judged without parsing."""
-    inline = [settings.one_line, settings.one_line_reversed]
-    inline += [cloze_marks(pattern)[0] for pattern in settings.cloze_patterns]
-    if any(mark in body for mark in inline):
-        return True
-    alone = {settings.multiline, settings.multiline_reversed}
-    return not alone.isdisjoint(map(str.strip, body.split("\n")))
-
-
 def separator(line: str, settings: PluginSettings) -> tuple[int, str] | None:
     """Where a masked line splits into a front and a back, and at which separator."""
     for mark in sorted((settings.one_line_reversed, settings.one_line), key=len, reverse=True):
@@ -76,12 +66,6 @@ def highlighted(mask: str, settings: PluginSettings) -> list[re.Match[str]]:
         if not compares and (not found or found[-1].end() <= match.start()):  # a==b or c==d
             found.append(match)
     return found
-
-
-def cloze_marks(pattern: str) -> tuple[str, str]:
-    """What opens and closes the simplest deletion of one of the plugin's patterns."""
-    before, _, after = re.sub(r"(?<!\\)\[(?:[^\]\\]|\\.)*\]", "", pattern).partition("answer")
-    return before.replace("\\", ""), after.replace("\\", "")
 
 
 @lru_cache

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from tui.files.disk import digest
@@ -57,6 +57,12 @@ class Problem(NamedTuple):
     path: str
     line: int
     message: str
+
+
+class Found(NamedTuple):
+    cards: Sequence[Card] = ()
+    problems: Sequence[Problem] = ()
+    topic_id: str = ""  # The topic that the note is, or that the session was about.
 
 
 def normalised(text: str) -> str:

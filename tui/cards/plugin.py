@@ -40,6 +40,14 @@ class PluginSettings(NamedTuple):
     def may_be_tagged(self, body: str) -> bool:
         return "#" in body and any(f"#{tag}" in body.lower() for tag in self.tag_names)
 
+    def has_marks(self, body: str) -> bool:
+        """Whether any of the plugin's forms can be here, judged without parsing."""
+        openers = [cloze_marks(pattern)[0] for pattern in self.cloze_patterns]
+        if any(mark in body for mark in (self.one_line, self.one_line_reversed, *openers)):
+            return True
+        alone = {self.multiline, self.multiline_reversed}
+        return not alone.isdisjoint(map(str.strip, body.split("\n")))
+
     def property_decks(self, fields: Mapping[str, Any]) -> tuple[str, ...]:
         written = " ".join(property_tags(fields))
         return tuple(filter(self.is_deck_tag, re.findall(r"[^\s,#]+", written)))
@@ -56,6 +64,12 @@ _KEYS = (
     "multilineCardEndMarker",
     "clozePatterns",
 )
+
+
+def cloze_marks(pattern: str) -> tuple[str, str]:
+    """What opens and closes the simplest deletion of one of the plugin's patterns."""
+    before, _, after = re.sub(r"(?<!\\)\[(?:[^\]\\]|\\.)*\]", "", pattern).partition("answer")
+    return before.replace("\\", ""), after.replace("\\", "")
 
 
 def read_settings(file: File) -> PluginSettings:

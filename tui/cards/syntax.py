@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from tui.cards import clozes, marks
 from tui.cards.marks import COMMENT, MARKER
-from tui.cards.model import Card, Deletion, Form, Problem, family_of, hashed_id, named_id
-from tui.cards.plugin import DEFAULTS, PluginSettings, seeds
+from tui.cards.model import Card, Deletion, Form, Found, Problem, family_of, hashed_id, named_id
+from tui.cards.plugin import PluginSettings, seeds
 from tui.markdown.blocks import ATX_HEADING
 from tui.markdown.inline import TAG
 
@@ -22,30 +22,6 @@ _SHOWN = re.compile(f"[^{COMMENT}]+")
 _TOML_NAME = re.compile(r"""---\n(?:[^-\n].*\n)*?name *= *(["'])(.+?)\1""")
 
 
-class Found(NamedTuple):
-    cards: Sequence[Card] = ()
-    problems: Sequence[Problem] = ()
-
-
-def find_cards(
-    path: str,
-    fields: Mapping[str, Any],
-    body: str,
-    first_line: int = 1,
-    settings: PluginSettings = DEFAULTS,
-    is_session: bool = False,
-) -> Found:
-    """`first_line` is the line of the file, counted from 1, at which the body starts."""
-    marked = body.startswith(("Q:", "A:", "C:")) or "\nQ:" in body or "\nC:" in body
-    everywhere = is_session or settings.folders_are_decks
-    tagged = everywhere or settings.property_decks(fields) or settings.may_be_tagged(body)
-    if path.endswith(".excalidraw.md") or not (
-        marked or (tagged and marks.has_marks(body, settings))
-    ):
-        return Found()
-    return _Reader(path, fields, body, first_line, settings, is_session).read()
-
-
 def reads_plugin_forms(
     fields: Mapping[str, Any], body: str, settings: PluginSettings, is_session: bool
 ) -> bool:
@@ -55,7 +31,7 @@ def reads_plugin_forms(
     return any(settings.is_deck_tag(tag.name) for tag in tags)
 
 
-class _Reader:
+class CardReader:
     """Rows are the lines of the masked text, so a block of code or maths is inside one row."""
 
     def __init__(

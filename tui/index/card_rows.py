@@ -1,12 +1,12 @@
 """The layer CARDS: the cards of a note, and the events of a file of the review log."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tui.cards import plugin
-from tui.cards.log import read_log
 from tui.cards.model import Card, Deletion, Problem, Seed
+from tui.cards.reading import read_cards
 from tui.errors import Refused
 from tui.files.disk import Disk, File, Signature
 from tui.index import parts
@@ -33,17 +33,17 @@ def _checksum(*values: object) -> int:
 
 
 def card_rows(disk: Disk, kind: str, file: File, clean: Redactor) -> Iterator[Row]:
-    problems: list[Problem]
+    problems: Sequence[Problem]
     if kind == parts.LOG:
+        from tui.cards.log import read_log
+
         events, problems = read_log(file)
         for event in map(clean, events):
             yield "events", (*event, _checksum(*event))
     else:
-        from tui.cards.reading import read_cards
-
-        found, topic_id = read_cards(file, plugin_settings(disk)[0], kind != parts.NOTE)
-        problems, topic = list(found.problems), clean(topic_id)
-        for card in map(clean, found.cards):
+        cards, problems, topic_id = read_cards(file, plugin_settings(disk)[0], kind != parts.NOTE)
+        topic = clean(topic_id)
+        for card in map(clean, cards):
             facts = _facts(card)
             checksum = _checksum(file.path, card.line, topic, facts)
             yield "cards", (card.id, card.line, topic, packed(facts), checksum)

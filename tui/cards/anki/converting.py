@@ -12,7 +12,7 @@ from tui.cards.anki.reviews import card_events
 from tui.cards.anki.templates import Gap, fill
 from tui.cards.log import Event
 from tui.cards.model import named_id
-from tui.cards.syntax import find_cards
+from tui.cards.reading import find_cards
 from tui.errors import Refused
 from tui.files.disk import MIB, digest, fingerprint
 

@@ -10,7 +10,7 @@ from tui.cards import log
 from tui.cards.anki.converting import MEDIA, Converted, Entry, address, safe_name, with_hash
 from tui.cards.history import histories
 from tui.cards.log import Event
-from tui.cards.syntax import find_cards
+from tui.cards.reading import find_cards
 from tui.clock import SECOND
 from tui.errors import Refused
 from tui.files.disk import MIB, NOTE_LIMIT, File, fingerprint
