@@ -25,14 +25,19 @@ def labelled(pieces: Sequence[str | Deletion]) -> Pieces:
 
 def sides(pieces: Pieces) -> Iterator[tuple[int, str, str]]:
     """Each sibling that asks for something, with its front and back."""
-    asked: set[int] = set()
+    asking: set[int] = set()
     for label in (piece.label for piece in pieces if isinstance(piece, Deletion)):
         if label.isdigit():
-            asked.add(int(label) - 1)
-        asked.update(place for place, letter in enumerate(label) if letter == "a")
-    for sibling in sorted(asked - {-1}):
+            asking.add(int(label) - 1)
+        asking.update(place for place, letter in enumerate(label) if letter == "a")
+    for sibling in sorted(asking - {-1}):
         fronts, backs = zip(*(_shown(piece, sibling) for piece in pieces), strict=True)
         yield sibling, "".join(fronts).strip(), "".join(backs).strip()
+
+
+def asked(pieces: Pieces, sibling: int) -> str:
+    label = str(sibling + 1)
+    return " ".join(p.answer for p in pieces if isinstance(p, Deletion) and p.label == label)
 
 
 def _shown(piece: str | Deletion, sibling: int) -> tuple[str, str]:

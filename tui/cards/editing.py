@@ -150,21 +150,10 @@ def successors(before: Sequence[Card], after: Sequence[Card]) -> list[tuple[str,
 
 def _likeness(old: Card, new: Card) -> float:
     """Both sides count: "Capital of Peru" does not inherit from "Capital of Cuba"."""
-    front, answer = _ratio(old.front, new.front), _ratio(answer_of(old), answer_of(new))
-    if front == 1 or (answer == 1 and is_telling(answer_of(old))):
+    front, answer = _ratio(old.front, new.front), _ratio(old.answer, new.answer)
+    if front == 1 or (answer == 1 and old.has_telling_answer):
         return _ALIKE + (front + answer) / 2
     return min(front + 0.2, answer)
-
-
-def is_telling(answer: str) -> bool:
-    """Whether it is long enough to know a card by."""
-    return len(answer) > len("false")
-
-
-def answer_of(card: Card) -> str:
-    label = str(card.sibling + 1)
-    asked = [p.answer for p in card.pieces if not isinstance(p, str) and p.label == label]
-    return " ".join(asked) or card.back
 
 
 def _ratio(one: str, other: str) -> float:

@@ -47,10 +47,20 @@ class Card(NamedTuple):
     seed: Seed | None = None
     pieces: tuple[str | Deletion, ...] = ()  # Of a cloze.
     extra: str = ""  # What a cloze adds to its back.
+    asked: str = ""  # The words that a numbered cloze hides.
 
     @property
     def deck(self) -> str:
         return self.decks[0]
+
+    @property
+    def answer(self) -> str:
+        return self.asked or self.back
+
+    @property
+    def has_telling_answer(self) -> bool:
+        """Whether it is long enough to know the card by."""
+        return len(self.answer) > len("false")
 
 
 class Problem(NamedTuple):

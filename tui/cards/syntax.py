@@ -262,6 +262,7 @@ class CardReader:
                 sibling=sibling,
                 front=front,
                 back=back,
+                asked=clozes.asked(draft.pieces, sibling),
                 seed=schedule.get(sibling),
             )
             for (sibling, front, back), hashed in zip(sides, hashes, strict=True)

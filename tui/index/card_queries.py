@@ -65,12 +65,12 @@ def decks(index: Index, scope: Scope, today: int) -> list[Deck]:
 def cards_where(index: Index, condition: str, *values: object) -> dict[int, tuple[Card, State]]:
     """By their numbers, in the order of their notes."""
     sql = (
-        f"SELECT number, id, path, line, facts, {STATE} FROM card_states WHERE {condition} "
+        f"SELECT number, path, facts, {STATE} FROM card_states WHERE {condition} "
         "ORDER BY +path, line, number"
     )
     return {
-        number: (revived_card(name, index.real(path), line, facts), state_from(state))
-        for number, name, path, line, facts, *state in index.db.rows(sql, *values)
+        number: (revived_card(facts, index.real(path)), state_from(state))
+        for number, path, facts, *state in index.db.rows(sql, *values)
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tui.cards import plugin
-from tui.cards.model import Card, Deletion, Problem, Seed
+from tui.cards.model import Card, Problem, Seed
 from tui.cards.reading import read_cards
 from tui.errors import Refused
 from tui.files.disk import Disk, File, Signature
@@ -45,7 +45,7 @@ def card_rows(disk: Disk, kind: str, file: File, clean: Redactor) -> Iterator[Ro
         topic = clean(topic_id)
         for card in map(clean, cards):
             facts = _facts(card)
-            checksum = _checksum(file.path, card.line, topic, facts)
+            checksum = _checksum(file.path, topic, facts)
             yield "cards", (card.id, card.line, topic, packed(facts), checksum)
     for problem in problems:
         yield "card_problems", (problem.line, clean(problem.message))
@@ -53,15 +53,10 @@ def card_rows(disk: Disk, kind: str, file: File, clean: Redactor) -> Iterator[Ro
 
 def _facts(card: Card) -> tuple[object, ...]:
     """Enough to show a card and to know it after an edit. Changing one needs its file."""
-    label = str(card.sibling + 1)
-    asked = [p.answer for p in card.pieces if isinstance(p, Deletion) and p.label == label]
-    seed = card.seed and tuple(card.seed)
-    sides = card.form, card.sibling, card.front, card.back, card.decks, card.tags
-    return card.family, sides, seed, asked
+    kept = card._replace(path="", source="", pieces=(), extra="")
+    return tuple(tuple(value) if isinstance(value, Seed) else value for value in kept)
 
 
-def revived_card(card_id: str, path: str, line: int, facts: bytes) -> Card:
-    family, sides, seed, asked = unpacked(facts)
-    card = Card(card_id, family, path, line, "", *sides)
-    pieces = tuple(Deletion(answer, "", str(card.sibling + 1)) for answer in asked)
-    return card._replace(seed=seed and Seed(*seed), pieces=pieces)
+def revived_card(facts: bytes, path: str = "") -> Card:
+    card = Card._make(unpacked(facts))
+    return card._replace(path=path, seed=card.seed and Seed._make(card.seed))

@@ -40,13 +40,13 @@ class Placed(NamedTuple):
 def placements(db: Database, ids: Iterable[str]) -> dict[str, list[Placed]]:
     """Every place where each card is written. The first is the one that is shown."""
     sql = (
-        "SELECT cards.id, path, line, facts, iif(kind = 'note', path, '/' || topic) FROM cards "
+        "SELECT cards.id, path, facts, iif(kind = 'note', path, '/' || topic) FROM cards "
         f"CROSS JOIN files ON files.id = file WHERE cards.id {AMONG} "
         "ORDER BY kind = 'draft', kind = 'session', path, line"
     )
     found = defaultdict(list)
-    for card_id, path, line, facts, home in db.rows(sql, listed(ids)):
-        found[card_id].append(Placed(revived_card(card_id, path, line, facts), home, facts))
+    for card_id, path, facts, home in db.rows(sql, listed(ids)):
+        found[card_id].append(Placed(revived_card(facts, path), home, facts))
     return dict(found)
 
 
@@ -92,7 +92,7 @@ def _follow_edits(db: Database) -> None:
     changed = f"IN (SELECT id FROM ({_STALE}))"
     with db.transaction() as writing:
         writing.execute(
-            "REPLACE INTO lost_cards SELECT id, home, line, facts FROM card_states "
+            "REPLACE INTO lost_cards SELECT id, home, facts FROM card_states "
             f"WHERE id {changed} AND id NOT {in_a_note} "
             "AND (reviews OR suspended OR id IN (SELECT card FROM events))"
         )
@@ -103,8 +103,8 @@ def _follow_edits(db: Database) -> None:
         writing.execute(f"DELETE {spent}")
         writing.executemany("UPDATE lost_cards SET home = ?2 WHERE home = ?1", _moved_notes(db))
     lost = defaultdict(list)
-    for card_id, home, line, facts in db.rows("SELECT * FROM lost_cards"):
-        lost[home].append((card_id, "", line, facts))
+    for home, facts in db.rows("SELECT home, facts FROM lost_cards"):
+        lost[home].append(facts)
     if not lost:
         return
     from tui.cards.editing import successors
@@ -117,7 +117,7 @@ def _follow_edits(db: Database) -> None:
         if each.card.id not in known:
             fresh[each.home].append(each.card)
     for home, cards in fresh.items():
-        before = [revived_card(*row) for row in lost[home]]
+        before = list(map(revived_card, lost[home]))
         held = histories_of(db, [card.id for card in before])
         _relink(db, successors([card for card in before if card.id in held], cards))
 

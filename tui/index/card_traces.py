@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tui.cards.editing import answer_of, is_telling
 from tui.cards.log import Event, as_data
 from tui.cards.model import Card, normalised
 from tui.files.disk import digest
@@ -30,7 +29,7 @@ class Trace(NamedTuple):
 
 
 def _place(card: Card, home: str) -> str:
-    return digest(home, card.sibling, normalised(answer_of(card)))[:12]
+    return digest(home, card.sibling, normalised(card.answer))[:12]
 
 
 def _samples(card: Card) -> frozenset[str]:
@@ -53,12 +52,12 @@ def with_traces(db: Database, events: Sequence[Event]) -> list[Event]:
     """An event gets its card's trace, unless that is the last one in the card's history."""
     ids = {event.card for event in events if event.kind in _TRACED}
     held, due = histories_of(db, ids), {}
-    sql = f"SELECT id, home, facts FROM card_states WHERE id {AMONG}"
-    for card_id, home, facts in db.rows(sql, listed(ids)):
-        card = revived_card(card_id, "", 0, facts)
+    sql = f"SELECT home, facts FROM card_states WHERE id {AMONG}"
+    for home, facts in db.rows(sql, listed(ids)):
+        card = revived_card(facts)
         trace = Trace(_place(card, home), _samples(card))
-        if trace != _last_trace(held.get(card_id, ())):
-            due[card_id] = as_data({"trace": str(trace)})
+        if trace != _last_trace(held.get(card.id, ())):
+            due[card.id] = as_data({"trace": str(trace)})
     return [
         e._replace(data=due[e.card]) if e.kind in _TRACED and e.card in due else e for e in events
     ]
@@ -79,6 +78,6 @@ def candidates(
     for card, home in cards:
         for old in by_place.get(_place(card, home), ()):
             shared = len(traces[old].samples & _samples(card))
-            if shared >= _SHARED or is_telling(answer_of(card)):
+            if shared >= _SHARED or card.has_telling_answer:
                 scored.append((-shared, old, card.id))
     return [(old, new) for _, old, new in sorted(scored)]

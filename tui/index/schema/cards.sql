@@ -45,7 +45,7 @@ CREATE INDEX card_states_by_deck ON card_states (deck, path, line, phase, due_da
 CREATE INDEX card_states_by_turn ON card_states (phase, due, path, line);
 CREATE INDEX card_states_by_last_day ON card_states (last_day);
 CREATE INDEX card_states_that_clash ON card_states (id) WHERE clashes;
-CREATE TABLE lost_cards (id PRIMARY KEY, home, line, facts);  -- With a history, and in no note.
+CREATE TABLE lost_cards (id PRIMARY KEY, home, facts);  -- With a history, and in no note.
 CREATE INDEX lost_cards_by_home ON lost_cards (home);
 CREATE TABLE unlogged_relinks (card PRIMARY KEY, target);
 CREATE TABLE card_stamps (name PRIMARY KEY, stamp);  -- The settings that the rows were made with.
