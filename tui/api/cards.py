@@ -8,7 +8,7 @@ from tui.api.requests import Planning, change, query
 from tui.cards import log
 from tui.cards.days import as_date, today
 from tui.cards.log import GRADES as GRADES, Event as Event
-from tui.cards.model import Card
+from tui.cards.model import Card, Problem
 from tui.cards.scheduling import State, advance, in_words, replay, retrievability, wait_after
 from tui.clock import timestamp
 from tui.errors import NothingToDo
@@ -29,19 +29,13 @@ _LEARNT_DAYS = 7
 _LEARNT_SHARE = 0.8
 
 
-class Unread(NamedTuple):
-    file: str
-    line: int
-    message: str
-
-
 class Counts(NamedTuple):
     total: int
     due: int
     new: int
     today: int  # How many of the due and new ones the daily limits let through.
     decks: list[Deck]
-    problems: list[Unread]
+    problems: list[Problem]
     notes: int  # How many notes, sessions and drafts were looked in.
 
 
@@ -109,7 +103,7 @@ def counts(workspace: Workspace, scope: Scope = EVERYTHING) -> Counts:
         sum(deck.new for deck in decks),
         card_queries.queue_for(index, scope, day, rules.limits).remaining,
         decks,
-        list(map(Unread._make, problems)),
+        problems,
         index.db.value("SELECT count(*) FROM files WHERE kind IN ('note', 'session', 'draft')"),
     )
 

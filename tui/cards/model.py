@@ -64,7 +64,7 @@ class Card(NamedTuple):
 
 
 class Problem(NamedTuple):
-    path: str
+    file: str
     line: int
     message: str
 
