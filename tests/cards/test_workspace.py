@@ -53,6 +53,26 @@ def test_a_change_replays_only_the_cards_that_it_touches(desk, monkeypatch):
     assert desk.read("a.md").startswith(f"{PERU}\n{CUBA}")
 
 
+@pytest.mark.parametrize("request_of", [cards.counts, cards.topic_recall])
+def test_what_the_screens_ask_after_each_change_costs_no_more_with_more_files(desk, request_of):
+    def sqlite_steps():
+        desk.workspace.is_watched = False
+        desk.ask(request_of())
+        desk.workspace.is_watched, steps = True, []
+        desk.workspace.index.db.connection.set_progress_handler(lambda: steps.append(1), 1)
+        desk.ask(request_of())
+        desk.workspace.index.db.connection.set_progress_handler(None, 1)
+        return len(steps)
+
+    study.topic(desk)
+    desk.run(desk.study.start(study.TOPIC, f"Q: Unanswered\n\n{PERU}"))
+    grade(desk)
+    with_few = sqlite_steps()
+    for number in range(200):
+        desk.write(f"{number}.md", "No card.")
+    assert 0 < sqlite_steps() <= with_few
+
+
 def test_an_edited_front_keeps_its_history_and_is_logged_once_with_the_next_write(desk):
     desk.write("a.md", f"{PERU}\n{CUBA}")
     old = grade(desk)["id"]

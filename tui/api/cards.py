@@ -36,10 +36,9 @@ class Counts(NamedTuple):
     today: int  # How many of the due and new ones the daily limits let through.
     decks: list[Deck]
     problems: list[Problem]
-    notes: int  # How many notes, sessions and drafts were looked in.
 
 
-NO_CARDS = Counts(0, 0, 0, 0, [], [], 0)
+NO_CARDS = Counts(0, 0, 0, 0, [], [])
 
 
 class CardInfo(NamedTuple):
@@ -104,8 +103,14 @@ def counts(workspace: Workspace, scope: Scope = EVERYTHING) -> Counts:
         card_queries.queue_for(index, scope, day, rules.limits).remaining,
         decks,
         problems,
-        index.db.value("SELECT count(*) FROM files WHERE kind IN ('note', 'session', 'draft')"),
     )
+
+
+@query
+def notes_read(workspace: Workspace) -> int:
+    """How many notes, sessions and drafts `counts` looked in. It takes a pass over every file."""
+    sql = "SELECT count(*) FROM files WHERE kind IN ('note', 'session', 'draft')"
+    return int(workspace.index.db.value(sql))
 
 
 def in_scope(index: Index, scope: Scope) -> list[tuple[Card, State]]:

@@ -22,9 +22,9 @@ def cards(run: Run, context: click.Context) -> None:
     """Count, list, grade, import and export cards."""
     if context.invoked_subcommand is not None:
         return
-    counts = run.api.read(api.counts())
+    counts, notes = run.api.read(api.counts()), run.api.read(api.notes_read())
     if run.wants_json:
-        run.out.json(as_json(counts))
+        run.out.json(as_json(counts) | {"notes": notes})
         return
     if counts.total:
         heading = [Styled(title, "heading") for title in ("Deck", "Cards", "Due", "New")]
@@ -34,7 +34,7 @@ def cards(run: Run, context: click.Context) -> None:
         run.out.say(f"{count(counts.total, 'card')}: {figures}")
     else:
         advice = 'Write a "Q:" line and an "A:" line in any note.'
-        run.out.say(f"No cards in {count(counts.notes, 'note')}. {advice}")
+        run.out.say(f"No cards in {count(notes, 'note')}. {advice}")
     _say_problems(run, counts)
 
 
