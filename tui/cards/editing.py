@@ -35,15 +35,15 @@ class Edit(NamedTuple):
 
 
 def highlights(
-    line: str, plugin_forms: bool, settings: PluginSettings = DEFAULTS, in_cloze: bool = False
+    line: str, plugin_forms: bool, settings: PluginSettings = DEFAULTS
 ) -> list[Highlight]:
-    """For a line outside fenced code. `in_cloze` says that it continues a "C:" card."""
-    if not (plugin_forms or in_cloze or marks.MARKER.match(line)):
+    """For a line outside fenced code."""
+    if not (plugin_forms or marks.MARKER.match(line)):
         return []
     mask = marks.masked(line.lstrip())[0].rjust(len(line))
-    if (marker := marks.MARKER.match(mask)) or in_cloze:
-        found = [Highlight("marker", *marker.span())] if marker else []
-        if not mask.startswith(("Q:", "A:")):
+    if marker := marks.MARKER.match(mask):
+        found = [Highlight("marker", *marker.span())]
+        if marker[0] == "C:":
             found += [Highlight("deletion", *m.span()) for m in marks.BRACKETS.finditer(mask)]
         return found
     if mask.strip() and mask.strip() in (settings.multiline, settings.multiline_reversed):
