@@ -18,6 +18,7 @@ SESSION_DECK = "Sessions"
 _BLANK = " \t\n" + COMMENT
 _BLOCK_ID = re.compile(rf"(?<=[\s{COMMENT}])\^([A-Za-z0-9-]+)[\s{COMMENT}]*+\Z")
 _TAGS = re.compile(rf"(?:{TAG.pattern}(?:[ \t]++|$))++", re.M)
+_ONLY_COMMENTS = re.compile(rf"\s*+{COMMENT}[ {COMMENT}]*+\s*")
 _SHOWN = re.compile(f"[^{COMMENT}]+")
 _TOML_NAME = re.compile(r"""---\n(?:[^-\n].*\n)*?name *= *(["'])(.+?)\1""")
 
@@ -89,13 +90,12 @@ class CardReader:
         kind = self.rows[first][0]
         answer, after = self._marked_extent(first)
         start, end = self.starts[first] + len("Q:"), self.starts[after] - 1
-        if any(row.startswith("B:") for row in self.rows[max(first - 1, 0) : first + 2]) and (
-            kind != "Q"
-        ):
+        around = self.rows[max(first - 1, 0) : first + 2]
+        if kind != "Q" and any(row.startswith("B:") for row in around):
             return first + 1  # One of a list of choices.
         if kind == "A" or (kind == "Q" and answer is None):
             missing = '"Q:" line before it' if kind == "A" else '"A:" line after it'
-            self._report(first, f'this "{kind}:" has no {missing}')
+            self._report(self._line(first), f'this "{kind}:" has no {missing}')
             return first + 1
         end, block_id = self._less_block_id(start, end)
         last = self.mask.rfind("\n", start, end) + 1
@@ -109,11 +109,11 @@ class CardReader:
             block_id = block_id or front_id
         card = self._draft(first, after, block_id)._replace(tags=tags)
         if kind == "Q":
-            self._add_pair(card, self._shown(start, end), back, "question")
+            self._add_pair(card, self._shown(start, end), back)
         elif deletions := list(marks.BRACKETS.finditer(self.mask[start:end])):
             self._add_cloze(card._replace(extra=back), start, end, deletions)
         else:
-            self._report(first, 'this "C:" has nothing in [brackets] outside code and maths')
+            self._report(card.line, 'this "C:" has nothing in [brackets] outside code and maths')
         return after
 
     def _marked_extent(self, first: int) -> tuple[int | None, int]:
@@ -163,28 +163,23 @@ class CardReader:
     def _read_paragraph(self, first: int) -> int:
         after, divider = self._paragraph_extent(first)
         split = marks.separator(self.rows[first], self.settings)
-        while (
-            split and after < len(self.rows) and set(self.rows[after].strip()) - {" "} == {COMMENT}
-        ):
+        while split and after < len(self.rows) and _ONLY_COMMENTS.fullmatch(self.rows[after]):
             after += 1  # Its schedule.
         start = self.starts[first]
         end, block_id = self._less_block_id(start, self.starts[after] - 1)
         card = self._draft(first, after, block_id)
         if (tags := _TAGS.match(self.mask, start, end)) and not self.settings.folders_are_decks:
             start, card = tags.end(), card._replace(decks=tuple(TAG.findall(tags[0])))
-        if split or divider is not None:
-            if split:
-                mark, left = split[1], self.starts[first] + split[0]
-                right = left + len(mark)
-            elif divider is not None:
-                mark, (left, right) = self.rows[divider].strip(), self._bounds(divider)
-            both = mark in (self.settings.one_line_reversed, self.settings.multiline_reversed)
-            front, back = self._shown(start, left), self._shown(right, end)
-            self._add_pair(card, front, back, "reversed" if both else "question")
+        if split:
+            left, mark = self.starts[first] + split[0], split[1]
+            self._add_pair(card, self._shown(start, left), self._shown(left + len(mark), end), mark)
+        elif divider is not None:
+            (left, right), mark = self._bounds(divider), self.rows[divider].strip()
+            self._add_pair(card, self._shown(start, left), self._shown(right, end), mark)
         elif deletions := marks.highlighted(self.mask[start:end], self.settings):
             self._add_cloze(card, start, end, deletions)
         elif marks.ANKI_CLOZE.search(self.mask, start, end):
-            self._report(first, "{{c1::…}} is Anki's form of a cloze; write ==1;;…== instead")
+            self._report(card.line, "{{c1::…}} is Anki's form of a cloze; write ==1;;…== instead")
         return after
 
     def _bounds(self, row: int) -> tuple[int, int]:
@@ -204,8 +199,8 @@ class CardReader:
     def _line(self, row: int) -> int:
         return self.first_line + bisect_right(self.newlines, self.starts[row])
 
-    def _report(self, row: int, message: str) -> None:
-        self.problems.append(Problem(self.path, self._line(row), message))
+    def _report(self, line: int, message: str) -> None:
+        self.problems.append(Problem(self.path, line, message))
 
     def _draft(self, first: int, after: int, block_id: str) -> Card:
         """What siblings share. Until they are made, `id` holds the block id."""
@@ -213,18 +208,20 @@ class CardReader:
         decks = (self.named_deck,) if self.named_deck else self.decks
         return Card(block_id, "", self.path, self._line(first), source, "cloze", 0, "", "", decks)
 
-    def _add_pair(self, draft: Card, front: str, back: str, form: Form) -> None:
+    def _add_pair(self, draft: Card, front: str, back: str, separator: str | None = None) -> None:
         if not (front and back):
-            message = f"this card has no {'answer' if front else 'question'}"
-            self.problems.append(Problem(self.path, draft.line, message))
+            self._report(draft.line, f"this card has no {'answer' if front else 'question'}")
             return
-        sides = [(0, front, back), (1, back, front)] if form == "reversed" else [(0, front, back)]
+        form: Form = "question"
+        sides = [(0, front, back)]
+        if separator in (self.settings.one_line_reversed, self.settings.multiline_reversed):
+            form, sides = "reversed", [*sides, (1, back, front)]
         self._add(draft._replace(form=form), sides, [hashed_id(front, side[0]) for side in sides])
 
     def _add_cloze(self, draft: Card, start: int, end: int, found: list[re.Match[str]]) -> None:
         if len(found) > clozes.MOST_DELETIONS:
             message = f"this cloze has more than {clozes.MOST_DELETIONS} deletions; split it"
-            self.problems.append(Problem(self.path, draft.line, message))
+            self._report(draft.line, message)
             return
         pieces: list[str | Deletion] = []
         position = start
@@ -254,7 +251,7 @@ class CardReader:
         except ValueError:
             schedule = {}
             message = "the schedule in this card's <!--SR:…--> cannot be read, and is not used"
-            self.problems.append(Problem(self.path, draft.line, message))
+            self._report(draft.line, message)
         self.cards += [
             draft._replace(
                 id=named_id(draft.id, sibling) if draft.id else hashed,
