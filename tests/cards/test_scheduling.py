@@ -24,7 +24,7 @@ def test_a_known_history():
     state = replay("a", EVENTS)
     assert (state.stability, state.difficulty) == pytest.approx((15.9263, 7.6431), abs=1e-3)
     assert (state.phase, state.reviews, state.lapses, today(NOON)) == ("review", 7, 1, TODAY)
-    assert list(timeline("a", EVENTS))[-1][2] == state
+    assert list(timeline("a", EVENTS, State()))[-1][2] == state
 
 
 def test_days_turn_at_four_where_the_review_was_made():
@@ -59,7 +59,7 @@ def test_a_seed_from_an_ease_agrees_with_the_reference():
 
 
 def test_retention_curves_leeches_and_suspension():
-    steps = list(timeline("a", EVENTS))
+    steps = list(timeline("a", EVENTS, State()))
     assert [recalled for _, recalled in scheduling.recall_tests(steps)] == [True, False, True, True]
     days = [TODAY + day for day in (-1, 2, 12, 13)]
     curve = scheduling.forgetting_curve([after for _, _, after in steps], days)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from tui.api.cards import EVERYTHING, GRADES, CardInfo, Scope, info
+from tui.api.cards import EVERYTHING, CardInfo, Scope, info
 from tui.api.requests import query
 from tui.cards import log
 from tui.cards.days import as_date, today
@@ -17,8 +17,8 @@ from tui.cards.scheduling import (
     forgetting_curve,
     in_words,
     next_intervals,
-    replay,
     retrievability,
+    seeded,
     timeline,
     wait_after,
 )
@@ -32,7 +32,6 @@ from tui.workspace.workspace import Workspace
 ORDERS = ("by deck", "by state", "soonest due")
 _CURVE_POINTS = 120
 _LONGEST_ANSWER = 2 * MINUTE  # Beyond this, the learner was away.
-_GRADE_NAMES = {number: name for name, number in GRADES.items()}
 
 
 @query
@@ -85,14 +84,15 @@ def history(workspace: Workspace, card_id: str) -> History:
     ((written, state),) = found.values()
     parameters, day = card_rules(workspace).parameters, today(workspace.clock())
     events = histories_of(workspace.index.db, [card_id]).get(card_id, [])
-    steps = list(timeline(card_id, events, written.seed, parameters))
+    start = seeded(written.seed, parameters)
+    steps = list(timeline(card_id, events, start, parameters))
     lines = [
-        (as_date(event.day), _GRADE_NAMES[event.grade], in_words(wait_after(event, after)))
+        (as_date(event.day), log.GRADE_NAMES[event.grade], in_words(wait_after(event, after)))
         if event.kind == "grade"
         else (as_date(event.day), event.kind, "")
         for _, event, after in steps
     ]
-    states = [replay(card_id, (), written.seed, parameters), *(after for *_, after in steps)]
+    states = [start, *(after for *_, after in steps)]
     first = min((each.last_day for each in states if each.last_day is not None), default=None)
     if first is None or state.due_day is None:
         return History(lines)

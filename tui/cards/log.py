@@ -17,12 +17,12 @@ from tui.files.steps import Step, put
 
 FOLDER = ".palee/reviews"
 GRADES = {"again": 1, "hard": 2, "good": 3, "easy": 4}
+GRADE_NAMES = {number: name for name, number in GRADES.items()}
 AGAIN = GRADES["again"]
 
 Kind = Literal["grade", "undo", "suspend", "unsuspend", "relink", "topic", "reset"]
 
 _KINDS = get_args(Kind)
-_GRADE_NAMES = {number: name for name, number in GRADES.items()}
 _EPOCH = utc(0)
 _MILLISECOND = timedelta(milliseconds=1)
 _MINUTE = timedelta(minutes=1)
@@ -102,7 +102,7 @@ def as_line(event: Event) -> bytes:
         "topic" if event.kind == "topic" else "card": event.card,
     }
     if event.kind in ("grade", "topic"):
-        record["grade"] = _GRADE_NAMES[event.grade] if event.kind == "grade" else event.grade
+        record["grade"] = GRADE_NAMES[event.grade] if event.kind == "grade" else event.grade
     optional = {"ms": event.duration, "target": event.target, "values": event.values}
     record.update((key, value) for key, value in optional.items() if value)
     return json.dumps(record, separators=(",", ":")).encode() + b"\n"

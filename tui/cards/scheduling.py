@@ -50,7 +50,7 @@ def replay(
     parameters: Parameters = DEFAULT_PARAMETERS,
 ) -> State:
     """One card's events, in any order. Those of a relinked card come from `histories`."""
-    state = _seeded(seed, parameters)
+    state = seeded(seed, parameters)
     for is_grade, run in groupby(standing(events), lambda event: event.kind == "grade"):
         if is_grade:
             state = _graded(card, state, list(run), parameters)
@@ -61,13 +61,9 @@ def replay(
 
 
 def timeline(
-    card: str,
-    events: Iterable[Event],
-    seed: Seed | None = None,
-    parameters: Parameters = DEFAULT_PARAMETERS,
+    card: str, events: Iterable[Event], state: State, parameters: Parameters = DEFAULT_PARAMETERS
 ) -> Iterator[tuple[State, Event, State]]:
-    """Each standing event, between the states before and after it."""
-    state = _seeded(seed, parameters)
+    """From `state` on, each standing event between the states before and after it."""
     for event in standing(events):
         before, state = state, advance(card, state, event, parameters)
         yield before, event, state
@@ -80,14 +76,14 @@ def advance(
     if event.kind == "grade":
         return _graded(card, state, [event], parameters)
     if event.kind == "reset":
-        fresh = _seeded(Seed(**event.values) if event.data else None, parameters)
+        fresh = seeded(Seed(**event.values) if event.data else None, parameters)
         return fresh._replace(reviews=state.reviews, lapses=state.lapses, suspended=state.suspended)
     if event.kind in ("suspend", "unsuspend"):
         return state._replace(suspended=event.kind == "suspend")
     return state
 
 
-def _seeded(seed: Seed | None, parameters: Parameters) -> State:
+def seeded(seed: Seed | None, parameters: Parameters) -> State:
     if seed is None:
         return State()
     stability, difficulty = seed.stability, seed.difficulty

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tui.cards.log import Event
 from tui.cards.model import Card, clashes
 from tui.cards.parameters import Parameters
-from tui.cards.scheduling import RETENTION_DAYS, advance, recall_tests, replay
+from tui.cards.scheduling import RETENTION_DAYS, recall_tests, replay, timeline
 from tui.files.disk import digest
 from tui.index import parts
 from tui.index.card_events import AMONG, histories_of, listed, with_relatives
@@ -193,10 +193,9 @@ def _row(places: list[Placed], events: list[Event], parameters: Parameters) -> t
     card, home, facts = places[0]
     since = events[-1].day - RETENTION_DAYS if events else 0
     cut = next((place for place, event in enumerate(events) if event.day > since), 0)
-    state, steps = replay(card.id, events[:cut], card.seed, parameters), []
-    for event in events[cut:]:
-        before, state = state, advance(card.id, state, event, parameters)
-        steps.append((before, event, state))
+    earlier = replay(card.id, events[:cut], card.seed, parameters)
+    steps = list(timeline(card.id, events[cut:], earlier, parameters))
+    state = steps[-1][2] if steps else earlier
     tests = json.dumps([day if recalled else -day for day, recalled in recall_tests(steps)])
     began = next((event for event in events if event.kind in ("grade", "reset")), None)
     first_day = began.day if began and began.kind == "grade" and not card.seed else None

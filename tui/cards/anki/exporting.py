@@ -18,7 +18,7 @@ from tui.cards.days import day_start, local_offset, today
 from tui.cards.log import Event
 from tui.cards.model import Card, Deletion, Form
 from tui.cards.parameters import DEFAULT_PARAMETERS, Parameters
-from tui.cards.scheduling import State, replay, timeline, wait_after
+from tui.cards.scheduling import State, replay, seeded, timeline, wait_after
 from tui.clock import DAY, SECOND, Instant
 from tui.files.disk import digest
 from tui.markdown.body import parse
@@ -129,8 +129,8 @@ class _Writer:
         deck = self._decks.setdefault(card.deck.replace("/", "::"), _number(card.deck))
         head = (note, deck, card.sibling, self._seconds, -1)
         number = self._add("cards", _number(card.id), *head, *self._schedule(state))
-        last_interval = 0
-        for before, event, after in timeline(card.id, events, card.seed, self._parameters):
+        start, last_interval = seeded(card.seed, self._parameters), 0
+        for before, event, after in timeline(card.id, events, start, self._parameters):
             if event.kind == "grade":
                 wait = wait_after(event, after)
                 interval = wait // DAY if after.phase == "review" else -wait // SECOND
