@@ -99,8 +99,8 @@ def test_fitting_is_judged_on_later_reviews_and_its_weights_read_back():
         for card in range(300)
     ]
     fit = optimise(forgetful)
-    assert (fit.fitted, fit.held_out, fit.is_better) == (960, 240, True)
-    assert not optimise(forgetful, Parameters(fit.weights)).is_better
+    assert (fit.fitted, fit.held_out, fit.status) == (960, 240, "optimised")
+    assert optimise(forgetful, Parameters(fit.weights)).status == "unchanged"
     [step] = save_weights(File("fsrs.json", fault=MISSING), fit.weights)
     assert read_weights(File("fsrs.json", step.data)) == fit.weights
     with pytest.raises(NothingToDo, match="there are 0"):

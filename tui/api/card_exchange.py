@@ -153,15 +153,6 @@ async def save_package(location: str, packed: Packed, dry_run: bool = False) -> 
     return Done(packed.carried, summary, [Action("create", packed.path)])
 
 
-class Optimised(NamedTuple):
-    status: str
-    fitted: int
-    held_out: int
-    loss_before: float
-    loss_after: float
-    weights: tuple[float, ...]
-
-
 @query
 def fit(workspace: Workspace) -> Fit:
     db = fresh_cards(workspace).db
@@ -170,13 +161,12 @@ def fit(workspace: Workspace) -> Fit:
 
 
 @change("optimise", STORE)
-def keep_if_better(at: Planning, found: Fit) -> Plan[Optimised]:
-    file = at.workspace.disk.read(WEIGHTS_PATH)
-    steps = save_weights(file, found.weights) if found.is_better else []
-    outcome = f"they are kept in {WEIGHTS_PATH}" if found.is_better else "nothing was changed"
+def keep_if_better(at: Planning, found: Fit) -> Plan[Fit]:
+    is_better = found.status == "optimised"
+    steps = save_weights(at.workspace.disk.read(WEIGHTS_PATH), found.weights) if is_better else []
+    outcome = f"they are kept in {WEIGHTS_PATH}" if is_better else "nothing was changed"
     summary = (
         f"log loss on {count(found.held_out, 'later review')} is {found.loss_before:.4f} with the "
         f"weights in use and {found.loss_after:.4f} with those fitted; {outcome}"
     )
-    status = "optimised" if found.is_better else "unchanged"
-    return Plan(steps, summary, Optimised(status, *found[1:], found.weights))
+    return Plan(steps, summary, found)

@@ -16,19 +16,16 @@ Reviews = list[tuple[int, int]]  # Each grade, and the days since the one before
 
 
 class Fit(NamedTuple):
-    weights: tuple[float, ...]
+    status: str  # "optimised" if the weights predict better than those in use, or "unchanged".
     fitted: int  # How many reviews were fitted, and how many later ones were held out.
     held_out: int
     loss_before: float  # Log loss on the held-out reviews.
     loss_after: float
-
-    @property
-    def is_better(self) -> bool:
-        return self.loss_after < self.loss_before
+    weights: tuple[float, ...]
 
 
 def optimise(histories: Iterable[Sequence[Event]], current: Parameters = DEFAULT_PARAMETERS) -> Fit:
-    """Takes each card's standing events. Save the weights only if the fit `is_better`."""
+    """Takes each card's standing events."""
     try:
         from fsrs_rs_python import FSRS, FSRSItem, FSRSReview
     except ImportError:
@@ -49,7 +46,8 @@ def optimise(histories: Iterable[Sequence[Event]], current: Parameters = DEFAULT
     bounds = zip(fitted, LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS, strict=True)
     weights = tuple(min(max(round(weight, 4), low), high) for weight, low, high in bounds)
     before, after = (model.evaluate(later).log_loss for model in (in_use, FSRS(list(weights))))
-    return Fit(weights, len(earlier), len(later), before, after)
+    status = "optimised" if after < before else "unchanged"
+    return Fit(status, len(earlier), len(later), before, after, weights)
 
 
 def _examples(history: Sequence[Event]) -> Iterator[tuple[Instant, Reviews]]:
