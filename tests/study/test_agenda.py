@@ -43,7 +43,7 @@ def test_due_reviews_come_first_then_ready_topics_then_the_rest_with_reasons(des
     ]
     totals = progress(desk)
     assert totals.queue == {"due": 3, "ready": 3, "blocked": 2, "later": 2}
-    assert list(totals.forecast.values()) == [3, 1] + [0] * 12
+    assert list(map(len, totals.forecast.values())) == [3, 1] + [0] * 12
 
 
 @pytest.mark.parametrize("zone", ["PST8", "NZDT-13"])

@@ -1,6 +1,6 @@
 """Study totals, and what they say about tomorrow."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from tui.api.cards import Recall, learnt_topics, topic_recall
@@ -108,10 +108,10 @@ def outlook(workspace: Workspace) -> Outlook:
     )
     recalled, asked = card_totals.recall_tests(index.db, today)
     due = card_totals.due_by_day(index.db, today, FORECAST_DAYS)
-    coming = []
-    for ahead in range(FORECAST_DAYS):
-        day, decks = measured.today + timedelta(days=ahead), due.get(ahead, {})
-        coming.append(Coming(day, measured.due_titles.get(day, []), sum(decks.values()), decks))
+    coming = [
+        Coming(day, titles, sum(decks.values()), decks)
+        for (day, titles), decks in zip(measured.forecast.items(), due, strict=True)
+    ]
     return Outlook(
         measured,
         reviews,

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from tui.api import progress as measuring
-from tui.api.progress import Outlook, Progress
+from tui.api.progress import Outlook
 from tui.api.redaction import as_json
 from tui.cli.output import emit
 from tui.cli.run import Run, json_option, pass_run
@@ -29,7 +29,7 @@ def stats(run: Run, wants_csv: bool) -> None:
         raise NothingToDo("choose one of --csv and --json")
     outlook = run.api.read(measuring.outlook())
     if run.wants_json:
-        run.out.json(_as_json(outlook.progress) | _outlook_json(outlook))
+        run.out.json(_as_json(outlook))
     elif wants_csv:
         emit(_as_csv(run, outlook).rstrip("\n"))
     else:
@@ -53,7 +53,7 @@ def _as_csv(run: Run, outlook: Outlook) -> str:
     text = io.StringIO()
     table = csv.DictWriter(text, _COLUMNS, lineterminator="\n")
     table.writeheader()
-    for row in (*_csv_rows(outlook.progress), *_card_rows(outlook)):
+    for row in _csv_rows(outlook):
         table.writerow({column: _cell(run, value) for column, value in row.items()})
     return text.getvalue()
 
@@ -65,7 +65,8 @@ def _cell(run: Run, value: Any) -> Any:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def _as_json(progress: Progress) -> dict[str, Any]:
+def _as_json(outlook: Outlook) -> dict[str, Any]:
+    progress, named = outlook.progress, ("retention", "coming", "weakest", "neglected", "goal")
     return {
         "today": progress.today,
         "seen": progress.seen,
@@ -82,31 +83,15 @@ def _as_json(progress: Progress) -> dict[str, Any]:
             {"topic_id": t.id, "title": t.title, "mastery": t.mastery} for t in progress.mastery
         ],
         "queue": progress.queue,
-        "reviews_due": [{"day": day, "count": due} for day, due in progress.forecast.items()],
-    }
-
-
-def _outlook_json(outlook: Outlook) -> dict[str, Any]:
-    named = ("retention", "coming", "weakest", "neglected", "goal")
-    return {
+        "reviews_due": [{"day": day, "count": len(due)} for day, due in progress.forecast.items()],
         "card_days": [{"day": day, **as_json(total)} for day, total in outlook.reviews.items()],
-        "streak_with_cards": outlook.progress.streaks_with_cards[0],
+        "streak_with_cards": progress.streaks_with_cards[0],
         **{name: as_json(getattr(outlook, name)) for name in named},
     }
 
 
-def _card_rows(outlook: Outlook) -> Iterator[dict[str, Any]]:
-    """Their minutes are those outside sessions, so that they can be added to a day's."""
-    for day, (reviews, _, minutes) in outlook.reviews.items():
-        yield {"measure": "card_reviews", "key": day, "minutes": minutes, "value": reviews}
-    for coming in outlook.coming:
-        if coming.cards:
-            yield {"measure": "cards_due", "key": coming.day, "value": coming.cards}
-    if outlook.retention.reviews:
-        yield {"measure": "retention", "value": outlook.retention.recalled}
-
-
-def _csv_rows(progress: Progress) -> Iterator[dict[str, Any]]:
+def _csv_rows(outlook: Outlook) -> Iterator[dict[str, Any]]:
+    progress = outlook.progress
     yield {"measure": "total", **asdict(progress.total)}
     for measure in ("seen", "streak", "longest_streak"):
         yield {"measure": measure, "value": getattr(progress, measure)}
@@ -116,5 +101,15 @@ def _csv_rows(progress: Progress) -> Iterator[dict[str, Any]]:
         yield {"measure": "topic", "key": topic_id, "title": title, **asdict(total)}
     for topic in progress.mastery:
         yield {"measure": "mastery", "key": topic.id, "title": topic.title, "value": topic.mastery}
-    for measure, counts in (("queue", progress.queue), ("reviews_due", progress.forecast)):
-        yield from ({"measure": measure, "key": key, "value": n} for key, n in counts.items())
+    for state, number in progress.queue.items():
+        yield {"measure": "queue", "key": state, "value": number}
+    for day, due in progress.forecast.items():
+        yield {"measure": "reviews_due", "key": day, "value": len(due)}
+    # These minutes are those outside sessions, so that they can be added to a day's.
+    for day, (reviews, _, minutes) in outlook.reviews.items():
+        yield {"measure": "card_reviews", "key": day, "minutes": minutes, "value": reviews}
+    for coming in outlook.coming:
+        if coming.cards:
+            yield {"measure": "cards_due", "key": coming.day, "value": coming.cards}
+    if outlook.retention.reviews:
+        yield {"measure": "retention", "value": outlook.retention.recalled}

@@ -1,6 +1,5 @@
 """Totals over the review log and the schedule, for Progress."""
 
-from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
@@ -46,13 +45,13 @@ def recall_tests(db: Database, today: int) -> tuple[int, int]:
     return recalled, asked
 
 
-def due_by_day(db: Database, today: int, days: int) -> dict[int, dict[str, int]]:
-    """By days from today, and then by deck, the fullest first. Overdue cards count for today."""
+def due_by_day(db: Database, today: int, days: int) -> list[dict[str, int]]:
+    """For each day from today, by deck, the fullest first. Overdue cards count for today."""
     sql = (
         "SELECT max(due_day - ?, 0), deck, count(*) FROM card_states "
         "WHERE due_day < ? AND NOT suspended GROUP BY 1, 2 ORDER BY 3 DESC, 2"
     )
-    found: dict[int, dict[str, int]] = defaultdict(dict)
+    found: list[dict[str, int]] = [{} for _ in range(days)]
     for day, deck, number in db.rows(sql, today, today + days):
         found[day][deck] = number
-    return dict(found)
+    return found

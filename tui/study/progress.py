@@ -39,8 +39,7 @@ class Progress(NamedTuple):
     longest_streak: int
     mastery: list[Topic]  # Highest first.
     queue: dict[str, int]
-    forecast: dict[date, int]  # Overdue reviews count for today.
-    due_titles: dict[date, list[str]]
+    forecast: dict[date, list[str]]  # The titles due each day. Overdue ones count for today.
     last_studied: dict[str, date]  # By topic id.
     streaks_with_cards: tuple[int, int]  # A day of only reviewing cards counts for these.
 
@@ -88,12 +87,10 @@ def measure_progress(
             if not (session.clamped or session.continues):  # Those fall on days of no study.
                 studied.add(day)
     items = agenda(vault, today, learnt)
-    forecast = {today + n * _DAY: 0 for n in range(FORECAST_DAYS)}
-    due_titles = defaultdict(list)
+    forecast: dict[date, list[str]] = {today + n * _DAY: [] for n in range(FORECAST_DAYS)}
     for item in items:
         if item.due and max(item.due, today) in forecast:
-            forecast[max(item.due, today)] += 1
-            due_titles[max(item.due, today)].append(item.topic.title)
+            forecast[max(item.due, today)].append(item.topic.title)
     titled = [(key, titles[key], topic_total) for key, topic_total in topics.items()]
     active = (topic for topic in vault.by_id.values() if not topic.archived)
     streak, longest = _streaks({day for day in studied if day <= today}, today)
@@ -109,7 +106,6 @@ def measure_progress(
         mastery=sorted(active, key=lambda topic: (-topic.mastery, topic.title)),
         queue={state: sum(item.state == state for item in items) for state in STATES},
         forecast=forecast,
-        due_titles=dict(due_titles),
         last_studied=last_studied,
         streaks_with_cards=_streaks({day for day in (*studied, *reviewed) if day <= today}, today),
     )
