@@ -39,8 +39,8 @@ class Settings(NamedTuple):
     def in_force(self) -> dict[str, Any]:
         """Every value, by its key in the file."""
         values = dict(zip(_KEYS, self._replace(editor=self.editor_command()), strict=True))
-        keymap = values.pop("keys")
-        return values | _flattened(keymap, "keys.")
+        del values["keys"]
+        return values | _flattened(self.keys, "keys.")
 
 
 _KEYS = [field.replace("_", ".", 1) for field in Settings._fields]
