@@ -1,10 +1,13 @@
 from tests.support import NOON
-from tui.cards import log
+from tui.cards import log, scheduling
 from tui.cards.log import Event
+from tui.cards.parameters import Parameters
 from tui.cards.reading import find_cards
 from tui.clock import DAY
 from tui.files.apply import apply
 from tui.files.disk import LEDGER_LIMIT
+
+USUAL = Parameters()
 
 
 def cards(body, **options):
@@ -26,6 +29,10 @@ def event(kind, day, card="a", **more):
 
 def grade(number, day, card="a"):
     return event("grade", day, card, grade=number)
+
+
+def replay(card, events, seed=None, parameters=USUAL):
+    return scheduling.replay(card, events, seed, parameters)
 
 
 def carry_out(disk, steps):

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from tests.cards.helpers import carry_out, event, grade, logged, sides, tagged
+from tests.cards.helpers import USUAL, carry_out, event, grade, logged, replay, sides, tagged
 from tests.support import NOON, tree
 from tui.cards.anki.converting import convert
 from tui.cards.anki.exporting import export_package
@@ -12,7 +12,6 @@ from tui.cards.anki.importing import import_steps
 from tui.cards.anki.package import AnkiCard, AnkiNote, NoteType, Package, Review, read_package
 from tui.cards.history import histories
 from tui.cards.reading import find_cards
-from tui.cards.scheduling import replay
 from tui.clock import DAY
 from tui.errors import Refused
 from tui.files.disk import MIB, Disk
@@ -204,7 +203,8 @@ def exported():
     reviews = [(3, 0), (3, 0.01), (1, 3), (3, 3.01), (3, 6)]
     events = [grade(n, day - 30, card.id) for n, day in reviews for card in cards[::2]]
     events.append(event("suspend", -1, cards[1].id))
-    return cards, events, export_package(cards, histories(events), lambda *_: b"picture", NOON)
+    package = export_package(cards, histories(events), lambda *_: b"picture", NOON, USUAL)
+    return cards, events, package
 
 
 def test_anki_reads_what_we_write(collection, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from tests.cards.helpers import cards, sides, tagged
 from tui.cards.editing import highlights, make_cloze, make_question, replace_source, successors
+from tui.cards.plugin import DEFAULTS
 from tui.errors import Conflict, NothingToDo
 from tui.files.disk import File
 
@@ -22,7 +23,8 @@ def edited(text, edit):
     ],
 )
 def test_highlights(line, plugin_forms, expected):
-    assert [line[start:end] for _, start, end in highlights(line, plugin_forms)] == expected
+    found = highlights(line, plugin_forms, DEFAULTS)
+    assert [line[start:end] for _, start, end in found] == expected
 
 
 @pytest.mark.parametrize("plugin_forms", [True, False])
@@ -30,7 +32,7 @@ def test_a_selection_becomes_a_cloze_and_then_another(plugin_forms):
     text = "# Peru\nLima is\nits capital.\n\nMore prose."
     for word in ("Lima ", "capital"):
         start = text.index(word)
-        text = edited(text, make_cloze(text, start, start + len(word), plugin_forms))
+        text = edited(text, make_cloze(text, start, start + len(word), plugin_forms, DEFAULTS))
     fronts = [c.front.removeprefix("# Peru\n") for c in cards(text, is_session=plugin_forms)]
     assert fronts == ["[...] is\nits capital.", "Lima is\nits [...]."]
 
@@ -40,7 +42,7 @@ def test_a_selection_becomes_a_cloze_and_then_another(plugin_forms):
 )
 def test_a_selection_that_cannot_be_hidden_is_refused(text, start, end):
     with pytest.raises(NothingToDo):
-        make_cloze(text, start, end, True)
+        make_cloze(text, start, end, True, DEFAULTS)
 
 
 def test_a_selection_becomes_an_answer():

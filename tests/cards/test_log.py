@@ -2,11 +2,10 @@ import subprocess
 
 from hypothesis import given, strategies as st
 
-from tests.cards.helpers import carry_out, event, grade, logged
+from tests.cards.helpers import carry_out, event, grade, logged, replay
 from tests.support import NOON
 from tui.cards import log
 from tui.cards.history import histories, related, standing
-from tui.cards.scheduling import replay
 from tui.clock import DAY, HOUR
 from tui.files.disk import MISSING, Disk, File
 from tui.index import parts

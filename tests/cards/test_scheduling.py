@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.cards.helpers import event, grade
+from tests.cards.helpers import USUAL, event, grade, replay
 from tests.support import NOON
 from tui.cards import scheduling
 from tui.cards.days import today
@@ -10,7 +10,7 @@ from tui.cards.model import Seed
 from tui.cards.optimising import optimise
 from tui.cards.parameters import Parameters, read_weights, save_weights
 from tui.cards.queue import Allowance, Entry, daily_queue, whole_queue
-from tui.cards.scheduling import State, advance, next_intervals, replay, retrievability, timeline
+from tui.cards.scheduling import State, advance, next_intervals, retrievability, timeline
 from tui.clock import DAY, MINUTE
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import MISSING, File
@@ -24,7 +24,7 @@ def test_a_known_history():
     state = replay("a", EVENTS)
     assert (state.stability, state.difficulty) == pytest.approx((15.9263, 7.6431), abs=1e-3)
     assert (state.phase, state.reviews, state.lapses, today(NOON)) == ("review", 7, 1, TODAY)
-    assert list(timeline("a", EVENTS, State()))[-1][2] == state
+    assert list(timeline("a", EVENTS, State(), USUAL))[-1][2] == state
 
 
 def test_days_turn_at_four_where_the_review_was_made():
@@ -33,9 +33,9 @@ def test_days_turn_at_four_where_the_review_was_made():
 
 
 def test_the_intervals_shown_are_the_ones_given():
-    assert next_intervals("a", State(), NOON)[:3] == ["1 min", "6 min", "10 min"]
+    assert next_intervals("a", State(), NOON, USUAL)[:3] == ["1 min", "6 min", "10 min"]
     state = replay("a", EVENTS)
-    words = next_intervals("a", state, NOON + 30 * DAY)
+    words = next_intervals("a", state, NOON + 30 * DAY, USUAL)
     days = replay("a", [*EVENTS, grade(3, 30)]).due_day - TODAY - 30
     assert (words[0], words[2]) == ("10 min", f"{days} days")
     waits = [scheduling.in_words(days * DAY) for days in (1, 76, 365)]
@@ -55,14 +55,14 @@ def test_a_seed_from_an_ease_agrees_with_the_reference():
     assert state.difficulty == pytest.approx(expected.difficulty, rel=1e-4)
     assert state.stability == pytest.approx(expected.stability, rel=1e-4)
     assert state.is_due(TODAY) and not state.is_due(TODAY - 1)
-    assert retrievability(state, TODAY) == pytest.approx(0.9)
+    assert retrievability(state, TODAY, USUAL) == pytest.approx(0.9)
 
 
 def test_retention_curves_leeches_and_suspension():
-    steps = list(timeline("a", EVENTS, State()))
+    steps = list(timeline("a", EVENTS, State(), USUAL))
     assert [recalled for _, recalled in scheduling.recall_tests(steps)] == [True, False, True, True]
     days = [TODAY + day for day in (-1, 2, 12, 13)]
-    curve = scheduling.forgetting_curve([after for _, _, after in steps], days)
+    curve = scheduling.forgetting_curve([after for _, _, after in steps], days, USUAL)
     assert curve == [None, 1, pytest.approx(0.9, abs=0.01), 1]
     assert replay("a", [grade(1 if day % 2 else 4, day) for day in range(16)]).is_leech
     assert not replay("a", [*EVENTS, event("suspend", 1)]).is_due(TODAY + 99)
@@ -86,7 +86,7 @@ def test_a_learning_card_comes_back_within_the_sitting():
     now, order = NOON, ""
     while current := queue.current(now):
         answer = grade(3 if order else 1, 0, current.id)._replace(at=now)
-        queue = queue.answered(current, advance(current.id, current.state, answer))
+        queue = queue.answered(current, advance(current.id, current.state, answer, USUAL))
         now, order = now + MINUTE, order + current.id
     assert (order, queue.remaining) == ("abacbac", 0)
 
@@ -98,13 +98,13 @@ def test_fitting_is_judged_on_later_reviews_and_its_weights_read_back():
         [grade(3 if chance() < 0.6 else 1, card % 30 + day) for day in (0, 1, 3, 6, 10)]
         for card in range(300)
     ]
-    fit = optimise(forgetful)
+    fit = optimise(forgetful, USUAL)
     assert (fit.fitted, fit.held_out, fit.status) == (960, 240, "optimised")
     assert optimise(forgetful, Parameters(fit.weights)).status == "unchanged"
     [step] = save_weights(File("fsrs.json", fault=MISSING), fit.weights)
     assert read_weights(File("fsrs.json", step.data)) == fit.weights
     with pytest.raises(NothingToDo, match="there are 0"):
-        optimise([[grade(3, 0), grade(3, 0.01)]] * 500)
+        optimise([[grade(3, 0), grade(3, 0.01)]] * 500, USUAL)
 
 
 @pytest.mark.parametrize("data", [b"{", b"[]", b'{"algorithm": "FSRS-6", "weights": [1, 2]}'])

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from tui.cards import marks
 from tui.cards.model import Card, normalised
-from tui.cards.plugin import DEFAULTS, PluginSettings, cloze_marks
+from tui.cards.plugin import PluginSettings, cloze_marks
 from tui.errors import Conflict, NothingToDo
 from tui.files.disk import File
 from tui.files.steps import Step, put
@@ -34,9 +34,7 @@ class Edit(NamedTuple):
     cursor: int
 
 
-def highlights(
-    line: str, plugin_forms: bool, settings: PluginSettings = DEFAULTS
-) -> list[Highlight]:
+def highlights(line: str, plugin_forms: bool, settings: PluginSettings) -> list[Highlight]:
     """For a line outside fenced code."""
     if not (plugin_forms or marks.MARKER.match(line)):
         return []
@@ -54,7 +52,7 @@ def highlights(
 
 
 def make_cloze(
-    text: str, start: int, end: int, plugin_forms: bool, settings: PluginSettings = DEFAULTS
+    text: str, start: int, end: int, plugin_forms: bool, settings: PluginSettings
 ) -> Edit:
     """Hide the selection, in a form that counts in this note."""
     start, end = _trimmed(text, start, end)

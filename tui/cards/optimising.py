@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tui.cards.log import Event
-from tui.cards.parameters import DEFAULT_PARAMETERS, Parameters, scheduler
+from tui.cards.parameters import Parameters, scheduler
 from tui.clock import Instant
 from tui.errors import NothingToDo, Refused
 
@@ -24,7 +24,7 @@ class Fit(NamedTuple):
     weights: tuple[float, ...]
 
 
-def optimise(histories: Iterable[Sequence[Event]], current: Parameters = DEFAULT_PARAMETERS) -> Fit:
+def optimise(histories: Iterable[Sequence[Event]], current: Parameters) -> Fit:
     """Takes each card's standing events."""
     try:
         from fsrs_rs_python import FSRS, FSRSItem, FSRSReview

@@ -22,9 +22,6 @@ class Parameters(NamedTuple):
     retention: float = 0.9
 
 
-DEFAULT_PARAMETERS = Parameters()
-
-
 @lru_cache(maxsize=8)
 def scheduler(parameters: Parameters) -> "Scheduler":
     """With the library's learning steps, but not its fuzz, which draws on the global `random`."""

@@ -11,7 +11,7 @@ from tui.cards.days import day_start, local_offset, study_day
 from tui.cards.history import standing
 from tui.cards.log import AGAIN, GRADES, Event
 from tui.cards.model import Phase, Seed
-from tui.cards.parameters import DEFAULT_PARAMETERS, LONGEST_INTERVAL, Parameters, scheduler
+from tui.cards.parameters import LONGEST_INTERVAL, Parameters, scheduler
 from tui.clock import DAY, HOUR, MINUTE, SECOND, Instant, utc
 from tui.files.disk import digest
 from tui.text import count
@@ -43,12 +43,7 @@ class State(NamedTuple):
         return self.due_day is not None and self.due_day <= today and not self.suspended
 
 
-def replay(
-    card: str,
-    events: Iterable[Event],
-    seed: Seed | None = None,
-    parameters: Parameters = DEFAULT_PARAMETERS,
-) -> State:
+def replay(card: str, events: Iterable[Event], seed: Seed | None, parameters: Parameters) -> State:
     """One card's events, in any order. Those of a relinked card come from `histories`."""
     state = seeded(seed, parameters)
     for is_grade, run in groupby(standing(events), lambda event: event.kind == "grade"):
@@ -61,7 +56,7 @@ def replay(
 
 
 def timeline(
-    card: str, events: Iterable[Event], state: State, parameters: Parameters = DEFAULT_PARAMETERS
+    card: str, events: Iterable[Event], state: State, parameters: Parameters
 ) -> Iterator[tuple[State, Event, State]]:
     """From `state` on, each standing event between the states before and after it."""
     for event in standing(events):
@@ -69,9 +64,7 @@ def timeline(
         yield before, event, state
 
 
-def advance(
-    card: str, state: State, event: Event, parameters: Parameters = DEFAULT_PARAMETERS
-) -> State:
+def advance(card: str, state: State, event: Event, parameters: Parameters) -> State:
     """The state after one more event, without replaying the earlier ones."""
     if event.kind == "grade":
         return _graded(card, state, [event], parameters)
@@ -136,9 +129,7 @@ def _fuzzed(days: int, card: str, reviews: int) -> int:
     return low + int(digest(card, reviews)[:8], 16) * (high - low + 1) // 16**8
 
 
-def next_intervals(
-    card: str, state: State, now: Instant, parameters: Parameters = DEFAULT_PARAMETERS
-) -> list[str]:
+def next_intervals(card: str, state: State, now: Instant, parameters: Parameters) -> list[str]:
     """What Again, Hard, Good and Easy would each give, in words."""
     words = []
     for grade in GRADES.values():
@@ -168,9 +159,7 @@ def in_words(wait: int) -> str:
     return f"{number:g} {unit}{'' if number == 1 else 's'}"
 
 
-def retrievability(
-    state: State, day: int, parameters: Parameters = DEFAULT_PARAMETERS
-) -> float | None:
+def retrievability(state: State, day: int, parameters: Parameters) -> float | None:
     """The predicted chance of recall on a study day. None for a new card."""
     if state.stability is None or state.last_day is None:
         return None
@@ -180,7 +169,7 @@ def retrievability(
 
 
 def forgetting_curve(
-    states: Sequence[State], days: Iterable[int], parameters: Parameters = DEFAULT_PARAMETERS
+    states: Sequence[State], days: Iterable[int], parameters: Parameters
 ) -> list[float | None]:
     """Recall on each day, given the states that a card has been through, or just its last."""
     curve = []

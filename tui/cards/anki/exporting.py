@@ -17,7 +17,7 @@ from tui.cards.anki.reviews import LEARNING, MANUAL, RELEARNING, REVIEW, SUSPEND
 from tui.cards.days import day_start, local_offset, today
 from tui.cards.log import Event
 from tui.cards.model import Card, Deletion, Form
-from tui.cards.parameters import DEFAULT_PARAMETERS, Parameters
+from tui.cards.parameters import Parameters
 from tui.cards.scheduling import State, replay, seeded, timeline, wait_after
 from tui.clock import DAY, SECOND, Instant
 from tui.files.disk import digest
@@ -61,7 +61,7 @@ def export_package(
     histories: Mapping[str, Sequence[Event]],
     media: Media,
     now: Instant,
-    parameters: Parameters = DEFAULT_PARAMETERS,
+    parameters: Parameters,
 ) -> Exported:
     writer = _Writer(histories, media, now, parameters)
     notes = defaultdict(list)
