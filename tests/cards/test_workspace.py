@@ -107,10 +107,10 @@ def test_a_drafts_card_keeps_its_history_as_a_session_and_counts_for_its_topic(d
     (card,) = listed(desk, scope=Scope(topic_id=study.TOPIC))
     assert card.reviews == 1 and card.file.startswith(".palee/sessions/S-")
     assert listed(desk, scope=Scope(files=(card.file,))) == [card]
-    assert desk.ask(cards.topic_recall())[study.TOPIC][:5] == (1, 0, 0, 1.0, card.stability >= 7)
+    assert desk.ask(cards.topic_recall())[study.TOPIC][:3] == (1, 1.0, card.stability >= 7)
     desk.now += 400 * DAY
     late = desk.ask(cards.topic_recall())[study.TOPIC]
-    assert (late.due, late.is_learnt) == (1, False)
+    assert (desk.ask(cards.counts(Scope(topic_id=study.TOPIC))).due, late.is_learnt) == (1, False)
     outlook = desk.ask(progress.outlook())
     assert (outlook.weakest[0].value, outlook.neglected[0].days) == (late.recall, 400)
 

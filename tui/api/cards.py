@@ -69,8 +69,6 @@ class Recall(NamedTuple):
     """A topic's cards, less the suspended ones."""
 
     cards: int
-    due: int
-    new: int
     recall: float | None  # Predicted for today, over the cards that have been reviewed.
     is_learnt: bool
     last_day: int | None
@@ -156,9 +154,8 @@ def topic_recall(workspace: Workspace) -> dict[str, Recall]:
         mean = sum(chances) / len(chances) if chances else None
         firm = sum(c.phase == "review" and (c.stability or 0) >= _LEARNT_DAYS for c in seen)
         is_learnt = min(firm / len(cards), mean or 0) >= _LEARNT_SHARE
-        due, last = sum(c.is_due(day) for c in seen), (c.last_day or 0 for c in seen)
-        new = len(cards) - len(seen)
-        return Recall(len(cards), due, new, mean, is_learnt, max(last, default=None))
+        last_day = max((card.last_day or 0 for card in seen), default=None)
+        return Recall(len(cards), mean, is_learnt, last_day)
 
     return {topic_id: recall(cards) for topic_id, cards in states.items()}
 
