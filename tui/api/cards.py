@@ -180,16 +180,6 @@ def gist(card: Card) -> str:
     return f'"{shorten(one_line(card.front), 60)}"'
 
 
-def _logged(
-    at: Planning, events: list[Event], status: str, card: Card, state: State, more: str = ""
-) -> Plan[Changed]:
-    leech = f"this card is a leech, forgotten {state.lapses} times: reword it or suspend it"
-    warnings = [leech] if state.is_leech and status == "graded" else []
-    steps = log_steps(at.workspace, events, at.now) if events else []
-    summary = f"{gist(card)} {status.replace('_', ' ')}{more}"
-    return Plan(steps, summary, Changed(status, info(card, state), warnings))
-
-
 @change("grade card", STORE)
 def grade(at: Planning, named: str, how: str) -> Plan[Changed]:
     card, before = find(fresh_cards(at.workspace), named)
@@ -197,16 +187,19 @@ def grade(at: Planning, named: str, how: str) -> Plan[Changed]:
         raise NothingToDo(f"{gist(card)} is suspended; unsuspend it first")
     event = log.new_event("grade", card.id, at.now, grade=GRADES[how])
     state = advance(card.id, before, event, card_rules(at.workspace).parameters)
-    wait = in_words(wait_after(event, state))
-    return _logged(at, [event], "graded", card, state, f" {how}; next in {wait}")
+    summary = f"{gist(card)} graded {how}; next in {in_words(wait_after(event, state))}"
+    leech = f"this card is a leech, forgotten {state.lapses} times: reword it or suspend it"
+    result = Changed("graded", info(card, state), [leech] if state.is_leech else [])
+    return Plan(log_steps(at.workspace, [event], at.now), summary, result)
 
 
 @change("suspend card", STORE)
 def suspend(at: Planning, named: str, suspended: bool = True) -> Plan[Changed]:
     card, before = find(fresh_cards(at.workspace), named)
     event = log.new_event("suspend" if suspended else "unsuspend", card.id, at.now)
-    events = [] if before.suspended == suspended else [event]
-    return _logged(at, events, f"{event.kind}ed", card, before._replace(suspended=suspended))
+    steps = [] if before.suspended == suspended else log_steps(at.workspace, [event], at.now)
+    result = Changed(f"{event.kind}ed", info(card, before._replace(suspended=suspended)))
+    return Plan(steps, f"{gist(card)} {result.status}", result)
 
 
 @change("undo review", STORE)
@@ -229,8 +222,7 @@ def undo(at: Planning) -> Plan[Changed]:
             if event in held.get(card.id, ()):
                 rest = [other for other in held[card.id] if other != event]
                 state = replay(card.id, rest, card.seed, card_rules(at.workspace).parameters)
-                undoing = log.undoing(event, at.now)
-                return _logged(at, [undoing], "undone", card, state)._replace(
-                    summary=f"undid the last {event.kind} of {gist(card)}"
-                )
+                steps = log_steps(at.workspace, [log.undoing(event, at.now)], at.now)
+                summary = f"undid the last {event.kind} of {gist(card)}"
+                return Plan(steps, summary, Changed("undone", info(card, state)))
     raise NothingToDo("there is no review to undo")
