@@ -71,7 +71,8 @@ def open_package(workspace: Workspace, location: str) -> Opened:
 
 
 @change("import cards", STORE)
-def bring_in(at: Planning, opened: Opened, folder: str = DEFAULT_FOLDER) -> Plan[Carried]:
+def bring_in(at: Planning, opened: Opened, folder: str) -> Plan[Carried]:
+    folder = folder or DEFAULT_FOLDER
     if at.workspace.scanner.holds_secret(folder):
         raise Refused("the folder's name holds a secret")
     db = fresh_cards(at.workspace).db

@@ -21,13 +21,14 @@ from tui.cards.reading import find_cards, read_cards
 from tui.cards.syntax import reads_plugin_forms
 from tui.errors import Conflict, NothingToDo, Refused
 from tui.files.disk import File
-from tui.files.steps import Create, Plan, Replace, put
+from tui.files.steps import Create, Plan, Replace, Step, put
 from tui.index import links, parts
 from tui.index.card_rows import plugin_settings
 from tui.index.extraction import FACTS
 from tui.markdown.editing import encode, in_style_of
 from tui.markdown.frontmatter import NoteError, body_of, decode, parse_note
 from tui.memory.distilling import host
+from tui.notes.naming import with_suffix
 from tui.study.layout import STORE
 from tui.text import count, one_line, unix_newlines
 from tui.workspace.cards import fresh_cards, log_steps
@@ -91,7 +92,7 @@ def source(workspace: Workspace, card_id: str) -> str:
     return card.source
 
 
-def _planned(workspace: Workspace, file: File, steps: Sequence[Any]) -> tuple[Cards, Cards]:
+def _planned(workspace: Workspace, file: File, steps: list[Step]) -> tuple[Cards, Cards]:
     """The file's cards now and after the steps, which must not make a malformed one."""
     data = next((step.data for step in steps if isinstance(step, Create | Replace)), file.data)
     before, after = found_in(workspace, file), found_in(workspace, File(file.path, data))
@@ -130,7 +131,7 @@ class Added(NamedTuple):
 @change("add cards", STORE)
 def add(at: Planning, note: str, text: str) -> Plan[Added]:
     """At the end of a note or a recorded session. A missing note is made."""
-    path = at.workspace.index.real(note if note.lower().endswith(".md") else f"{note}.md")
+    path = at.workspace.index.real(with_suffix(note))
     file, kind = at.workspace.disk.read(path), parts.kind_of(path)
     if path.startswith("/") or not (kind == parts.NOTE or (kind == parts.SESSION and file.exists)):
         raise Refused(f"{note} is not a visible note inside the workspace")

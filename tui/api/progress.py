@@ -9,10 +9,10 @@ from tui.cards import days
 from tui.cards.scheduling import RETENTION_DAYS as RETENTION_DAYS
 from tui.clock import local_day
 from tui.index import card_totals, stores
-from tui.index.card_totals import Reviews as Reviews
+from tui.index.card_totals import Reviews
 from tui.study.progress import (
     FORECAST_DAYS,
-    Progress as Progress,
+    Progress,
     Total as Total,
     measure_progress,
     monday as monday,

@@ -114,7 +114,7 @@ def import_cards(run: Run, file: str, folder: str) -> None:
     from tui.api import card_exchange
 
     opened = run.api.read(card_exchange.open_package(file))
-    run.write(card_exchange.bring_in(opened, folder or card_exchange.DEFAULT_FOLDER))
+    run.write(card_exchange.bring_in(opened, folder))
 
 
 @cards.command()

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import count
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from tui.errors import Refused
 from tui.files.disk import MIB, NOTE_LIMIT, File, fingerprint
 from tui.files.steps import Create, Step
 from tui.markdown.editing import render_note
-from tui.text import one_line
+from tui.text import numbered, one_line
 
 DEFAULT_FOLDER = "Anki"
 CARDS_IN_A_NOTE = 500
@@ -87,7 +86,7 @@ def _plain(title: str) -> str:
 
 
 def _note_paths(place: PurePosixPath, stem: str) -> Iterator[str]:
-    return (str(place / f"{stem}{f' {n}' if n > 1 else ''}.md") for n in count(1))
+    return (str(place / f"{name}.md") for name in numbered(stem, " "))
 
 
 def _ids_in(place: PurePosixPath, stem: str, read: Read) -> Iterator[str]:
