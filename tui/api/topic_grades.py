@@ -27,10 +27,15 @@ from tui.workspace.workspace import Workspace
 
 
 def _values(file: File) -> dict[str, Any]:
+    """The note's schedule as it is written, with what an absent key stands for."""
     note = read_note(file)
     topic = topic_from(note)
-    usual = zip(Schedule._fields, (topic.ease, topic.interval, topic.repetition, 0), strict=False)
-    absent = dict(usual)
+    absent = {
+        "ease_factor": topic.ease,
+        "interval_days": topic.interval,
+        "repetition": topic.repetition,
+        "lapses": 0,
+    }
     return {key: note.fields.get(key, absent.get(key)) for key in Schedule._fields}
 
 

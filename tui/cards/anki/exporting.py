@@ -73,8 +73,7 @@ def export_package(
             notes[card.path, card.line, ""].append(card)
     for siblings in notes.values():
         writer.add_note(siblings)
-    reviews = sum(row[3] > 0 for row in writer.rows["revlog"])
-    return Exported(writer.package(), len(writer.rows["cards"]), reviews, writer.skipped)
+    return Exported(writer.package(), len(writer.rows["cards"]), writer.reviews, writer.skipped)
 
 
 def _number(*parts: object) -> int:
@@ -100,6 +99,7 @@ class _Writer:
         self._files: dict[str, bytes] = {}
         self._ids: set[tuple[str, int]] = set()
         self.rows: dict[str, list[tuple[Any, ...]]] = {table: [] for table in _TABLES}
+        self.reviews = 0
         self.skipped: Counter[str] = Counter()
 
     def _add(self, table: str, wanted: int, *values: Any) -> int:
@@ -137,6 +137,7 @@ class _Writer:
                 row = (event.grade, interval, last_interval, _EASE, event.duration)
                 self._add("revlog", event.at, number, -1, *row, _ROW_TYPES[before.phase])
                 last_interval = interval
+                self.reviews += 1
             elif event.kind == "reset" and not event.data:
                 self._add("revlog", event.at, number, -1, 0, 0, last_interval, 0, 0, MANUAL)
 
