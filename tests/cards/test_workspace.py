@@ -12,6 +12,7 @@ from tests.support import Desk, fake_token
 from tui.api import card_browsing, card_writing, cards, progress, topic_grades
 from tui.api.cards import Scope
 from tui.cards import log, plugin
+from tui.cards.parameters import Parameters
 from tui.clock import DAY, MINUTE
 from tui.errors import NothingToDo, Refused
 from tui.index import card_states
@@ -143,6 +144,20 @@ def test_settings_of_the_user_and_of_the_plugin_are_followed(desk):
     assert listed(desk)[0].due < due
     desk.write(plugin.SETTINGS_PATH, '{"settings": {"singleLineCardSeparator": ";;"}}')
     assert listed(desk)[0].front == "one"
+
+
+def test_a_replay_with_older_settings_leaves_nothing_once_a_newer_one_has_begun(desk, monkeypatch):
+    desk.write("a.md", f"{PERU}\n{CUBA}")
+    grade(desk)
+    grade(desk, place=1)
+    expected, db = listed(desk), desk.workspace.index.db
+    monkeypatch.setattr(card_states, "_BATCH", 1)
+
+    def newer_begins(*_):
+        card_states.settle(db, Parameters(), desk.workspace.progress, most=0)
+
+    card_states.settle(db, Parameters(retention=0.97), newer_begins)
+    assert listed(desk) == expected
 
 
 def test_what_cannot_be_read_is_listed_and_costs_nothing_else(desk):

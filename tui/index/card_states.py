@@ -50,8 +50,12 @@ def placements(db: Database, ids: Iterable[str]) -> dict[str, list[Placed]]:
     return dict(found)
 
 
+def _is_stamped(db: Database, name: str, value: object) -> bool:
+    return bool(db.value("SELECT stamp FROM card_stamps WHERE name = ?", name) == digest(value))
+
+
 def _restamp(db: Database, name: str, value: object, statement: str) -> None:
-    if db.value("SELECT stamp FROM card_stamps WHERE name = ?", name) != digest(value):
+    if not _is_stamped(db, name, value):
         with db.transaction() as writing:
             writing.execute(statement)
             writing.execute("REPLACE INTO card_stamps VALUES (?, ?)", (name, digest(value)))
@@ -79,6 +83,8 @@ def settle(db: Database, parameters: Parameters, progress: Progress, most: int =
     while batch := db.rows(f"{_STALE} LIMIT {_BATCH}"):
         if total > _BATCH:
             progress("cards", min(done, total - 1), total)
+        if not _is_stamped(db, "parameters", parameters):
+            break  # A process with other settings has begun again, and our rows would pass as its.
         _replay(db, dict(batch), parameters)
         done += len(batch)
     if total > _BATCH:
