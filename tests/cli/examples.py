@@ -59,7 +59,7 @@ def revised(desk):
 
 
 def waived(desk):
-    desk.run(repairs.waive(_finding(desk, "MS001"), "one source will do"))
+    desk.run(*repairs.waive_all([_finding(desk, "MS001")], "one source will do"))
 
 
 def _finding(desk, code):

@@ -20,7 +20,7 @@ def report(store):
     append(store, PAGE, "[[{gone}]]")
     store.write(f"{MEMORY}/green té#1.md", OWN_PAGE)
     store.run(store.memory.rebuild())
-    store.run(repairs.waive(findings(store, "MP003")[0], "my name for it"))
+    store.run(*repairs.waive_all(findings(store, "MP003")[:1], "my name for it"))
     return audit.lint(store.workspace)
 
 

@@ -50,7 +50,7 @@ def test_one_that_cannot_be_repaired_is_named_and_stops_no_other(store):
 
 def test_a_licence_given_for_one_finding_overrules_the_registry(store):
     (page,) = with_unlicensed_pages(store, 1)
-    store.run(repairs.repair(findings(store, "ML001")[0], "MIT"))
+    store.run(*repairs.repair_all(findings(store, "ML001")[:1], "MIT"))
     assert "licence: MIT" in store.read(page)
 
 

@@ -29,7 +29,7 @@ NAMED = f"{MEMORY}/fact_tea_{TOKEN}.md"
 
 
 def redaction(desk, path):
-    return repairs.repair(next(f for f in findings(desk, "MR001") if f.path == path))
+    return repairs.repair_all([next(f for f in findings(desk, "MR001") if f.path == path)])[0]
 
 
 def spread(desk):
@@ -69,7 +69,7 @@ def test_a_redaction_cut_short_at_any_step_can_be_finished_and_orphans_no_page(t
         desk.crash(redaction(desk, NAMED), after=done)
         assert findings(desk, "MG002") == []
         if left := findings(desk, "MR001"):
-            desk.run(repairs.repair(left[0]))
+            desk.run(*repairs.repair_all(left[:1]))
         desk.run(desk.memory.rebuild())
         assert findings(desk) == []
 

@@ -49,7 +49,7 @@ CASES = [
 
 
 def job_for(desk, code, text=""):
-    return repairs.repair(findings(desk, code)[0], text)
+    return repairs.repair_all(findings(desk, code)[:1], text)[0]
 
 
 def test_every_rule_with_a_repair_has_a_case():

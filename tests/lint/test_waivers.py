@@ -7,7 +7,6 @@ from tests.secrets.fakes import private_key
 from tests.support import fake_token
 from tui.api import repairs
 from tui.api.exporting import export
-from tui.api.repairs import find
 from tui.errors import Blocked, NothingToDo, Refused
 from tui.lint.formats import as_json
 from tui.workspace import audit
@@ -17,7 +16,7 @@ WAIVERS = f"{MEMORY}/.waivers.json"
 
 def waive(desk, code, reason="an example"):
     (found,) = findings(desk, code)
-    desk.run(repairs.waive(found, reason))
+    desk.run(*repairs.waive_all([found], reason))
     return found
 
 
@@ -58,7 +57,7 @@ def test_a_waived_finding_is_counted_and_can_be_taken_back(store):
     report = audit.lint(store.workspace)
     assert report.summary == {"blockers": 0, "warnings": 0, "infos": 2, "waived": 1}
     assert (report.exit_code, report.waived[0].waiver) == (0, "asked the author")
-    store.run(repairs.waive(find(report, found.id), None))
+    store.run(*repairs.waive_all(repairs.select(report, [found.id]), None))
     assert audit.lint(store.workspace).exit_code == 1
 
 
@@ -66,7 +65,7 @@ def test_a_waiver_holds_no_secret_from_the_name_the_text_or_the_reason(store):
     token = fake_token()
     store.write(f"{MEMORY}/sources/{token}", token)
     for found in findings(store):
-        store.run(repairs.waive(found, f"{token} is fake"))
+        store.run(*repairs.waive_all([found], f"{token} is fake"))
     assert findings(store) == []
     assert token[4:12] not in store.read(WAIVERS)
 
@@ -98,7 +97,7 @@ def test_what_cannot_be_waived(store):
     with pytest.raises(NothingToDo, match="not waived"):
         waive(store, "ML001", None)
     with pytest.raises(NothingToDo, match="no finding"):
-        find(audit.lint(store.workspace), "0" * 12)
+        repairs.select(audit.lint(store.workspace), ["0" * 12])
 
 
 def test_export_waits_until_each_blocker_is_waived_and_names_no_secret(store, tmp_path):

@@ -11,8 +11,8 @@ from tests.memory.test_sources import PARAGRAPH, pdf
 from tui.errors import Refused
 from tui.memory.pages.citation import Details
 from tui.memory.pages.hashing import source_hash
-from tui.memory.sources.marks import locator
 from tui.memory.sources.markup import bare_article
+from tui.memory.sources.passages import passages
 from tui.memory.sources.source import Source
 
 DUBLIN = (
@@ -60,12 +60,16 @@ def epub(**more):
     )
 
 
+def locators(text):
+    return {passage.line: passage.locator for passage in passages(text)}
+
+
 @pytest.mark.parametrize("name", ["tea.epub", "download"])
 def test_an_epub_gives_its_chapters_in_reading_order(desk, name):
     book = source(desk, epub(), name)
     assert book.text == "<!-- ch. 1 -->\n\n# Leaves\n\nThé.\n\n<!-- ch. 2 -->\n\nCups\n"
     assert book.details == Details("On Tea", "Lu Yu", "1974-05", licence="All rights reserved")
-    assert [locator(book.text, line) for line in (1, 5, 6, 9)] == ["ch. 1"] * 3 + ["ch. 2"]
+    assert locators(book.text) == {3: "ch. 1", 5: "ch. 1", 9: "ch. 2"}
     assert source(desk, epub(), name, pages="2").text == "<!-- ch. 2 -->\n\nCups\n"
 
 
@@ -73,7 +77,7 @@ def test_an_epub_that_numbers_its_chapters_is_marked_by_those_numbers(desk):
     titles = {"cover": "A Preface", "b 1": "Chapter 1. Leaves", "a": "2 Cups"}
     book = epub(**{f"b/{name}.xhtml": f"<h1>{title}</h1>" for name, title in titles.items()})
     text = source(desk, book, "tea.epub").text
-    assert [locator(text, line) for line in (3, 7, 11)] == ["ch. A Preface", "ch. 1", "ch. 2"]
+    assert locators(text) == {3: "ch. A Preface", 7: "ch. 1", 11: "ch. 2"}
     assert source(desk, book, "tea.epub", pages="2").text == "<!-- ch. 2 -->\n\n# 2 Cups\n"
 
 
@@ -141,7 +145,7 @@ def test_a_pdf_gives_its_details_bookmarks_and_printed_page_numbers(desk):
     read = source(desk, pdf("# a comment", "Boil", finish=paper), "tea.pdf")
     assert read.details == Details("On Tea", "Lu Yu", "1974-05-02", doi="10.1234/tea.5")
     assert "## What it covers\n\n- Leaves\n- Water\n\n" in proposed(desk, read)[0].body
-    assert locator(read.text, 5) == "p. 42"
+    assert locators(read.text)[5] == "p. 42"
 
 
 def test_other_pages_of_a_pdf_are_no_later_version(desk):

@@ -23,6 +23,7 @@ MIXED = {
 
 
 def read(data):
+    data = data.encode() if isinstance(data, str) else data
     return read_proposals(load_json(data, "p.json"), "p.json")
 
 

@@ -80,10 +80,6 @@ def select(report: Report, words: Sequence[str], waived: bool = False) -> list[F
     return list({found.id: found for found in chosen}.values())
 
 
-def find(report: Report, finding_id: str) -> Finding:
-    return select(report, [finding_id])[0]
-
-
 def _by_store(findings: Sequence[Finding]) -> list[list[Finding]]:
     groups = ([f for f in findings if _in_memory(f) == wanted] for wanted in (True, False))
     return [group for group in groups if group]
@@ -143,10 +139,6 @@ def repair_all(findings: Sequence[Finding], text: str = "") -> list[Change[Repai
     return changes
 
 
-def repair(found: Finding, text: str = "") -> Change[Repaired | None]:
-    return repair_all([found], text)[0]
-
-
 class Diff(NamedTuple):
     lines: list[str]  # A unified diff, with secrets masked.
     digest: str
@@ -200,7 +192,3 @@ def waive_all(findings: Sequence[Finding], reason: str | None) -> list[Change[Wa
         waiving = _waive(layout.WAIVERS, {found.id: found.code for found in group}, reason)
         changes.append(replace(waiving, label=label, store=layout.STORE))
     return changes
-
-
-def waive(found: Finding, reason: str | None) -> Change[Waived]:
-    return waive_all([found], reason)[0]

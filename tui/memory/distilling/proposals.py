@@ -39,11 +39,10 @@ class Proposal(NamedTuple):
         }
 
 
-def load_json(data: bytes | str, label: str) -> Any:
+def load_json(data: bytes, label: str) -> Any:
     """A model's reply, piped in or saved to a file, often has its JSON in a code fence."""
     try:
-        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data))
-        text = unix_newlines(text.removeprefix(BOM))
+        text = unix_newlines(data.decode(json.detect_encoding(data)).removeprefix(BOM))
         if not text.lstrip().startswith(("[", "{")) and (fenced := _FENCED.search(text)):
             text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]  # Lines keep numbers.
         return json.loads(text)

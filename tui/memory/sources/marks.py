@@ -11,11 +11,3 @@ def mark(place: str) -> str:
 
 def unmarked(text: str) -> str:
     return MARK.sub("", text) if "<!-- " in text else text
-
-
-def locator(text: str, line: int) -> str:
-    """Where a line, counted from 1, is in the source: "p. 12", "ch. 3", "00:14:05" or nothing."""
-    for above in reversed(text.split("\n", line)[:line]):
-        if found := MARK.match(above):
-            return found[1]
-    return ""
