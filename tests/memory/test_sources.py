@@ -22,7 +22,7 @@ from tests.memory.helpers import (
 from tui.api.ingesting import Request, acquire
 from tui.errors import Refused
 from tui.memory.pages.hashing import source_hash
-from tui.memory.sources import source as sources
+from tui.memory.sources import formats
 
 FRENCH = "Le café est prêt. Où est la crème brûlée ? Voilà une très bonne idée pour l'été.\n"
 PARAGRAPH = "Green tea wants cooler water, because boiling water makes the leaves bitter. " * 5
@@ -152,7 +152,7 @@ def test_a_refusal_names_the_file_and_the_cause(desk, name, content, encoding, c
 
 
 @pytest.mark.parametrize(
-    ("name", "limit"), [("big.txt", sources.TEXT_LIMIT), ("big.pdf", sources.PDF_LIMIT)]
+    ("name", "limit"), [("big.txt", formats.TEXT_LIMIT), ("big.pdf", formats.PACKED_LIMIT)]
 )
 def test_an_oversize_file_is_refused(desk, name, limit):
     os.truncate(desk.write(name, ""), limit + 1)

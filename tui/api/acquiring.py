@@ -17,18 +17,10 @@ from tui.memory.plans.results import Ingested
 from tui.memory.registry import Registry, read_registry
 from tui.memory.sources import formats
 from tui.memory.sources.details import corrections, web_address
-from tui.memory.sources.source import (
-    PDF_LIMIT,
-    PIPED,
-    Options,
-    Source,
-    extract,
-    file_source,
-    needs_extra,
-)
+from tui.memory.sources.source import PIPED, Options, Source, extract, file_source, needs_extra
 from tui.workspace.workspace import Workspace
 
-PIPED_LIMIT = PDF_LIMIT
+PIPED_LIMIT = formats.PACKED_LIMIT
 Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
 
 

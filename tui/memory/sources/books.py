@@ -15,7 +15,7 @@ from w3lib.encoding import html_to_unicode
 from tui.errors import Refused, StudydeskError
 from tui.markdown.body import first_line
 from tui.memory.sources.details import Document, chosen_numbers, read_details
-from tui.memory.sources.limits import PDF_LIMIT, check_text_length
+from tui.memory.sources.formats import PACKED_LIMIT, check_text_length
 from tui.memory.sources.marks import mark
 from tui.memory.sources.markup import as_markdown
 from tui.text import size
@@ -28,8 +28,8 @@ _NUMBERED = re.compile(r"(?i)(?:chapter\s+)?([0-9]{1,3})\b")
 def _opened(data: bytes, kind: str) -> Iterator[ZipFile]:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > 2 * PDF_LIMIT:
-                raise Refused(f"it unpacks to more than the {size(2 * PDF_LIMIT)} limit")
+            if sum(member.file_size for member in archive.infolist()) > 2 * PACKED_LIMIT:
+                raise Refused(f"it unpacks to more than the {size(2 * PACKED_LIMIT)} limit")
             if any(member.flag_bits & _ENCRYPTED for member in archive.infolist()):
                 raise Refused("it has a password; save a copy without one")
             yield archive

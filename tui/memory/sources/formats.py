@@ -1,13 +1,17 @@
-"""Telling a source's format, and finding the sources in a folder."""
+"""A source's format and how large it may be, and finding the sources in a folder."""
 
 import mimetypes
 import os
 import re
 
 from tui.errors import Refused
+from tui.files.disk import MIB
+from tui.text import natural, size
 
 READABLE = "text, Markdown, HTML, PDF, EPUB, DOCX, SRT and VTT"
 PACKED = ("pdf", "epub", "docx")
+TEXT_LIMIT = 10 * MIB
+PACKED_LIMIT = 100 * MIB  # They hold pictures too.
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # Word wraps a DOCX in its old format to encrypt it.
 _KINDS = {
@@ -26,6 +30,15 @@ _UNSUPPORTED = {
     **dict.fromkeys((".djvu", ".ps"), "a DjVu or PostScript document; convert it to PDF"),
     **dict.fromkeys((".zip", ".gz", ".xz", ".bz2", ".7z", ".tar"), "a binary archive; unpack it"),
 }
+
+
+def limit_of(kind: str) -> int:
+    return PACKED_LIMIT if kind in PACKED else TEXT_LIMIT
+
+
+def check_text_length(length: int) -> None:
+    if length > TEXT_LIMIT:
+        raise Refused(f"its text is larger than the {size(TEXT_LIMIT)} limit")
 
 
 def suffix_of(name: str) -> str:
@@ -88,4 +101,4 @@ def files_in(folder: str) -> list[str]:
     for above, folders, names in os.walk(folder, onerror=lambda e: found.append(e.filename)):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found.extend(os.path.join(above, name) for name in names if not name.startswith("."))
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.lower()))
+    return sorted(found, key=natural)

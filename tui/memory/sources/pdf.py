@@ -12,7 +12,7 @@ import pypdf
 from tui.errors import Refused, StudydeskError
 from tui.memory.pages.hashing import source_hash
 from tui.memory.sources.details import Document, chosen_numbers, read_details
-from tui.memory.sources.limits import check_text_length
+from tui.memory.sources.formats import check_text_length
 from tui.memory.sources.marks import mark
 from tui.text import one_line
 

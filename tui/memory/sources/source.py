@@ -16,7 +16,6 @@ from tui.memory.pages.hashing import count_foreign_words, count_tokens, source_h
 from tui.memory.sources import formats
 from tui.memory.sources.details import Document, read_text
 from tui.memory.sources.licences import UNKNOWN, declared_licence
-from tui.memory.sources.limits import PDF_LIMIT as PDF_LIMIT, TEXT_LIMIT as TEXT_LIMIT
 from tui.memory.sources.marks import unmarked
 from tui.text import size, unix_newlines
 
@@ -104,8 +103,7 @@ def file_source(location: str, root: Path, options: Options = AS_IT_IS) -> Sourc
     name, suffix, kind = os.path.basename(real), formats.suffix_of(real), formats.kind_named(real)
     if os.path.isfile(real):
         formats.refuse_unsupported(location)
-    limit = PDF_LIMIT if kind in formats.PACKED else TEXT_LIMIT
-    data = read_regular(real, limit, location).required().data
+    data = read_regular(real, formats.limit_of(kind), location).required().data
     origin, name = (
         os.fsencode(p).decode(errors="replace") for p in (os.path.relpath(real, root), name)
     )
@@ -117,7 +115,7 @@ def extract(data: bytes, kind: str, blank: Source, options: Options, served_as: 
     """Fill in a source from its bytes. `kind` may be empty; `served_as` is a Content-Type."""
     try:
         kind = formats.kind_of(data, kind)
-        limit = PDF_LIMIT if kind in formats.PACKED else TEXT_LIMIT
+        limit = formats.limit_of(kind)
         if len(data) > limit:
             raise Refused(f"larger than the {size(limit)} limit")
         if options.pages and kind not in ("pdf", "epub"):

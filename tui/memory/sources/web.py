@@ -12,7 +12,7 @@ from tui.errors import IOFailure, Refused
 from tui.memory.sources import formats
 from tui.memory.sources.details import is_credential
 from tui.memory.sources.licences import UNKNOWN, normal_licence
-from tui.memory.sources.source import AS_IT_IS, PDF_LIMIT, TEXT_LIMIT, Options, Source, extract
+from tui.memory.sources.source import AS_IT_IS, Options, Source, extract
 from tui.text import size
 
 TIME_LIMIT_SECONDS = 30.0
@@ -137,7 +137,7 @@ def _read(response: httpx.Response, label: str, options: Options, deadline: floa
     named = formats.kind_named(response.url.path)
     if not kind or (kind == "text" and named in ("srt", "vtt")):
         kind = named
-    limit, data = PDF_LIMIT if kind in ("", *formats.PACKED) else TEXT_LIMIT, bytearray()
+    limit, data = formats.limit_of(kind) if kind else formats.PACKED_LIMIT, bytearray()
     too_large = Refused(f"{label}: larger than the {size(limit)} limit")
     stated = response.headers.get("content-length", "")
     if stated.isdecimal() and float(stated) > limit:
