@@ -97,7 +97,7 @@ def test_a_docx_keeps_its_headings(desk):
         "docProps/core.xml": f"<core {DUBLIN}</core>",
     }
     read = source(desk, zipped(files), "tea.docx")
-    assert (read.text, read.author) == ("## Water\n\nKeep it cool.\n", "Lu Yu")
+    assert (read.text, read.details.author) == ("## Water\n\nKeep it cool.\n", "Lu Yu")
 
 
 TRANSCRIPTS = {
@@ -126,7 +126,7 @@ def test_docbook_headings_and_formulas_are_kept(desk):
 
 
 def test_a_page_ingested_without_its_headings_is_still_the_same_source(desk):
-    earlier = Source(bare_article(DOCBOOK), "tea.html", "Tea")
+    earlier = Source(bare_article(DOCBOOK), "tea.html", Details("Tea"))
     assert earlier.hash != source(desk, DOCBOOK, "tea.html").hash
     desk.run(desk.memory.ingest(earlier, [proposal()]))
     report = ingest(desk, content=DOCBOOK, name="tea.html")

@@ -66,7 +66,7 @@ def test_an_anki_package_with_a_password_says_so(tmp_path):
 
 def test_a_clipping_with_a_bare_wikilink_and_a_span_of_years(desk):
     read = source(desk, "---\nauthor: [[Lu Yu]]\npublished: 2020-21\n---\nTea\n", "a.md")
-    assert (read.author, read.date, read.warnings) == ("Lu Yu", "2020", ())
+    assert (read.details.author, read.details.date, read.warnings) == ("Lu Yu", "2020", ())
 
 
 def test_a_clipping_whose_frontmatter_is_broken_is_taken_with_a_warning(desk):

@@ -61,7 +61,7 @@ def test_a_source_has_one_hash_however_it_is_saved(desk, style, encoding):
 @pytest.mark.parametrize("style", SAVED_AS)
 def test_a_licence_is_found_however_the_source_is_saved(desk, style):
     saved = SAVED_AS[style]("SPDX-License-Identifier: mit\n\nTea\n")
-    assert source(desk, saved).licence == "MIT"
+    assert source(desk, saved).details.licence == "MIT"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_given_encoding_is_used(desk):
 
 def test_html_gives_its_article_title_and_licence(desk):
     read = source(desk, ARTICLE, "tea.HTML")
-    assert (read.title, read.licence, read.extension) == ("Tea at the café", "MIT", ".md")
+    assert (read.title, read.details.licence, read.extension) == ("Tea at the café", "MIT", ".md")
     assert read.text == f"{PARAGRAPH.strip()}\n\n## Timing\n\nTwo minutes & no more."
     assert source(desk, ARTICLE.replace("track()", "other()"), "tea.html").hash == read.hash
 

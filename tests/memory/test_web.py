@@ -58,7 +58,7 @@ class Site:
 def test_the_checked_address_is_the_one_connected_to():
     site = Site(httpx.ConnectError("down"), reply(license="mit"))
     source = site.fetch()
-    assert (source.hash, source.origin, source.licence) == (TEA_HASH, URL, "MIT")
+    assert (source.hash, source.origin, source.details.licence) == (TEA_HASH, URL, "MIT")
     assert [request.url.host for request in site.requests] == PUBLIC
     request = site.requests[-1]
     assert request.headers["host"] == request.extensions["sni_hostname"] == "example.org"
@@ -66,7 +66,7 @@ def test_the_checked_address_is_the_one_connected_to():
 
 def test_html_and_pdf_are_extracted():
     article = Site(reply(ARTICLE, "text/html; charset=UTF-8", license="GPL-3.0")).fetch()
-    assert (article.title, article.licence) == ("Tea at the café", "MIT")
+    assert (article.title, article.details.licence) == ("Tea at the café", "MIT")
     paper = Site(reply(pdf("Steep"), "application/pdf")).fetch()
     assert (paper.text, paper.source_class) == ("<!-- p. 1 -->\nSteep\n", "external_pdf")
 
@@ -97,7 +97,7 @@ def test_a_charset_means_what_it_does_to_a_browser(text, actual, stated):
 
 def test_a_pdf_served_as_bare_bytes_is_read():
     paper = Site(reply(pdf("Steep"), "application/octet-stream")).fetch()
-    assert (paper.source_class, paper.url) == ("external_pdf", URL)
+    assert (paper.source_class, paper.details.url) == ("external_pdf", URL)
 
 
 CREDENTIALS = "https://ann:hush@example.org/tea?id=7&Token=hush&api_key=hush&authToken=hush#hush"

@@ -13,6 +13,7 @@ from tui.memory import layout
 from tui.memory.distilling import outline
 from tui.memory.layout import CLASSES as CLASSES
 from tui.memory.pages import schema
+from tui.memory.pages.citation import Details
 from tui.memory.plans.results import Ingested
 from tui.memory.registry import Registry, read_registry
 from tui.memory.sources import formats
@@ -96,10 +97,9 @@ def acquire(
     registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
     options = Options(request.encoding, request.pages, progress, frozenset(registry.entries))
     if request.piped is not None:
-        source = extract(request.piped, "", Source("", PIPED, "", extension=".md"), options)
-        source = replace(
-            source, title=source.title or outline.opening_words(source, workspace.scanner)
-        )
+        source = extract(request.piped, "", Source("", PIPED, Details(), extension=".md"), options)
+        title = source.title or outline.opening_words(source, workspace.scanner)
+        source = replace(source, details=source.details._replace(title=title))
     elif _is_url(request.location):
         try:
             from tui.memory.sources.web import url_source
@@ -110,7 +110,8 @@ def acquire(
         source = file_source(request.location, workspace.disk.root, options)
     source = as_registered(source, registry)
     return replace(
-        source.described(source.details._replace(**given)),
+        source,
+        details=source.details._replace(**given),
         source_class=request.source_class or source.source_class,
         keep_original=request.keep_original,
     )
@@ -123,8 +124,8 @@ def as_registered(source: Source, registry: Registry) -> Source:
     stored = registry.details(source.hash)
     if source.origin.endswith(stored.title):
         stored = stored._replace(title="")
-    return source.described(stored.over(source.details))
+    return replace(source, details=stored.over(source.details))
 
 
 def corrected(source: Source, typed: Mapping[str, str]) -> Source:
-    return source.described(source.details._replace(**corrections(typed)))
+    return replace(source, details=source.details._replace(**corrections(typed)))

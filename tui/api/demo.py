@@ -21,6 +21,7 @@ from tui.files.steps import Create, Plan, Step, put
 from tui.markdown.editing import render_note
 from tui.memory.distilling.proposals import Proposal
 from tui.memory.layout import store_path
+from tui.memory.pages.citation import Details
 from tui.memory.sources.source import Source
 from tui.study import layout
 from tui.study.plans.session_notes import Ending, session_notes
@@ -143,9 +144,8 @@ def _draft(draft: Entry, now: Instant) -> Create:
 
 
 async def _ingest(workspace: Workspace, entry: Entry, at: Instant) -> None:
-    source = Source(
-        entry["text"], entry["origin"], entry["title"], entry["class"], entry["licence"]
-    )
+    details = Details(entry["title"], licence=entry["licence"]).known()
+    source = Source(entry["text"], entry["origin"], details, entry["class"])
     pages = [
         Proposal(kind, domain, slug, page["body"], contradicts=tuple(page.get("contradicts", ())))
         for page in entry["pages"]

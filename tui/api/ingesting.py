@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tui.api.acquiring import Progress, Request as Request, acquire as acquire, as_registered
@@ -25,7 +25,7 @@ from tui.memory.distilling.proposals import (
 )
 from tui.memory.layout import CLASSES as CLASSES
 from tui.memory.pages import schema
-from tui.memory.pages.citation import Details as Details
+from tui.memory.pages.citation import Details
 from tui.memory.pages.document import read_document
 from tui.memory.pages.quotes import quoted_spans, quoted_words
 from tui.memory.pages.verbatim import Quotation, absent_quotations, own_asides
@@ -33,9 +33,7 @@ from tui.memory.plans.promotion import earlier_versions, has_only_outlines, is_i
 from tui.memory.plans.results import Ingested
 from tui.memory.registry import read_registry
 from tui.memory.sources.passages import Passage, cited_passages
-from tui.memory.sources.source import (
-    Source,
-)
+from tui.memory.sources.source import Source
 from tui.study.sessions.confirmed import own_words
 from tui.text import size
 from tui.workspace.settings import command_words, settings_path
@@ -51,11 +49,10 @@ def session_source(workspace: Workspace, session_id: str) -> tuple[Source, str]:
         raise NothingToDo(f"{session.id} has no notes to distil")
     topic = workspace.vault().title(session.topic_id)
     title = f"{topic}, {session.day}" if session.day else topic
-    source = Source(
-        notes, session.path, title, "session_memory", extension=".md", session=session.id
-    )
+    details = Details(title, date=str(session.day or ""))
+    source = Source(notes, session.path, details, "session_memory", ".md", session=session.id)
     registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
-    return as_registered(replace(source, date=str(session.day or "")), registry), topic
+    return as_registered(source, registry), topic
 
 
 def chosen_host(workspace: Workspace, flag: str | None = None) -> host.Host | None:

@@ -22,6 +22,10 @@ class Details(NamedTuple):
     def over(self, other: "Details") -> "Details":
         return Details(*(own or others for own, others in zip(self, other, strict=True)))
 
+    def known(self) -> "Details":
+        """Files write "unknown" where we leave a detail empty."""
+        return Details(*("" if text == UNKNOWN else text for text in self))
+
 
 def citation_keys(details: Mapping[str, str]) -> dict[str, Any]:
     """How details are stored in a citation. None stands for a key that is left out."""
@@ -47,7 +51,7 @@ def cited_details(citation: Any, licence: Any = "") -> Details:
         # abcd, and studydesk before it read dates, put the year of the ingest here.
         date = "" if not date and texts.get("ingested_at", "").startswith(year) else year
     texts["date"] = date if re.match("[0-9]+(?:-|$)", date) else ""
-    return Details(*("" if texts.get(k) == UNKNOWN else texts.get(k, "") for k in Details._fields))
+    return Details(*(texts.get(name, "") for name in Details._fields)).known()
 
 
 def reference(details: Details, origin: str = "") -> str:

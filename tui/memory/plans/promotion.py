@@ -136,7 +136,11 @@ def _corrections(memory: Memory, source: Source) -> dict[str, str]:
     changed = {key: text for key, text in details.items() if text != stored[key]}
     if not source.details.licence:  # A source that states none takes nothing away.
         changed.pop("licence", None)
-    if not source.date and isinstance(citation, dict) and citation.get("year", UNKNOWN) != UNKNOWN:
+    if (
+        not source.details.date
+        and isinstance(citation, dict)
+        and citation.get("year", UNKNOWN) != UNKNOWN
+    ):
         changed["date"] = ""  # It is the year of an earlier ingest.
     return changed
 

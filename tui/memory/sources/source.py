@@ -32,17 +32,12 @@ def needs_extra(name: str) -> str:
 class Source:
     text: str  # Before redaction, with its page, chapter or time marks.
     origin: str
-    title: str
+    details: Details
     source_class: str = "external_article"
-    licence: str = UNKNOWN
-    author: str = UNKNOWN
     extension: str = ".txt"
     keep_original: bool = False
     session: str = ""  # The study session that the text is the notes of.
     guessed_encoding: str = ""
-    date: str = ""
-    url: str = ""
-    doi: str = ""
     outline: tuple[str, ...] | None = None  # None when the text's own headings are its outline.
     known_as: str = ""  # Its hash, when that is not the hash of `text`.
     warnings: tuple[str, ...] = ()
@@ -61,14 +56,8 @@ class Source:
         return self.tokens + count_foreign_words(self.text)
 
     @property
-    def details(self) -> Details:
-        author, licence = ("" if text == UNKNOWN else text for text in (self.author, self.licence))
-        return Details(self.title, author, self.date, self.url, self.doi, licence)
-
-    def described(self, details: Details) -> "Source":
-        title, author, date, url, doi, licence = details
-        named = replace(self, title=title, author=author or UNKNOWN, licence=licence or UNKNOWN)
-        return replace(named, date=date, url=url, doi=doi)
+    def title(self) -> str:
+        return self.details.title
 
     def entry(self, day: str) -> schema.Entry:
         citation = {
@@ -82,7 +71,7 @@ class Source:
         return {
             "class": self.source_class,
             "citation": {key: value for key, value in citation.items() if value is not None},
-            "licence": self.licence,
+            "licence": self.details.licence or UNKNOWN,
             "source_hash": self.hash,
             "ingested_at": day,
         }
@@ -108,7 +97,7 @@ def file_source(location: str, root: Path, options: Options = AS_IT_IS) -> Sourc
         os.fsencode(p).decode(errors="replace") for p in (os.path.relpath(real, root), name)
     )
     extension = suffix if re.fullmatch(r"\.[a-z0-9]{1,10}", suffix) else ".txt"
-    return extract(data, kind, Source("", origin, name, extension=extension), options)
+    return extract(data, kind, Source("", origin, Details(name), extension=extension), options)
 
 
 def extract(data: bytes, kind: str, blank: Source, options: Options, served_as: str = "") -> Source:
@@ -134,7 +123,8 @@ def extract(data: bytes, kind: str, blank: Source, options: Options, served_as: 
     declared = Details(licence=declared_licence(unix_newlines(raw or document.text)))
     is_markdown = kind in ("html", "epub", "docx")
     return replace(
-        blank.described(declared.over(document.details).over(blank.details)),
+        blank,
+        details=declared.over(document.details).known().over(blank.details),
         text=document.text.encode("utf-8", "replace").decode(),
         # Other pages of the same file are another source, and no later version of this one.
         origin=blank.origin + (f"#pages={options.pages.replace(' ', '')}" if options.pages else ""),

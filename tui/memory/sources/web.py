@@ -9,9 +9,10 @@ from urllib.parse import unquote
 import httpx
 
 from tui.errors import IOFailure, Refused
+from tui.memory.pages.citation import Details
 from tui.memory.sources import formats
 from tui.memory.sources.details import is_credential
-from tui.memory.sources.licences import UNKNOWN, normal_licence
+from tui.memory.sources.licences import normal_licence
 from tui.memory.sources.source import AS_IT_IS, Options, Source, extract
 from tui.text import size
 
@@ -148,7 +149,7 @@ def _read(response: httpx.Response, label: str, options: Options, deadline: floa
             raise too_large
         if time.monotonic() > deadline:
             raise httpx.ReadTimeout("the time limit passed")
-    licence = normal_licence(response.headers.get("license", "")) or UNKNOWN
+    details = Details(label, url=label, licence=normal_licence(response.headers.get("license", "")))
     extension = ".md" if media_type == "text/markdown" else ".txt"
-    blank = Source("", label, label, licence=licence, extension=extension, url=label)
+    blank = Source("", label, details.known(), extension=extension)
     return extract(bytes(data), kind, blank, options, served_as)
