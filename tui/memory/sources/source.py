@@ -162,20 +162,23 @@ def _document(data: bytes, text: str, kind: str, options: Options) -> Document:
 
 
 def _decoded(data: bytes, kind: str, encoding: str, served_as: str) -> tuple[str, str]:
-    """The web's text is read as a browser reads it. UTF-8 under a wrong label is still UTF-8."""
-    if encoding or not (served_as or kind == "html") or _is_utf8(data):
-        return _decode(data, encoding)
-    from w3lib.encoding import html_to_unicode
-
-    used, text = html_to_unicode(served_as, data)
-    return _decode(text.encode(), "utf-8")[0], used
-
-
-def _decode(data: bytes, encoding: str) -> tuple[str, str]:
     """The text, and its encoding if that had to be guessed."""
-    guessed = "" if encoding or _is_utf8(data) else _guess(data)
+    if encoding or _is_utf8(data):
+        return _decode(data, encoding), ""
+    if served_as or kind == "html":  # The web's text is read as a browser reads it.
+        from w3lib.encoding import html_to_unicode
+
+        guessed, text = html_to_unicode(served_as, data)
+        return _decode(text.encode()), guessed
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data).best()
+    return (_decode(data, best.encoding), best.encoding) if best else (_decode(data), "")
+
+
+def _decode(data: bytes, encoding: str = "") -> str:
     try:
-        text = data.decode(encoding or guessed or "utf-8")
+        text = data.decode(encoding or "utf-8")
     except LookupError:
         raise Refused(f'"{encoding}" is not a known text encoding') from None
     except UnicodeError:
@@ -186,16 +189,9 @@ def _decode(data: bytes, encoding: str) -> tuple[str, str]:
         ) from None
     if "\0" in text:
         raise Refused("it holds NUL characters, so it is taken for a binary file")
-    return text.removeprefix("\ufeff"), guessed
+    return text.removeprefix("\ufeff")
 
 
 def _is_utf8(data: bytes) -> bool:
-    """UTF-8 is never guessed at: a guess misreads some, such as a note that mentions a charset."""
+    """UTF-8 is never guessed at: a wrong label or the mention of a charset would mislead."""
     return b"\0" not in data and data.decode(errors="ignore").encode() == data
-
-
-def _guess(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(data).best()
-    return best.encoding if best else ""
