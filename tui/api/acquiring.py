@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,12 +17,11 @@ from tui.memory.pages.citation import Details
 from tui.memory.plans.results import Ingested
 from tui.memory.registry import Registry, read_registry
 from tui.memory.sources import formats
-from tui.memory.sources.details import corrections, web_address
+from tui.memory.sources.details import Progress, corrections, web_address
 from tui.memory.sources.source import PIPED, Options, Source, extract, file_source, needs_extra
 from tui.workspace.workspace import Workspace
 
 PIPED_LIMIT = formats.PACKED_LIMIT
-Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
 
 
 class Request(NamedTuple):
@@ -86,9 +85,7 @@ def gather(named: Sequence[str]) -> Gathered:
 
 @query
 def acquire(
-    workspace: Workspace,
-    request: Request,
-    progress: Progress = lambda what, done, total: None,
+    workspace: Workspace, request: Request, progress: Progress = lambda what, done, total: None
 ) -> Source:
     """What the request says of the source comes first, then the registry, then the source."""
     workspace.reload_scanner()

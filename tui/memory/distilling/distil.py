@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,6 +12,7 @@ from tui.memory.distilling.host import Host, ask_json, prompt
 from tui.memory.distilling.keeping import keep_part, kept_part
 from tui.memory.distilling.proposals import Proposal, read_proposals, tidied
 from tui.memory.layout import is_external
+from tui.memory.sources.details import Progress
 from tui.memory.sources.passages import parts
 from tui.memory.sources.source import Source
 from tui.secrets.scanner import Scanner
@@ -37,11 +37,7 @@ def _pages(scanner: Scanner, may_be_none: bool, reply: Any) -> list[Proposal]:
 
 
 def distil(
-    host: Host,
-    source: Source,
-    budget: Budget,
-    scanner: Scanner,
-    progress: Callable[[str, int, int], None],
+    host: Host, source: Source, budget: Budget, scanner: Scanner, progress: Progress
 ) -> list[Proposal]:
     scanner.require_sound()
     pieces = parts(scanner.redact(source.text))  # Redacted whole: a cut could halve a secret.

@@ -3,7 +3,7 @@
 import io
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
@@ -14,7 +14,7 @@ from w3lib.encoding import html_to_unicode
 
 from tui.errors import Refused, StudydeskError
 from tui.markdown.body import first_line
-from tui.memory.sources.details import Document, chosen_numbers, read_details
+from tui.memory.sources.details import Document, Progress, chosen_numbers, read_details
 from tui.memory.sources.formats import PACKED_LIMIT, check_text_length
 from tui.memory.sources.marks import mark
 from tui.memory.sources.markup import as_markdown
@@ -50,7 +50,7 @@ def _dublin_core(metadata: Any) -> Iterator[tuple[str, str]]:
             yield "date" if name == "created" else f"dc.{name}", node.text or node.get("href")
 
 
-def read_epub(data: bytes, ranges: str, progress: Callable[[str, int, int], None]) -> Document:
+def read_epub(data: bytes, ranges: str, progress: Progress) -> Document:
     with _opened(data, "an EPUB book") as archive:
         path = _xml(archive, "META-INF/container.xml").find(".//{*}rootfile").get("full-path")
         package, locked = _xml(archive, path), set()

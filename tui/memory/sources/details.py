@@ -1,7 +1,7 @@
 """What a source says about itself, whatever its format."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from tui.errors import Refused
@@ -11,6 +11,8 @@ from tui.memory.pages.citation import Details
 from tui.memory.sources.licences import UNKNOWN, normal_licence
 from tui.notes.properties import shown
 from tui.text import one_line, shorten, unix_newlines
+
+Progress = Callable[[str, int, int], None]  # What is being done, how many are done, of how many.
 
 _LONGEST = 300
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]+")

@@ -4,14 +4,14 @@ import contextlib
 import io
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import pypdf
 
 from tui.errors import Refused, StudydeskError
 from tui.memory.pages.hashing import source_hash
-from tui.memory.sources.details import Document, chosen_numbers, read_details
+from tui.memory.sources.details import Document, Progress, chosen_numbers, read_details
 from tui.memory.sources.formats import check_text_length
 from tui.memory.sources.marks import mark
 from tui.text import one_line
@@ -20,7 +20,7 @@ _SPACE_WIDTH = 100  # For fonts with no space, as TeX's. At the default, words r
 _XMP_NAMES = ("doi", "url", "license", "WebStatement")
 
 
-def read_pdf(data: bytes, ranges: str, progress: Callable[[str, int, int], None]) -> Document:
+def read_pdf(data: bytes, ranges: str, progress: Progress) -> Document:
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the file.
     pages: dict[int, str] = {}
     hashed: list[str] = []  # The text as pypdf gives it by default, by which stores know a PDF.

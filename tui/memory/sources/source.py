@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +13,7 @@ from tui.memory.pages import schema
 from tui.memory.pages.citation import Details, citation_keys
 from tui.memory.pages.hashing import count_foreign_words, count_tokens, source_hash
 from tui.memory.sources import formats
-from tui.memory.sources.details import Document, read_text
+from tui.memory.sources.details import Document, Progress, read_text
 from tui.memory.sources.licences import UNKNOWN, declared_licence
 from tui.memory.sources.marks import unmarked
 from tui.text import size, unix_newlines
@@ -80,7 +79,7 @@ class Source:
 class Options(NamedTuple):
     encoding: str = ""
     pages: str = ""  # Ranges of a PDF's pages, or of an EPUB's chapters.
-    progress: Callable[[str, int, int], None] = lambda what, done, total: None
+    progress: Progress = lambda what, done, total: None
     registered: frozenset[str] = frozenset()  # The hashes that the store knows.
 
 
