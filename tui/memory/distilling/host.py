@@ -2,26 +2,24 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from tui.errors import IOFailure, NothingToDo, Refused, cause
 from tui.memory.distilling.keeping import keep_reply
 from tui.memory.distilling.proposals import PAGES_JSON_LIMIT
-from tui.memory.distilling.replies import json_answer, plain_answer, without_escapes
-from tui.memory.host_paths import anchored
+from tui.memory.distilling.replies import Valid, json_answer, plain_answer, without_escapes
 from tui.memory.layout import page_name
 from tui.memory.pages import schema
 from tui.memory.sources.passages import Passage
 from tui.secrets.scanner import Scanner
 from tui.text import one_line, shorten, size
-
-Valid = TypeVar("Valid")
 
 VERDICTS = ("keep", "revise", "drop")
 _REPLY = "the host's reply"
@@ -127,7 +125,7 @@ def _run(host: Host, request: str, scanner: Scanner) -> _Printed:
         stdin.seek(0)
         try:
             process = subprocess.Popen(
-                anchored(host.command),
+                _anchored(host.command),
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
@@ -167,3 +165,30 @@ def _wait(
         if process.returncode is None:
             os.killpg(process.pid, signal.SIGKILL)  # With its children.
             process.wait()
+
+
+def _anchored(command: Sequence[str]) -> list[str]:
+    """A host runs in an empty folder, so its relative paths are first made absolute."""
+    program, *arguments = command
+    located = program if "/" in program else shutil.which(program)  # PATH can be relative too.
+    return [_absolute(located) if located else program, *map(_anchored_argument, arguments)]
+
+
+def _anchored_argument(word: str) -> str:
+    if not word.startswith("-"):
+        return _absolute(word) if _is_path(word) else word
+    flag, _, value = word.partition("=")
+    return f"{flag}={_absolute(value)}" if _is_path(value) else word
+
+
+def _is_path(word: str) -> bool:
+    """A plain word, such as `run` in `ollama run`, is no path even if a file has that name."""
+    if f"{word}/".startswith(("./", "../")) and " " not in word:
+        return True
+    if "/" in word:
+        return os.path.exists(word)
+    return "." in word and os.path.isfile(word)
+
+
+def _absolute(path: str) -> str:
+    return path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
