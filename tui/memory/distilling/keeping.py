@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -21,10 +20,8 @@ def _keep(file: Path, text: str) -> bool:
     """A full disk must not hide the host's own outcome, so a failure is only reported."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        descriptor, temp = tempfile.mkstemp(".tmp", ".", file.parent)
-        with open(descriptor, "w", encoding="utf-8", errors="replace") as stream:
-            stream.write(text)
-        os.replace(temp, file)
+        file.touch(0o600)
+        file.write_text(text, "utf-8", "replace")
     except OSError:
         return False
     return True
@@ -43,6 +40,7 @@ def keep_part(source_hash: str, key: str, text: str) -> None:
 
 
 def kept_part(source_hash: str, key: str) -> str:
+    """One that was cut short is not valid JSON, and so is asked for again."""
     try:
         return (_folder("parts") / source_hash / f"{key}.json").read_text("utf-8", "replace")
     except OSError:
