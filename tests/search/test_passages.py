@@ -147,7 +147,7 @@ def test_nothing_relevant_gives_nothing(desk):
         add(desk, slug, body)
     question = "best time to plant tomatoes"
     assert search(desk, question) == ask(desk, question) == []
-    assert desk.ask(asking.recall(question, 5)) == desk.ask(asking.passages_for(question)) == []
+    assert desk.ask(asking.recall(question, 5)) == desk.ask(asking.passages_for(question, 5)) == []
     assert slugs(ask(desk, "what is the best time for quicksort?")) == ["sorting"]
 
 
@@ -164,8 +164,8 @@ def test_passages_come_from_every_kind_with_their_text_redacted(desk):
     found = {passage.kind: passage for passage in desk.ask(asking.passages_for("tea?", 20))}
     assert {"note", "page", "session", "source"} <= set(found)
     assert found["source"].title == "On tea"
-    assert paths(search(desk, "tea kind:source")) == [found["source"].path]
-    assert found["note"][:5] == ("Kit.md", "note", 3, "Kit", "Pots")
+    assert paths(search(desk, "tea kind:source")) == [found["source"].file]
+    assert found["note"][1:5] == ("note", "Kit.md", 3, "Kit")
     assert found["note"].text.startswith("## Pots\n\nThe tea **key** is [redacted-")
 
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tui.api import asking
+from tui.api.asking import Passage, passages_for
 from tui.api.ingesting import chosen_host
 from tui.api.requests import query
 from tui.errors import NothingToDo, Refused
@@ -16,15 +16,6 @@ from tui.workspace.workspace import Workspace
 
 DEFAULT_PASSAGES = 8
 MOST_PASSAGES = 40
-
-
-class Passage(NamedTuple):
-    number: int
-    kind: str
-    file: str
-    line: int
-    title: str
-    text: str
 
 
 class Outgoing(NamedTuple):
@@ -55,11 +46,7 @@ def prepare(
     helper = _host(workspace, command)
     if limit > MOST_PASSAGES:
         raise Refused(f"an answer is written from at most {MOST_PASSAGES} passages")
-    found = asking.passages_for(question, limit or DEFAULT_PASSAGES).answer(workspace)
-    passages = [
-        Passage(number, each.kind, each.path, each.line, each.title, each.text.strip())
-        for number, each in enumerate(found, 1)
-    ]
+    passages = passages_for(question, limit or DEFAULT_PASSAGES).answer(workspace)
     request = f"{host.prompt('answer')}\nQuestion: {one_line(question)}\n"
     for passage in passages:
         request += f'\n<passage number="{passage.number}" file="{passage.file}">\n'
@@ -96,11 +83,10 @@ def _texts(passages: list[Passage]) -> list[str]:
 
 def _checked(reply: str, passages: list[Passage]) -> Written:
     numbers = citing.cited(reply, [passage.file for passage in passages], _texts(passages))
+    unnumbered = _relettered(reply, passages, lambda number: "")
     warnings = [
         f'this quotation is in none of the passages: "{shorten(absent.text, 80)}"'
-        for absent in absent_quotations(
-            _relettered(reply, passages, lambda n: ""), _texts(passages)
-        )
+        for absent in absent_quotations(unnumbered, _texts(passages))
     ]
     if not numbers:
         warnings.append("this answer cites no passage")

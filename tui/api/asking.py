@@ -63,26 +63,26 @@ def related(workspace: Workspace, path: str, limit: int) -> list[Match]:
 
 
 class Passage(NamedTuple):
-    path: str
+    number: int  # What an answer cites it by.
     kind: str
+    file: str
     line: int
     title: str
-    heading: str
     text: str  # Markdown, as the file has it from `line` on, but redacted.
 
 
 @query
-def passages_for(workspace: Workspace, question: str, limit: int = 0) -> list[Passage]:
+def passages_for(workspace: Workspace, question: str, limit: int) -> list[Passage]:
     """The passages of any kind that bear on a question, best first. A file may give a few."""
     from tui.api import reading
 
-    asked, limit = parse_query(question, Wording.QUESTION), limit or DEFAULT_MATCHES
+    asked = parse_query(question, Wording.QUESTION)
     index = workspace.refresh(*PARTS, layers=FACTS | TEXT)
     found = find(index, asked, KINDS, limit, workspace.nearest, per_file=_PASSAGES_OF_A_FILE)
     titles = reading.titles([match.path for match in found]).answer(workspace)
     return [
-        Passage(match.path, match.kind, match.line, title, match.heading, match.text)
-        for match, title in zip(found, titles, strict=True)
+        Passage(number, match.kind, match.path, match.line, title, match.text.strip())
+        for number, (match, title) in enumerate(zip(found, titles, strict=True), 1)
     ]
 
 
