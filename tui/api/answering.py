@@ -5,13 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tui.api.asking import Passage, passages_for
-from tui.api.ingesting import chosen_host
+from tui.api.ingesting import required_host
 from tui.api.requests import query
-from tui.errors import NothingToDo, Refused
+from tui.errors import Refused
 from tui.memory.distilling import citing, host
 from tui.memory.pages.verbatim import absent_quotations
 from tui.text import one_line, shorten
-from tui.workspace.settings import settings_path
 from tui.workspace.workspace import Workspace
 
 DEFAULT_PASSAGES = 8
@@ -32,18 +31,12 @@ class Written(NamedTuple):
     warnings: list[str]
 
 
-def _host(workspace: Workspace, command: str | None) -> host.Host:
-    if helper := chosen_host(workspace, command):
-        return helper
-    raise NothingToDo(f"an answer needs a model: set host.command in {settings_path()}")
-
-
 @query
 def prepare(
     workspace: Workspace, question: str, limit: int = 0, command: str | None = None
 ) -> Outgoing:
     """`command` names a host in place of the one in the settings. Nothing is sent yet."""
-    helper = _host(workspace, command)
+    helper = required_host(workspace, command, "an answer")
     if limit > MOST_PASSAGES:
         raise Refused(f"an answer is written from at most {MOST_PASSAGES} passages")
     passages = passages_for(question, limit or DEFAULT_PASSAGES).answer(workspace)
@@ -64,7 +57,7 @@ def answer(
     """Sends just what was prepared. A refused reply is asked for once more."""
     if not outgoing.passages:
         return Written("Nothing matches, so nothing was sent.", [], [])
-    helper = _host(workspace, command)._replace(cancelled=cancelled)
+    helper = required_host(workspace, command, "an answer")._replace(cancelled=cancelled)
     reply = host.ask_text(helper, outgoing.request, workspace.scanner)
     try:
         return _checked(reply, outgoing.passages)

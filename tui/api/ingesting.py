@@ -62,6 +62,12 @@ def chosen_host(workspace: Workspace, flag: str | None = None) -> host.Host | No
     return host.Host(command, settings.host_timeout) if command else None
 
 
+def required_host(workspace: Workspace, flag: str | None, purpose: str) -> host.Host:
+    if helper := chosen_host(workspace, flag):
+        return helper
+    raise NothingToDo(f"{purpose} needs a model: set host.command in {settings_path()}")
+
+
 def read_pages(label: str, data: bytes | None = None) -> list[Proposal]:
     """Pages JSON: the data given, or else the file that `label` names."""
     if data is None:
@@ -180,17 +186,15 @@ def review(
     command: str | None = None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> list[host.Verdict]:
-    helper, texts = chosen_host(workspace, command), {}
-    cited: dict[str, list[Passage]] = {}
+    files: dict[str, File] = {}
     for name in map(layout.page_name, pages):
         file = workspace.disk.read(workspace.index.real(layout.store_path(name)))
         if not file.exists or not layout.is_page(name) or ".." in name.split("/"):
             raise NothingToDo(f"there is no page {name}")
-        texts[workspace.scanner.redact(name)] = file.required().text
-        cited[workspace.scanner.redact(name)] = _cited_passages(workspace, file) if helper else []
-    if helper is None:
-        raise NothingToDo(f"a review needs a model: set host.command in {settings_path()}")
-    return host.review(helper._replace(cancelled=cancelled), texts, cited, workspace.scanner)
+        files[workspace.scanner.redact(name)] = file.required()
+    helper = required_host(workspace, command, "a review")._replace(cancelled=cancelled)
+    reviewed = {name: (file.text, _cited_passages(workspace, file)) for name, file in files.items()}
+    return host.review(helper, reviewed, workspace.scanner)
 
 
 def _cited_passages(workspace: Workspace, page: File) -> list[Passage]:

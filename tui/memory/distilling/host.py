@@ -44,13 +44,13 @@ def prompt(name: str) -> str:
 
 
 def review(
-    host: Host, pages: Mapping[str, str], cited: Mapping[str, list[Passage]], scanner: Scanner
+    host: Host, pages: Mapping[str, tuple[str, list[Passage]]], scanner: Scanner
 ) -> list[Verdict]:
-    """`cited` holds, for each page, the passages of its kept originals that it rests on."""
+    """Each page comes as its text, and the passages of its kept originals that it rests on."""
     listed = ""
-    for name, text in pages.items():
+    for name, (text, cited) in pages.items():
         listed += f'\n<page name="{name}">\n{text}\n</page>\n'
-        for _, locator, words, _ in cited.get(name, ()):
+        for _, locator, words, _ in cited:
             place = f' at="{locator}"' if locator else ""
             listed += f'<passage for="{name}"{place}>\n{words}\n</passage>\n'
 
