@@ -1,6 +1,8 @@
 """Export, which lint's findings gate."""
 
 import os
+from functools import partial
+from pathlib import Path
 
 from tui.api.requests import Planning, change
 from tui.errors import Refused
@@ -25,21 +27,14 @@ def export(at: Planning, destination: str, accept_licence_risk: bool = False) ->
         for found in Report(memory_findings(workspace, memory, set())).active
         if found.severity == BLOCKER
     ]
-    return plan_export(
-        memory,
-        lambda path: workspace.disk.read(path, LEDGER_LIMIT),
-        folder,
-        blockers,
-        accept_licence_risk,
-    )
+    read = partial(workspace.disk.read, limit=LEDGER_LIMIT)
+    return plan_export(memory, read, folder, blockers, accept_licence_risk)
 
 
 def _empty_folder(workspace: Workspace, destination: str) -> str:
     folder = os.path.realpath(os.path.expanduser(destination))
     stores = (workspace.disk.root / name for name in (FOLDER, study_layout.FOLDER))
-    if any(
-        store == workspace.disk.root / folder or folder.startswith(f"{store}/") for store in stores
-    ):
+    if any(map(Path(folder).is_relative_to, stores)):
         raise Refused(f"{destination} is inside a store; export somewhere else")
     if os.path.lexists(folder) and (not os.path.isdir(folder) or os.listdir(folder)):
         raise Refused(f"{destination} already holds something; export to a new or empty folder")

@@ -53,8 +53,6 @@ def update(workspace: Workspace) -> IndexState:
 @query
 def shortfall(workspace: Workspace) -> str:
     """What kept the search just made from going by meaning too, if anything did."""
-    if not workspace.settings.search_model:
-        return ""
     found = _state(workspace)
     if found.problem:
         return f"searched by words only: {found.problem}"

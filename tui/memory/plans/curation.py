@@ -51,8 +51,7 @@ def plan_rename(changes: Changes, old_reference: str, new_reference: str) -> Pla
     if parts and words and not {"_", "/"} & set(words):
         new = f"{parts[0]}_{parts[1]}_{slug_for(changes.memory.scanner.redact(words))}.md"
     rename(changes.checked(), old, new)
-    report = Renamed(old, new)
-    return changes.plan(f"{old} is now {new}", report)
+    return changes.plan(f"{old} is now {new}", Renamed(old, new))
 
 
 def rename(changes: Changes, old: str, new: str) -> None:
@@ -93,10 +92,8 @@ def _retarget(changes: Changes, page: Page, old: str, new: str) -> None:
     if any(name_key(target) in (name_key(old), name_key(new)) for target, _, _ in page.links):
         source = decode(changes.file(page.path))
         before, after = layout.store_path(old), layout.store_path(new)
-        changes.write(
-            page.path,
-            encode(page.path, relinked(source, page.path, before, after, memory.paths_named)),
-        )
+        text = relinked(source, page.path, before, after, memory.paths_named)
+        changes.write(page.path, encode(page.path, text))
     if any(map(means_old, page.contradicts)):
         targets = sorted({new_id if means_old(target) else target for target in page.contradicts})
         changes.write(page.path, with_keys(changes.document(page.name), {"contradicts": targets}))
@@ -104,11 +101,7 @@ def _retarget(changes: Changes, page: Page, old: str, new: str) -> None:
 
 def plan_remove(changes: Changes, reference: str) -> Plan[Removed]:
     name = layout.page_name(reference)
-    report = Removed(name, _remove(changes.checked(), name))
-    return changes.plan(f"{name} moved to the trash", report)
-
-
-def _remove(changes: Changes, name: str) -> str:
+    changes.checked()
     if name in changes.pages:
         trash_path = changes.trash(name)
     elif earlier := latest_trashed(changes.memory.trash, name):
@@ -116,7 +109,7 @@ def _remove(changes: Changes, name: str) -> str:
     else:
         raise NothingToDo(f"there is no page {name}")
     changes.save_registry(changes.registry.not_listing(name))
-    return trash_path
+    return changes.plan(f"{name} moved to the trash", Removed(name, trash_path))
 
 
 def plan_restore(changes: Changes, reference: str) -> Plan[Restored]:

@@ -45,7 +45,7 @@ def has_only_outlines(memory: Memory, source_hash: str) -> bool:
     return all(name.startswith(f"{OUTLINE}_") for name in names)
 
 
-def _superseded(memory: Memory, source: Source) -> dict[str, list[str]]:
+def earlier_versions(memory: Memory, source: Source) -> dict[str, list[str]]:
     """Sources from the same place, when it held other text, and the pages that rest only on them.
 
     A page that is listed but gone counts too, so that an update cut short can be finished.
@@ -66,11 +66,6 @@ def _superseded(memory: Memory, source: Source) -> dict[str, list[str]]:
     return {key: names for key, names in listed.items() if names}
 
 
-def earlier_versions(memory: Memory, source: Source) -> list[str]:
-    """The hashes of the sources whose pages an update would retire."""
-    return list(_superseded(memory, source))
-
-
 def plan_ingest(
     changes: Changes, now: Instant, source: Source, proposals: Sequence[Proposal], update: bool
 ) -> Plan[Ingested]:
@@ -84,7 +79,7 @@ def plan_ingest(
     cited = memory.scanner.redact_value(cited)
     if changed := _corrections(memory, source):
         correct(changes, source.hash, changed)
-    earlier = _superseded(memory, source)
+    earlier = earlier_versions(memory, source)
     retired = _retire(changes, source, earlier) if update else []
 
     placed = place(changes, [with_session_link(p, source.session) for p in proposals], cited)
@@ -92,9 +87,8 @@ def plan_ingest(
     if not valid:
         raise NothingToDo(f"{cited['citation']['title']}: there are no pages to store")
     consumer = {"class": cited["class"], "citation": cited["citation"]}
-    registry = changes.registry.with_ingest(
-        source.hash, day, _registry_facts(source, cited), consumer
-    )
+    facts = _registry_facts(source, cited)
+    registry = changes.registry.with_ingest(source.hash, day, facts, consumer)
     changes.save_registry(with_pages(registry.with_pages(source.hash, valid), placed))
     original = _keep_original(changes, source)
     written = write_pages(changes, placed, valid, now)
@@ -155,13 +149,12 @@ def _misquoted(changes: Changes, source: Source, placed: list[Placed]) -> list[s
 
 
 def _registry_facts(source: Source, cited: schema.Entry) -> dict[str, Any]:
-    tokens, foreign = source.tokens, source.words - source.tokens
     return {
         "origin": cited["citation"]["origin"],
         "licence": cited["licence"],
-        "source_token_count": tokens or None,
+        "source_token_count": source.tokens or None,
         "token_count_version": TOKEN_COUNT_VERSION,
-        **({"source_word_count": tokens + foreign} if foreign else {}),
+        **({"source_word_count": source.words} if source.words != source.tokens else {}),
     }
 
 
@@ -210,9 +203,8 @@ def _keep_original(changes: Changes, source: Source) -> str:
         # One that was kept before there were marks gains them.
         if not MARK.search(source.text) or MARK.search(changes.file(path).text):
             return path
-    changes.write_clean(
-        path, encode(path, changes.memory.scanner.redact(source.text), LEDGER_LIMIT)
-    )
+    redacted = changes.memory.scanner.redact(source.text)
+    changes.write_clean(path, encode(path, redacted, LEDGER_LIMIT))
     return path
 
 
