@@ -10,6 +10,7 @@ from tui.api.redaction import as_json
 from tui.cli.output import Styled
 from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.errors import NothingToDo
+from tui.text import count
 
 # Typed text is never an error, even when it begins with a dash.
 _ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -48,9 +49,7 @@ def ask(
     _say_shortfall(run)
     data, said = as_json(answer), answer.answer
     if by_host:
-        from tui.cli.answering import host_answer
-
-        written, said = host_answer(run, question, top_n, host)
+        written, said = _host_answer(run, question, top_n, host)
         data |= written
     if page_json:
         cited = cite or [match.filename for match in answer.matches]
@@ -76,11 +75,35 @@ def _say_shortfall(run: Run) -> None:
             run.out.say(Styled("note: ", "warn"), shortfall, err=True)
 
 
+def _host_answer(
+    run: Run, question: str, limit: int, command: str | None
+) -> tuple[dict[str, Any], str]:
+    """As keys for the JSON, and as text."""
+    from tui.api import answering
+
+    def listed(passages: list[answering.Passage]) -> str:
+        return "\n".join(f"  [{p.number}] {p.file}:{p.line}  {p.title}" for p in passages)
+
+    outgoing = run.api.read(answering.prepare(question, limit, command))
+    keys = {"passages": as_json(outgoing.passages)}
+    sending = f"{count(len(outgoing.passages), 'passage')} to {outgoing.command}"
+    if run.dry_run and outgoing.passages:
+        keys |= as_json(answering.Written("", [], []))
+        keys |= {"request": outgoing.request, "dry_run": True}
+        return keys, f"Dry run, nothing sent. It would send {sending}:\n\n{outgoing.request}"
+    if outgoing.passages and not run.wants_json:
+        run.out.say(Styled(f"Sending {sending}\n{listed(outgoing.passages)}\n", "muted"), err=True)
+    written = run.api.read(answering.answer(outgoing, command))
+    notes = "\n".join(f"note: {warning}" for warning in written.warnings)
+    said = filter(None, (written.answer, listed(written.citations), notes))
+    return keys | as_json(written), "\n\n".join(said)
+
+
 def _file_back(
     run: Run, data: dict[str, Any], said: str, page_json: str, cited: Sequence[str]
 ) -> None:
     from tui.api import pages
-    from tui.cli.pages_json import read_pages
+    from tui.cli.ingesting import read_pages
 
     page, *more = read_pages(page_json)
     if more:

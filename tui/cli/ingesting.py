@@ -12,8 +12,7 @@ from tui.api.ingesting import Ingested, Source
 from tui.api.pages import store_path
 from tui.api.redaction import as_json
 from tui.cli.output import Styled, show_progress
-from tui.cli.pages_json import read_pages
-from tui.cli.piped import read_piped
+from tui.cli.piped import LABEL, read_piped
 from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.errors import NothingToDo, StudydeskError
 from tui.text import count
@@ -139,6 +138,12 @@ def distil(
     _report(run, _promote(run, source, pages_json, command, topic, update))
 
 
+def read_pages(location: str) -> list[ingesting.Proposal]:
+    if location == "-":
+        return ingesting.read_pages(LABEL, read_piped(ingesting.PAGES_JSON_LIMIT + 1))
+    return ingesting.read_pages(location)
+
+
 def _promote(
     run: Run, source: Source, pages_json: str | None, command: str | None, domain: str, update: bool
 ) -> Done[Ingested]:
@@ -193,7 +198,7 @@ def review(run: Run, pages: tuple[str, ...], command: str | None) -> None:
     """Ask the host command for advice on pages. Nothing is changed."""
     verdicts = run.api.read(ingesting.review(pages, command))
     if run.wants_json:
-        run.out.json({"verdicts": [verdict._asdict() for verdict in verdicts]})
+        run.out.json({"verdicts": as_json(verdicts)})
         return
     for page, verdict, reasons in verdicts:
         run.out.say(Styled(f"{verdict:7}", _VERDICT_STYLES[verdict]), page)

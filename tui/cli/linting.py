@@ -43,17 +43,10 @@ def _waive(run: Run, words: Sequence[str], reason: str | None) -> None:
 @report_options
 @click.pass_context
 @pass_run
-def lint(
-    run: Run,
-    context: click.Context,
-    form: str | None,
-    unfolded: bool,
-    explain: str | None,
-    repository: bool,
-) -> None:
+def lint(run: Run, /, context: click.Context, **options: Any) -> None:
     """Check both stores. Exits 1 on a blocker."""
     if context.invoked_subcommand is None:
-        run_lint(run, False, form, unfolded, explain, repository)
+        run_lint(run, memory_only=False, **options)
 
 
 @lint.command()
