@@ -11,7 +11,7 @@ from tui.errors import NothingToDo, Refused
 from tui.files.disk import LEDGER_LIMIT
 from tui.memory import layout
 from tui.memory.distilling import outline
-from tui.memory.layout import CLASSES as CLASSES
+from tui.memory.layout import CLASSES
 from tui.memory.pages import schema
 from tui.memory.pages.citation import Details
 from tui.memory.plans.results import Ingested
@@ -40,8 +40,8 @@ class Request(NamedTuple):
 
 def check(request: Request) -> dict[str, str]:
     """Refuses what is wrong whatever the source, and gives the details that were typed."""
-    if request.source_class not in ("", *layout.CLASSES):
-        raise Refused(f"a class is one of {', '.join(layout.CLASSES)}")
+    if request.source_class not in ("", *CLASSES):
+        raise Refused(f"a class is one of {', '.join(CLASSES)}")
     keys = ("title", "author", "year", "url", "licence")
     return corrections({key: getattr(request, key).strip() or None for key in keys})
 

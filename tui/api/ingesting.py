@@ -16,6 +16,7 @@ from tui.memory import layout
 from tui.memory.budget import Budget
 from tui.memory.distilling import host, keeping, outline
 from tui.memory.distilling.distil import distil
+from tui.memory.distilling.host import prompt as prompt
 from tui.memory.distilling.proposals import (
     PAGES_JSON_LIMIT,
     Proposal,
@@ -23,7 +24,6 @@ from tui.memory.distilling.proposals import (
     read_proposal,
     read_proposals,
 )
-from tui.memory.layout import CLASSES as CLASSES
 from tui.memory.pages import schema
 from tui.memory.pages.citation import Details
 from tui.memory.pages.document import read_document
@@ -88,7 +88,7 @@ class Standing(NamedTuple):
     is_intact: bool  # All its pages are there, so a repeated ingest asks no model.
     has_earlier_version: bool
     budget: Budget
-    has_only_outlines: bool = False
+    has_only_outlines: bool
 
 
 @query
@@ -173,10 +173,6 @@ def appraise(workspace: Workspace, source: Source, proposal: Proposal, budget: B
     own = own_asides(body, [source.text])
     quoted = quoted_words(span for span in quoted_spans(body) if span[3] not in own)
     return Appraisal(body, redactions, quoted, allowed, absent_quotations(body, [source.text]))
-
-
-def prompt(for_review: bool) -> str:
-    return host.prompt("review" if for_review else "distil")
 
 
 @query

@@ -41,7 +41,7 @@ update_option = click.option(
 )
 @pages_option
 @click.option("--keep-original", is_flag=True, help="Keep the source's redacted text.")
-@click.option("--class", "source_class", type=click.Choice(ingesting.CLASSES), metavar="CLASS")
+@click.option("--class", "source_class", type=click.Choice(acquiring.CLASSES), metavar="CLASS")
 @click.option("--licence", "--license", default="", help="Such as CC-BY-4.0.")
 @click.option("--title", default="")
 @click.option("--author", default="")
@@ -182,7 +182,7 @@ def _report(run: Run, done: Done[Ingested]) -> None:
 @pass_run
 def prompt(run: Run, for_review: bool) -> None:
     """Print the prompt that the host command is given."""
-    text = ingesting.prompt(for_review)
+    text = ingesting.prompt("review" if for_review else "distil")
     if run.wants_json:
         run.out.json({"prompt": text})
     else:

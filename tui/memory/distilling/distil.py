@@ -8,7 +8,7 @@ from typing import Any
 from tui.errors import NothingToDo, Refused, StudydeskError
 from tui.files.disk import digest
 from tui.memory.budget import Budget
-from tui.memory.distilling.host import Host, ask_json, prompt
+from tui.memory.distilling.host import REPLY, Host, ask_json, prompt
 from tui.memory.distilling.keeping import keep_part, kept_part
 from tui.memory.distilling.proposals import Proposal, read_proposals, tidied
 from tui.memory.layout import is_external
@@ -17,8 +17,6 @@ from tui.memory.sources.passages import parts
 from tui.memory.sources.source import Source
 from tui.secrets.scanner import Scanner
 from tui.text import one_line
-
-_REPLY = "the host's reply"
 
 
 def _allowance(source: Source, budget: Budget, shares: int) -> str:
@@ -33,7 +31,7 @@ def _pages(scanner: Scanner, may_be_none: bool, reply: Any) -> list[Proposal]:
     if may_be_none and reply == []:
         return []
     pages = reply if isinstance(reply, list) else [reply]
-    return read_proposals([tidied(page, scanner) for page in pages], _REPLY)
+    return read_proposals([tidied(page, scanner) for page in pages], REPLY)
 
 
 def distil(
@@ -45,9 +43,8 @@ def distil(
     title = f"Title: {one_line(source.title)}\n"
     validate = partial(_pages, scanner, len(pieces) > 1)
     if len(pieces) == 1:
-        return ask_json(
-            host, f"{head}{title}\n<source>\n{pieces[0]}\n</source>\n", scanner, validate
-        )
+        request = f"\n<source>\n{pieces[0]}\n</source>\n"
+        return ask_json(host, head + title + request, scanner, validate)
     proposals: list[Proposal] = []
     for done, piece in enumerate(pieces):
         progress("distilling parts", done, len(pieces))

@@ -22,7 +22,7 @@ from tui.secrets.scanner import Scanner
 from tui.text import one_line, shorten, size
 
 VERDICTS = ("keep", "revise", "drop")
-_REPLY = "the host's reply"
+REPLY = "the host's reply"
 _POLL_SECONDS = 0.05
 _SHOWN_CHARACTERS = 300
 
@@ -85,8 +85,8 @@ def ask_json(host: Host, request: str, scanner: Scanner, validate: Callable[[Any
     try:
         return json_answer(printed.out, validate)
     except Refused as error:
-        why = str(error).removeprefix(f"{_REPLY}: ")
-        raise Refused(f"{_REPLY}: {why}. It said: {_said(printed, scanner)}") from None
+        why = str(error).removeprefix(f"{REPLY}: ")
+        raise Refused(f"{REPLY}: {why}. It said: {_said(printed, scanner)}") from None
 
 
 def ask_text(host: Host, request: str, scanner: Scanner) -> str:
@@ -95,7 +95,7 @@ def ask_text(host: Host, request: str, scanner: Scanner) -> str:
     try:
         return scanner.redact(plain_answer(printed.out))
     except Refused as error:
-        raise Refused(f"{_REPLY}: {error}. It said: {_said(printed, scanner)}") from None
+        raise Refused(f"{REPLY}: {error}. It said: {_said(printed, scanner)}") from None
 
 
 def _said(printed: _Printed, scanner: Scanner) -> str:

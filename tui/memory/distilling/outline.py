@@ -21,7 +21,7 @@ _NEEDS_CONTEXT = re.compile(
     r"(?i)[\W\d]*(?:overview|intro(?:duction)?|summary|background|conclusions?|notes?|examples?"
     r"|usage|exercises|questions|references|(?:part|chapter|section|step) \w+)?\W*"
 )
-_FRONTMATTER = re.compile(r"---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*(?:\n|\Z)")
+_FRONTMATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 
 
 def slug_for(title: str) -> str:
@@ -44,8 +44,7 @@ def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal
         parts = _main_headings(text) if stated is None else [*map(scanner.redact, stated)]
         slug = slug_for(title.removeprefix("https://"))
         return [Proposal(OUTLINE, domain, slug, _outline(title, parts), is_claim=False)]
-    if frontmatter := _FRONTMATTER.match(text):
-        text = text[frontmatter.end() :]
+    text = _FRONTMATTER.sub("", text)
     sections = _sections(title, text) or [f"# {title}\n\n{text}"]
     return [
         Proposal("note", domain, slug_for(first_line(body)), body, is_claim=False)
@@ -56,8 +55,7 @@ def propose(source: Source, scanner: Scanner, domain: str = "") -> list[Proposal
 def opening_words(source: Source, scanner: Scanner) -> str:
     """A title for a text that has neither a name nor metadata."""
     text = unmarked(unix_newlines(scanner.redact(source.text)))
-    frontmatter = _FRONTMATTER.match(text)
-    words = first_line(text[frontmatter.end() :] if frontmatter else text)
+    words = first_line(_FRONTMATTER.sub("", text))
     return shorten(one_line(words), _HEADING_CHARACTERS) or source.origin
 
 

@@ -14,6 +14,7 @@ from tui.text import slugify, unix_newlines
 
 PAGES_JSON_LIMIT = 8 * MIB
 _KEYS = ("type", "domain", "slug", "body", "recall", "contradicts", "source")
+_NAME_PARTS = {"type": layout.WORD, "domain": layout.WORD, "slug": layout.SLUG}
 _FENCED = re.compile(r"(?ms)^```\w*[ \t]*$(.*?)^```")
 
 
@@ -60,7 +61,7 @@ def tidied(page: Any, scanner: Scanner) -> Any:
         return page
     named = {str(key).strip().lower(): value for key, value in page.items()}
     kept = {key: named[key] for key in _KEYS if key in named and key != "source"}
-    for key, shape in (("type", layout.WORD), ("domain", layout.WORD), ("slug", layout.SLUG)):
+    for key, shape in _NAME_PARTS.items():
         name = kept.get(key)
         if isinstance(name, str) and name.strip() and not re.fullmatch(shape, name):
             name = scanner.redact(name).removesuffix(".md")  # As a slug, a secret would pass.
@@ -93,16 +94,12 @@ def read_proposal(page: Any) -> Proposal:
     if page.get("schema_version", 1) != 1:
         raise Refused("schema_version must be 1")
     for key in sorted(page.keys() - {*_KEYS, "schema_version"}):
-        named = (
-            f'"{key}"' if re.fullmatch(r"[\w ]{1,15}", key) else "it has a key that"
-        )  # No secret.
+        is_safe_to_repeat = re.fullmatch(r"[\w ]{1,15}", key)  # Too short to be a secret.
+        named = f'"{key}"' if is_safe_to_repeat else "it has a key that"
         raise Refused(f"{named} is not a key of a page; use {', '.join(_KEYS)}")
-    for key, shape, marks in (
-        ("type", layout.WORD, "-"),
-        ("domain", layout.WORD, "-"),
-        ("slug", layout.SLUG, "- or _"),
-    ):
+    for key, shape in _NAME_PARTS.items():
         if not isinstance(page.get(key), str) or not re.fullmatch(shape, page[key]):
+            marks = "- or _" if key == "slug" else "-"
             raise Refused(f"{key} must be ASCII letters and digits, joined by {marks}")
     if not schema.is_text(page.get("body")):
         raise Refused("body must be text that is not blank")
