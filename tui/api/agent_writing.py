@@ -106,10 +106,9 @@ def add_pages(at: Planning, source: str, pages: list[NewPage]) -> Plan[Ingested]
     else:
         raise Refused(f"{source} is not a note or a recorded session; file_answer cites pages")
     proposals = read_proposals(list(map(asdict, pages)), "pages")
+    texts = [cited.text, workspace.scanner.mask(cited.text)]  # An agent reads it masked.
     for position, page in enumerate(proposals, 1):
-        for absent in absent_quotations(
-            page.body, [cited.text, workspace.scanner.mask(cited.text)]
-        ):
+        for absent in absent_quotations(page.body, texts):
             words = shorten(workspace.scanner.redact(absent.text), 80)
             raise Refused(f'page {position}: this quotation is not in {source}: "{words}"')
     return ingesting.ingest(cited, proposals).plan(workspace)

@@ -165,7 +165,6 @@ def _listed(matches: Iterable[Cited]) -> str:
             lines.append(f"  {match.snippet}")
         for cited in match.citations:
             credit = schema.citation_text(cited) or "no citation"
-            lines.append(
-                f"  - {credit}; {cited['source_class']}; licence {cited['licence'] or 'unknown'}"
-            )
+            licence = cited["licence"] or "unknown"
+            lines.append(f"  - {credit}; {cited['source_class']}; licence {licence}")
     return "\n".join(lines)

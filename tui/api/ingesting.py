@@ -165,9 +165,8 @@ class Appraisal(NamedTuple):
 def appraise(workspace: Workspace, source: Source, proposal: Proposal, budget: Budget) -> Appraisal:
     scanner = workspace.scanner
     body, text = scanner.redact(proposal.body), "\n".join([proposal.body, *proposal.recall])
-    allowed = (
-        int(source.words * budget.per_page_pct) if layout.is_external(source.source_class) else None
-    )
+    is_external = layout.is_external(source.source_class)
+    allowed = int(source.words * budget.per_page_pct) if is_external else None
     redactions = re.findall(r"\[redacted-([\w-]+)\]", text)  # Made before it was proposed.
     redactions += [hit.pattern.label for hit in scanner.hits(text.encode("utf-8", "replace"))]
     own = own_asides(body, [source.text])

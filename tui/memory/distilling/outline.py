@@ -116,7 +116,7 @@ def _sections(title: str, text: str) -> list[str]:
     heading_lines = {heading.line for heading in cuts}
     sections = []
     for start, end in pairwise([*sorted(titles), len(lines)]):
-        content = "\n".join(lines[start + (start in heading_lines) : end]).strip("\n").rstrip()
-        if content.strip():
+        first = start + 1 if start in heading_lines else start
+        if content := "\n".join(lines[first:end]).lstrip("\n").rstrip():
             sections.append(f"# {titles[start]}\n\n{content}\n")
     return sections

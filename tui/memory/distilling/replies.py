@@ -129,7 +129,7 @@ def _readings(values: list[Any]) -> Iterator[Any]:
 def json_answer(printed: str, validate: Callable[[Any], Valid]) -> Valid:
     """`validate` raises `Refused` for a value that is not the answer."""
     values, fault = _values(_without_thinking(without_escapes(printed)))
-    if not fault and "[" in (inner := _unwrapped(values)).replace("{", "["):
+    if not fault and (inner := _unwrapped(values)):
         enclosed, fault = _values(inner)
         values = enclosed or values
     if fault or not values:

@@ -113,7 +113,7 @@ def with_frontmatter(document: Document, fields: Mapping[str, Any]) -> bytes:
     """Write the whole frontmatter afresh in abcd's subset. Comment lines move to its top."""
     text = _exact(document)
     opener, closer = text.block.opener, text.block.closer
-    comments = _comments([line for line in text.lines[opener:closer] if line.startswith("#")])
+    comments = [line for line in text.lines[opener:closer] if line.startswith("#")]
     block = [*comments, *text.styled([*emit_fields(fields), "---"])]
     below_closer = text.lines[closer].removeprefix("---")
     rest = ([below_closer] if below_closer.strip() else []) + text.lines[closer + 1 :]

@@ -96,10 +96,9 @@ def distinct(spans: Iterable[tuple[Span, bool]]) -> list[tuple[Span, bool]]:
 
 
 def quoted_tokens(spans: Sequence[Span]) -> int:
-    counted = (
-        spans if len(spans) < 2 else [s for s, _ in distinct((s, True) for s in spans if s[1])]
-    )
-    return sum(span[1] for span in counted)
+    if len(spans) > 1:
+        spans = [span for span, _ in distinct((span, True) for span in spans if span[1])]
+    return sum(tokens for _, tokens, _, _ in spans)
 
 
 def quoted_words(spans: Iterable[Span]) -> int:

@@ -34,9 +34,9 @@ def source_of(fields: dict[str, Any]) -> Entry:
 
 def listed_entries(source: Entry) -> list[Entry]:
     listed = source.get("sources")
-    return (
-        [entry for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
-    )
+    if not isinstance(listed, list):
+        return []
+    return [entry for entry in listed if isinstance(entry, dict)]
 
 
 def entries(source: Entry) -> list[Entry]:

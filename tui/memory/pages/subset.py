@@ -159,8 +159,10 @@ def _split(text: str, closer: str) -> list[str]:
             start = token.end()
         elif mark in ("'", '"'):
             raise SubsetError("an unquoted apostrophe or quotation mark inside brackets")
-        else:
-            depth += (mark in ("[", "{")) - (mark in ("]", "}"))
+        elif mark in ("[", "{"):
+            depth += 1
+        elif mark in ("]", "}"):
+            depth -= 1
     return [part for part in (*parts, inner[start:].strip()) if part]
 
 

@@ -28,7 +28,7 @@ class Quotation(NamedTuple):
 def quotations(body: str, first_line: int = 1) -> list[Quotation]:
     """What a reader would take for a quotation, where the budget counts as abcd does."""
     blocks, prose = split_quotes(body)
-    found = [*(_block(text, first_line + line) for text, line in blocks)]
+    found = [_block(text, first_line + line) for text, line in blocks]
     found += _inline(prose, first_line)
     return sorted((q for q in found if any(map(str.isalnum, q.text))), key=lambda q: q.line)
 
@@ -77,9 +77,9 @@ def is_in(quotation: str, source: str) -> bool:
 
 def own_asides(body: str, sources: Iterable[str], first_line: int = 1) -> set[int]:
     """The first lines of the callouts that take no run of words from any of these sources."""
-    asides = (
-        [found for found in quotations(body, first_line) if found.is_aside] if "[!" in body else []
-    )
+    if "[!" not in body:
+        return set()
+    asides = [found for found in quotations(body, first_line) if found.is_aside]
     for source in sources if asides else ():
         asides = [found for found in asides if not _borrows(found.text, source)]
     return {found.line for found in asides}

@@ -21,7 +21,7 @@ from tui.memory.plans.results import Repaired
 from tui.memory.registry import Registry, read_registry, render_json
 from tui.memory.sources.licences import UNKNOWN, normal_licence
 from tui.secrets.scanner import Chooser, Hit
-from tui.text import count as counted, numbered, one_line, slugify
+from tui.text import count, numbered, one_line, slugify
 
 LICENCE, WEIGHTING, BACK_LINK = "licence", "weighting", "back-link"
 REBUILD, REWRITE, REDACT = "rebuild", "rewrite", "redact"
@@ -180,13 +180,14 @@ def _redact(changes: Changes, secrets: set[bytes], found_in: set[str]) -> str:
                 changes.save_registry(changes.registry.not_listing(name))
     for name in [*(n for n in changes.pages if n not in memory.files), *names]:
         file = changes.file(layout.store_path(name))
-        unread += file.exists and bool(file.fault) and name != ".git"
+        if file.exists and file.fault and name != ".git":
+            unread += 1
         if not file.fault and scanner.redact_bytes(file.data, chosen) != file.data:
             changes.write(file.path, _redacted(changes, file, chosen))
     changes.reconcile()
-    touched = counted(len({step.path for step in changes.steps}), "file")
-    left = f"; {counted(unread, 'file')} could not be read" if unread else ""
-    what = "secret" if len(secrets) == 1 else counted(len(secrets), "secret")
+    touched = count(len({step.path for step in changes.steps}), "file")
+    left = f"; {count(unread, 'file')} could not be read" if unread else ""
+    what = "secret" if len(secrets) == 1 else count(len(secrets), "secret")
     revoke = f"Revoke {'it' if len(secrets) == 1 else 'each'} too: it may live on in {_COPIES}."
     return f"{what} redacted, {touched} changed{left}. {revoke}"
 
@@ -194,12 +195,11 @@ def _redact(changes: Changes, secrets: set[bytes], found_in: set[str]) -> str:
 def _redact_name(changes: Changes, name: str, chosen: Chooser) -> None:
     cleaned = changes.memory.scanner.redact(name, chosen)
     if name in changes.pages:
-        kind, domain, slug = [*cleaned.removesuffix(".md").split("_", 2), "", ""][:3]
-        stem = (
-            f"{slugify(kind) or 'page'}_{slugify(domain) or 'inbox'}_{slugify(slug) or 'redacted'}"
-        )
+        kind, _, rest = cleaned.removesuffix(".md").partition("_")
+        domain, _, slug = rest.partition("_")
+        parts = slugify(kind) or "page", slugify(domain) or "inbox", slugify(slug) or "redacted"
         taken = {other.lower() for other in (*changes.pages, *changes.memory.files)}
-        names = (f"{free}.md" for free in numbered(stem, "-"))
+        names = (f"{free}.md" for free in numbered("_".join(parts), "-"))
         changes.registry.require_sound(layout.REGISTRY)
         rename(changes, name, next(new for new in names if new not in taken))
     else:
@@ -219,9 +219,7 @@ def _redacted(changes: Changes, file: File, chosen: Chooser) -> bytes:
             changes.registry = read_registry(File(file.path, data))
         elif is_page and (document := read_document(file)).block:
             cleaned: dict[str, Any] = scanner.redact_value(document.fields, chosen)
-            changed = {
-                key: value for key, value in cleaned.items() if value != document.fields[key]
-            }
+            changed = {key: new for key, new in cleaned.items() if new != document.fields[key]}
             data = with_keys(document, changed)
     except Refused:  # It does not parse, or a key holds the secret: plain text is all there is.
         data = file.data

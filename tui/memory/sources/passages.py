@@ -1,5 +1,7 @@
 """Cutting a source's text: into parts for a model, and into passages to read or cite."""
 
+import heapq
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -49,7 +51,7 @@ def parts(text: str) -> list[str]:
     total = _words(text)
     if total <= PART_WORDS:
         return [text]
-    share = total / -(-total // PART_WORDS)
+    share = total / math.ceil(total / PART_WORDS)
     made: list[list[str]] = []
     done, place = 0, ""
     for passage in passages(text):
@@ -82,11 +84,11 @@ def cited_passages(body: str, text: str) -> list[Passage]:
     places = {passage.locator for passage in found} - {""}
     named = {place for place in places if re.search(rf"\b{re.escape(place)}\b", body)}
 
-    def rank(index: int) -> tuple[bool, bool, float]:
-        passage = found[index]
+    ranked = []
+    for passage, words in zip(found, shared, strict=True):
         is_quoted = any(opening in letters(passage.text) for opening in quoted)
-        return is_quoted, passage.locator in named, sum(1 / spread[w] for w in shared[index])
-
-    ranks = list(map(rank, range(len(found))))
-    best = sorted(range(len(found)), key=ranks.__getitem__, reverse=True)[:_MOST_CITED]
-    return [found[n]._replace(is_cited=any(ranks[n][:2])) for n in best if any(ranks[n])]
+        is_named = passage.locator in named
+        rank = is_quoted, is_named, sum(1 / spread[word] for word in words)
+        if any(rank):
+            ranked.append((rank, passage._replace(is_cited=is_quoted or is_named)))
+    return [passage for _, passage in heapq.nlargest(_MOST_CITED, ranked, key=lambda row: row[0])]

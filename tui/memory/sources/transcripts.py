@@ -53,9 +53,9 @@ def read_transcript(text: str, kind: str) -> Document:
         # Automatic captions roll: each cue begins with the line that ended the one before.
         fresh = lines[1:] if lines[:1] == before[-1:] else lines
         before = lines
-        if fresh and (not paragraphs or second - paragraphs[-1][0] >= _PARAGRAPH_SECONDS):
-            paragraphs.append((second, []))
         if fresh:
+            if not paragraphs or second - paragraphs[-1][0] >= _PARAGRAPH_SECONDS:
+                paragraphs.append((second, []))
             paragraphs[-1][1].extend(fresh)
     marked = "\n".join(
         f"{mark(f'{at // 3600:02}:{at // 60 % 60:02}:{at % 60:02}')}\n{' '.join(lines)}\n"
