@@ -95,9 +95,8 @@ class Model:
         options.intra_op_num_threads = max(1, (os.cpu_count() or 1) // 2)  # The screens need some.
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        pooling = (
-            json.loads((folder / _POOLING).read_bytes()) if (folder / _POOLING).exists() else {}
-        )
+        pooling_file = folder / _POOLING
+        pooling = json.loads(pooling_file.read_bytes()) if pooling_file.exists() else {}
         self._takes_first_token = bool(pooling.get("pooling_mode_cls_token"))
         self.size = len(self.embed("a"))
 

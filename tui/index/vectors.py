@@ -66,9 +66,8 @@ class VectorFile:
             sql = "SELECT title, heading, text FROM passages WHERE hash = ? LIMIT 1"
             for title, heading, text in index.db.rows(sql, key):
                 headings, prose = headings_and_prose(text)
-                said = ". ".join(
-                    filter(None, dict.fromkeys([title, headings or heading, one_line(prose)]))
-                )
+                parts = dict.fromkeys([title, headings or heading, one_line(prose)])
+                said = ". ".join(filter(None, parts))
                 made.append((key, self._model.embed(index.scanner.redact(said))))
             now = time.monotonic()
             if done == len(pending) or now - saved >= min(seconds, _SAVE_EVERY_SECONDS):

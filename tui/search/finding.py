@@ -1,6 +1,7 @@
 """The one search: passages ranked by their words and, with a model, by their meaning."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -61,9 +62,9 @@ def find(
         alike = nearest(index.scanner.redact(query.text), _by_hash(index, hits[:_HINTS]))
         hits = _merged(hits, _passages_of(index, query, scope, alike, limit))
     chosen: list[Hit] = []
-    taken: dict[str, int] = {}
+    taken = Counter[str]()
     for hit in hits:
-        taken[hit.path] = taken.get(hit.path, 0) + 1
+        taken[hit.path] += 1
         if taken[hit.path] <= per_file and len(chosen) < limit:
             chosen.append(hit)
     return _matches(index, chosen, keywords.marked)
@@ -72,9 +73,7 @@ def find(
 def _by_hash(index: Index, hits: list[Hit]) -> dict[int, float]:
     sql = "SELECT hash FROM passages WHERE file = ? AND number = ?"
     best = max((hit.score for hit in hits), default=0) or 1
-    return {
-        index.db.value(sql, *divmod(hit.id, 1 << NUMBER_BITS)): hit.score / best for hit in hits
-    }
+    return {index.db.value(sql, *hit.file_and_number): hit.score / best for hit in hits}
 
 
 def _passages_of(
@@ -122,9 +121,7 @@ def _matches(index: Index, hits: list[Hit], marked: str) -> list[Match]:
     )
     matches, prose = [], []
     for hit in hits:
-        for kind, line, heading, text, is_first in index.db.rows(
-            sql, *divmod(hit.id, 1 << NUMBER_BITS)
-        ):
+        for kind, line, heading, text, is_first in index.db.rows(sql, *hit.file_and_number):
             path = index.real(hit.path)
             matches.append(Match(kind, path, hit.score, "", line, heading, text, bool(is_first)))
             # Before it is marked and cut, either of which would disguise a secret.

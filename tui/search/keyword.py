@@ -123,9 +123,8 @@ class Keywords:
         )
         most = 2 * self._limit + _SPARE
         while True:  # One long file must not crowd the others out.
-            hits = [
-                Hit(*row) for row in self._index.db.rows(sql, expression, *self._scope.values, most)
-            ]
+            rows = self._index.db.rows(sql, expression, *self._scope.values, most)
+            hits = [Hit(*row) for row in rows]
             if len(hits) < most or count_files(hits) >= self._limit:
                 return hits
             most *= 16
@@ -136,8 +135,8 @@ class Keywords:
         for table in self._sizes:
             hits = self._candidates(table, expression)
             scores: dict[int, dict[str, float]] = defaultdict(dict)
-            for word, forms in self._forms.items() if hits else ():
-                for form in forms if word in self._telling else ():
+            for word in self._telling if hits else ():
+                for form in self._forms[word]:
                     rows = [(hit.id, hit.score) for hit in hits]
                     if expression != f"({form})":
                         rows = self._among(table, form, hits)
@@ -145,9 +144,8 @@ class Keywords:
                     for row, score in rows:
                         scores[row][word] = max(score * scale, scores[row].get(word, 0))
             for hit in hits:
-                scored.append(
-                    (hit._replace(score=sum(scores[hit.id].values())), set(scores[hit.id]))
-                )
+                by_word = scores[hit.id]
+                scored.append((hit._replace(score=sum(by_word.values())), set(by_word)))
         return scored
 
     def _among(self, table: str, form: str, hits: Sequence[Hit]) -> list[tuple[int, float]]:
@@ -176,11 +174,11 @@ class Keywords:
         A word that no file holds weighs most, since it shows that the subject is another.
         """
         subject = [word for word in self._telling if not is_everyday(word)]
-        if not subject and self._query.wording is Wording.PROSE:
+        is_prose = self._query.wording is Wording.PROSE
+        if not subject and is_prose:
             return []
         weights = {word: self._weight(word) for word in subject or self._telling}
         whole = sum(weights.values())
-        is_prose = self._query.wording is Wording.PROSE
         several = 2 if is_prose and len(weights) <= _FEW_WORDS else 3
         named = set()
         if certain := self._any_of(word for word in subject if word not in self._mistyped):

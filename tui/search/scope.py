@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tui.index.index import Index
+from tui.index.passages import NUMBER_BITS
 from tui.index.tokens import label
 from tui.search.query import Query, Wording
 
@@ -39,6 +40,10 @@ class Hit(NamedTuple):
     path: str
     score: float
     is_exact: bool = False  # By its name, or by every word of a short query.
+
+    @property
+    def file_and_number(self) -> tuple[int, int]:
+        return divmod(self.id, 1 << NUMBER_BITS)
 
 
 def scope_of(index: Index, query: Query, kinds: Sequence[str], left_out: str = "") -> Scope:

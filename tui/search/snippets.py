@@ -30,17 +30,16 @@ def _best_part(text: str) -> str:
         return text
 
     def variety(start: int) -> int:
-        return len(
-            {word.lower() for word in _MATCHED.findall(text, start, start + _LENGTH - _LEAD)}
-        )
+        matched = _MATCHED.findall(text, start, start + _LENGTH - _LEAD)
+        return len({word.lower() for word in matched})
 
     first = max((found.start() for found in _MATCHED.finditer(text)), key=variety, default=0)
     start = max(0, min(first - _LEAD, len(text) - _LENGTH))
     if start:
         start = text.find(" ", start, first) + 1 or start
     end = start + _LENGTH
-    if end < len(text):
-        end = max(text.rfind(" ", end - _LEAD, end + 1), 0) or end
+    if end < len(text) and (space := text.rfind(" ", end - _LEAD, end + 1)) > 0:
+        end = space
     part = text[start:end]
     if part.rfind(MARK_START) > part.rfind(MARK_END):
         part += MARK_END

@@ -40,9 +40,8 @@ def corrections(index: Index, tables: Sequence[str], word: str) -> list[str]:
         slips |= {before + after[1:], before + after[1:2] + after[:1] + after[2:]}
         slips |= {before + letter + rest for letter in letters for rest in (after, after[1:])}
     found = [used for used in _as_used(index, tables, slips) if not is_everyday(used)]
-    return [used for used in found if used in slips][:_MOST_FORMS] or [
-        used for used in found[:1] if len(used) >= len(word) - 1
-    ]
+    exact = [used for used in found if used in slips]
+    return exact[:_MOST_FORMS] or [used for used in found[:1] if len(used) >= len(word) - 1]
 
 
 def _as_used(
