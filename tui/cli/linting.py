@@ -43,7 +43,7 @@ def _waive(run: Run, words: Sequence[str], reason: str | None) -> None:
 @report_options
 @click.pass_context
 @pass_run
-def lint(run: Run, /, context: click.Context, **options: Any) -> None:
+def lint(run: Run, context: click.Context, /, **options: Any) -> None:
     """Check both stores. Exits 1 on a blocker."""
     if context.invoked_subcommand is None:
         run_lint(run, memory_only=False, **options)
