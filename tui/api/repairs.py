@@ -20,7 +20,6 @@ from tui.lint.waivers import Waived, plan_unwaive, plan_waive
 from tui.memory import layout as memory_layout
 from tui.memory.pages.document import read_document
 from tui.memory.plans import repairs
-from tui.memory.plans.results import Repaired
 from tui.memory.registry import read_registry
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
@@ -105,7 +104,7 @@ def registered_licences(workspace: Workspace, findings: Sequence[Finding]) -> li
 
 
 @change("repair", memory_layout.STORE)
-def _mend(at: Planning, mends: list[repairs.Mend], text: str) -> Plan[Repaired]:
+def _mend(at: Planning, mends: list[repairs.Mend], text: str) -> Plan[None]:
     return plan_with(at.workspace, lambda changes: repairs.plan_repairs(changes, mends, text))
 
 
@@ -115,7 +114,7 @@ def _as_mend(found: Finding) -> repairs.Mend:
     return repairs.Mend(kind, found.path, position, found.anchor if kind == repairs.REDACT else "")
 
 
-def repair_all(findings: Sequence[Finding], text: str = "") -> list[Change[Repaired | None]]:
+def repair_all(findings: Sequence[Finding], text: str = "") -> list[Change[None]]:
     """One change for each store. Findings that are mended by hand are passed over."""
     offers = {found: offered for found in findings if (offered := repair_for(found))}
     if not offers:
@@ -126,7 +125,7 @@ def repair_all(findings: Sequence[Finding], text: str = "") -> list[Change[Repai
         raise Refused("one text cannot be a licence and a weighting note; repair each rule alone")
     if _REPAIRS[repairs.WEIGHTING] in asking and not text.strip():
         raise NothingToDo(f"this repair needs {_REPAIRS[repairs.WEIGHTING].asks_for}")
-    changes: list[Change[Repaired | None]] = []
+    changes: list[Change[None]] = []
     for group in _by_store(list(offers)):
         kinds = {offers[found] for found in group}
         if not _in_memory(group[0]):

@@ -17,7 +17,6 @@ from tui.memory.pages import schema
 from tui.memory.pages.document import Document, read_document, with_frontmatter, with_keys
 from tui.memory.plans.changes import Changes
 from tui.memory.plans.curation import rename
-from tui.memory.plans.results import Repaired
 from tui.memory.registry import Registry, read_registry, render_json
 from tui.memory.sources.licences import UNKNOWN, normal_licence
 from tui.secrets.scanner import Chooser, Hit
@@ -41,7 +40,7 @@ class Mend(NamedTuple):
         return self.path.removeprefix(f"{layout.FOLDER}/")
 
 
-def plan_repairs(changes: Changes, mends: Sequence[Mend], text: str) -> Plan[Repaired]:
+def plan_repairs(changes: Changes, mends: Sequence[Mend], text: str) -> Plan[None]:
     """One plan for them all. Those that cannot be made are named, and do not stop the rest."""
     # A page may need rewriting before a key can be set, and redacting can rename it.
     ordered = sorted(dict.fromkeys(mends), key=lambda mend: mend.kind != REWRITE)
@@ -65,7 +64,7 @@ def plan_repairs(changes: Changes, mends: Sequence[Mend], text: str) -> Plan[Rep
         said.append(f"{len(left):,} left as before ({left[0]}{', and more' if left[1:] else ''})")
     if secrets:
         said.append(_redact(changes, secrets, {mend.path for mend in ordered}))
-    return changes.plan("; ".join(said), Repaired("; ".join(said)))
+    return changes.plan("; ".join(said), None)
 
 
 def _list_pages(changes: Changes, mends: Sequence[Mend]) -> None:

@@ -73,11 +73,6 @@ class Resolved(NamedTuple):
     status: str = "resolved"
 
 
-class Repaired(NamedTuple):
-    message: str
-    status: str = "repaired"
-
-
 class Exported(NamedTuple):
     pages: list[str]
     originals: list[str]

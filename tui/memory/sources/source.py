@@ -83,10 +83,7 @@ class Options(NamedTuple):
     registered: frozenset[str] = frozenset()  # The hashes that the store knows.
 
 
-AS_IT_IS = Options()
-
-
-def file_source(location: str, root: Path, options: Options = AS_IT_IS) -> Source:
+def file_source(location: str, root: Path, options: Options) -> Source:
     real = os.path.realpath(os.path.expanduser(location))
     name, suffix, kind = os.path.basename(real), formats.suffix_of(real), formats.kind_named(real)
     if os.path.isfile(real):

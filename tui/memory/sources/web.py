@@ -13,7 +13,7 @@ from tui.memory.pages.citation import Details
 from tui.memory.sources import formats
 from tui.memory.sources.details import is_credential
 from tui.memory.sources.licences import normal_licence
-from tui.memory.sources.source import AS_IT_IS, Options, Source, extract
+from tui.memory.sources.source import Options, Source, extract
 from tui.text import size
 
 TIME_LIMIT_SECONDS = 30.0
@@ -96,7 +96,7 @@ def _send(
 
 def url_source(
     address: str,
-    options: Options = AS_IT_IS,
+    options: Options,
     transport: httpx.BaseTransport | None = None,
     resolve: Resolver = system_resolver,
 ) -> Source:
