@@ -2,6 +2,7 @@
 
 from tui.files.disk import Disk
 from tui.index import stores
+from tui.index.memory_store import read_memory
 from tui.index.passages import NUMBER_BITS
 from tui.markdown.source import source_links
 from tui.memory import layout as memory_layout
@@ -61,7 +62,7 @@ def indexed(index):
         "drafts": [draft.name for draft in current.drafts],
         "topics": vault.topics,
         "damaged notes": [note.path for note in vault.others],
-        "pages": stores.read_memory(index).pages,
+        "pages": read_memory(index).pages,
         "links": sorted(
             index.db.rows("SELECT path, target FROM links LEFT JOIN files ON id = file")
         ),

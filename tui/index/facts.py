@@ -10,9 +10,6 @@ from tui.markdown.damage import Damage, conflict_in, damage_from, merge_conflict
 from tui.memory import layout as memory_layout
 from tui.secrets.scanner import Scanner
 from tui.study import layout as study_layout
-from tui.study.sessions.confirmed import Skipped, read_session
-from tui.study.sessions.views import index_line
-from tui.study.topics.topic import Topic, read_topic
 from tui.text import folded
 
 Row = tuple[str, tuple[Any, ...]]  # A table, and its values after `file`.
@@ -68,6 +65,9 @@ def _damaged(damage: Damage) -> Row:
 
 
 def _session(file: File, clean: Redactor) -> Iterator[Row]:
+    from tui.study.sessions.confirmed import Skipped, read_session
+    from tui.study.sessions.views import index_line
+
     found = clean(read_session(file.path.rpartition("/")[2], file))
     if isinstance(found, Skipped):
         yield "damage", (True, *found[1:])
@@ -96,6 +96,8 @@ def _page(file: File, clean: Redactor) -> Iterator[Row]:
 
 
 def _topic(file: File, clean: Redactor) -> Iterator[Row]:
+    from tui.study.topics.topic import Topic, read_topic
+
     found = clean(read_topic(file.path, file))
     if isinstance(found, Topic):
         yield (

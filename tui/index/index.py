@@ -15,6 +15,7 @@ from tui.index import parts
 from tui.index.database import Database
 from tui.index.extraction import CARDS, LINT, NAMES, TEXT, Extracted, Inspector, Seen, extract
 from tui.index.passages import NUMBER_BITS
+from tui.markdown.damage import Damage
 from tui.notes.links import name_key
 from tui.notes.paths import follow_link
 from tui.secrets.scanner import Scanner
@@ -59,6 +60,18 @@ class Index:
 
     def stored(self, path: str) -> str:
         return parts.stored_paths([path], self.scanner)[0]
+
+    def faults(self, part: str) -> tuple[tuple[str, str], ...]:
+        rows = self.db.rows("SELECT path, why FROM faults WHERE part = ?", part)
+        return tuple((self.real(path), why) for path, why in rows)
+
+    def damage(self, part: str, is_skipped: bool = False) -> tuple[Damage, ...]:
+        sql = (
+            "SELECT path, reason, detail, line FROM damage CROSS JOIN files ON id = file "
+            "WHERE part = ? AND is_skipped = ?"
+        )
+        rows = self.db.rows(sql, part, is_skipped)
+        return tuple(sorted(Damage(self.real(path), *rest) for path, *rest in rows))
 
     def lint_with(self, stamp: str) -> None:
         """Findings depend on the user's names and addresses too, so a change there drops them."""
@@ -144,7 +157,7 @@ class Index:
             "SELECT substr(path, ?), iif(layers & ?2 = ?2, signature, NULL) FROM files WHERE "
             "part = ?"
         )
-        known = dict(self.db.rows(sql, len(folder) + 1, layers, part))
+        known = dict(self.db.connection.execute(sql, (len(folder) + 1, layers, part)))
         names = [name for name, found in files.items() if known.pop(name, None) != hash(found)]
         if part == parts.STUDY:  # A session's name holds its start. Its mtime may be a clone's.
             names.sort(

@@ -1,15 +1,14 @@
-"""The stores as the index has them. Drafts, the marker and the views are read from the disk."""
+"""The study store and the topics as the index has them.
 
-from typing import TYPE_CHECKING
+Drafts, the marker and the views are read from the disk.
+"""
 
 from tui.files.disk import LEDGER_LIMIT, Disk
 from tui.files.steps import Trashed, trashed_files
 from tui.index import parts
 from tui.index.database import unpacked
 from tui.index.index import Index
-from tui.markdown.damage import Damage
 from tui.markdown.frontmatter import body_of
-from tui.memory import layout as memory_layout
 from tui.study import layout
 from tui.study.sessions.confirmed import CONFLICT_COPY, Session, Skipped
 from tui.study.sessions.drafts import Draft, read_draft
@@ -18,9 +17,6 @@ from tui.study.sessions.running import read_marker
 from tui.study.sessions.views import read_view
 from tui.study.snapshot import Current, Study
 from tui.study.topics.topic import OtherNote, Topic, Vault
-
-if TYPE_CHECKING:
-    from tui.memory.snapshot import Memory
 
 _NEWEST_FIRST = "start DESC, sessions.id DESC"
 
@@ -33,20 +29,6 @@ def paths_from(index: Index, prefix: str) -> list[str]:
 def trash(index: Index, folder: str, name: str = "") -> tuple[Trashed, ...]:
     paths = paths_from(index, f"{folder}/{name}")
     return trashed_files(folder, (path.removeprefix(f"{folder}/") for path in paths))
-
-
-def _faults(index: Index, part: str) -> tuple[tuple[str, str], ...]:
-    rows = index.db.rows("SELECT path, why FROM faults WHERE part = ?", part)
-    return tuple((index.real(path), why) for path, why in rows)
-
-
-def _damage(index: Index, part: str, is_skipped: bool = False) -> tuple[Damage, ...]:
-    sql = (
-        "SELECT path, reason, detail, line FROM damage CROSS JOIN files ON id = file "
-        "WHERE part = ? AND is_skipped = ?"
-    )
-    rows = index.db.rows(sql, part, is_skipped)
-    return tuple(sorted(Damage(index.real(path), *rest) for path, *rest in rows))
 
 
 def revived_session(index: Index, facts: bytes) -> Session:
@@ -117,7 +99,7 @@ class SessionTable:
         ]
 
     def skipped(self) -> tuple[Skipped, ...]:
-        unread = map(Skipped._make, _damage(self._index, parts.STUDY, is_skipped=True))
+        unread = map(Skipped._make, self._index.damage(parts.STUDY, is_skipped=True))
         return tuple(sorted([*unread, *self._copies()]))
 
 
@@ -152,8 +134,8 @@ def read_study(index: Index) -> Study:
         latest_body=body_of(disk.read(latest.path)) if latest else "",
         trash=tuple(item for name in names for item in trash(index, layout.TRASH, name)),
         redact=index.scanner.redact,
-        faults=_faults(index, parts.STUDY),
-        other_damage=_damage(index, parts.STUDY),
+        faults=index.faults(parts.STUDY),
+        other_damage=index.damage(parts.STUDY),
     )
 
 
@@ -165,31 +147,4 @@ def read_vault(index: Index) -> Vault:
             others.append(OtherNote(index.real(path), *unpacked(facts)))
         else:
             topics.append(Topic(index.real(path), *unpacked(facts)))
-    return Vault(tuple(sorted(topics)), tuple(sorted(others)), _faults(index, parts.NOTES))
-
-
-def read_memory(index: Index) -> "Memory":
-    from tui.memory.pages.page import Page, read_page
-    from tui.memory.snapshot import VIEWS, Memory
-
-    disk, folder = index.disk, parts.FOLDERS[parts.MEMORY]
-    stored = index.db.column("SELECT facts FROM pages WHERE facts IS NOT NULL")
-    pages: list[Page] = [tuple.__new__(Page, unpacked(facts)) for facts in stored]
-    withheld = "SELECT path FROM pages CROSS JOIN files ON id = file WHERE facts IS NULL"
-    for path in map(index.real, index.db.column(withheld)):
-        pages.append(read_page(path.removeprefix(folder), disk.read(path)))
-    others = index.db.column(
-        "SELECT path FROM files WHERE part = ? AND kind != ?", parts.MEMORY, parts.PAGE
-    )
-    by_name = {page.name: page for page in sorted(pages)}
-    return Memory(
-        present=disk.exists(memory_layout.FOLDER),
-        pages=by_name,
-        files=frozenset([*by_name, *(index.real(path).removeprefix(folder) for path in others)]),
-        faults=_faults(index, parts.MEMORY),
-        registry_file=disk.read(memory_layout.REGISTRY, LEDGER_LIMIT),
-        config_file=disk.read(memory_layout.CONFIG),
-        views={path: disk.read(path, LEDGER_LIMIT) for path in VIEWS},
-        scanner=index.scanner,
-        other_damage=_damage(index, parts.MEMORY),
-    )
+    return Vault(tuple(sorted(topics)), tuple(sorted(others)), index.faults(parts.NOTES))

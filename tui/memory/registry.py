@@ -11,9 +11,8 @@ from tui.files.disk import LEDGER_LIMIT, File
 from tui.markdown.editing import encode
 from tui.markdown.frontmatter import NoteError, read_json
 from tui.markdown.yaml_core import as_text, is_number
-from tui.memory.pages.citation import Details, cited_details
+from tui.memory.pages.citation import UNKNOWN, Details, cited_details
 from tui.memory.pages.hashing import short_hash
-from tui.memory.sources.licences import UNKNOWN
 
 NO_TOKEN_COUNT = "no_source_token_count"
 MALFORMED_ENTRY = "malformed_registry_entry"

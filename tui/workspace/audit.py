@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tui.index import links, stores
 from tui.index.extraction import FACTS, LINT, NAMES
 from tui.index.parts import MEMORY, NOTES, SESSION, STUDY, kind_of, part_of
 from tui.lint.findings import INFO, Finding, Report
@@ -53,6 +52,8 @@ def memory_findings(workspace: Workspace, memory: Memory, links_out: set[str]) -
     """`memory` must have been read with the layer LINT. `links_out` is added to."""
 
     def leads_elsewhere(target: str, source: str) -> bool:
+        from tui.index import links
+
         if not links_out:  # Most links stay in the store, and then the rest is never listed.
             workspace.refresh(NOTES, STUDY, layers=NAMES)
         links_out.add(name_key(target))
@@ -68,6 +69,7 @@ def _findings(workspace: Workspace, area: str) -> list[Finding]:
         from tui.lint.card_rules import lint_cards
 
         return lint_cards(workspace.index, workspace.audit_scanner)
+    from tui.index import stores
     from tui.lint.run_study import lint_drafts, lint_study
 
     scanner, index = workspace.audit_scanner, workspace.index

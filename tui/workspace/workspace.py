@@ -17,7 +17,6 @@ from tui.clock import Clock, Instant, steady_clock, system_clock
 from tui.errors import ModelProblem
 from tui.files.claims import is_claimed
 from tui.files.disk import Disk, File, digest
-from tui.index import stores
 from tui.index.database import Database, is_busy
 from tui.index.extraction import FACTS, LINT, Seen
 from tui.index.index import Index, Progress
@@ -27,13 +26,13 @@ from tui.secrets.custom import CONFIG_LIMIT, CONFIG_PATH, Custom, read_custom
 from tui.secrets.patterns import Pattern, home_patterns, secret_patterns
 from tui.secrets.scanner import Scanner
 from tui.study.layout import MARKER
-from tui.study.snapshot import Study
-from tui.study.topics.topic import Vault
 from tui.workspace.settings import Settings
 
 if TYPE_CHECKING:
     from tui.index.worker import Worker
     from tui.memory.snapshot import Memory
+    from tui.study.snapshot import Study
+    from tui.study.topics.topic import Vault
 
 Result = TypeVar("Result")
 _WORTH_A_WORKER = 2000  # Files.
@@ -233,14 +232,22 @@ class Workspace:
         finally:
             worker.close()
 
-    def study(self, layers: int = FACTS) -> Study:
-        return stores.read_study(self.refresh(STUDY, layers=layers))
+    # A command loads only the store that it reads.
 
-    def vault(self, layers: int = FACTS) -> Vault:
-        return stores.read_vault(self.refresh(NOTES, layers=layers))
+    def study(self, layers: int = FACTS) -> "Study":
+        from tui.index.stores import read_study
+
+        return read_study(self.refresh(STUDY, layers=layers))
+
+    def vault(self, layers: int = FACTS) -> "Vault":
+        from tui.index.stores import read_vault
+
+        return read_vault(self.refresh(NOTES, layers=layers))
 
     def memory(self, layers: int = FACTS) -> "Memory":
-        return stores.read_memory(self.refresh(MEMORY, layers=layers))
+        from tui.index.memory_store import read_memory
+
+        return read_memory(self.refresh(MEMORY, layers=layers))
 
 
 def _take_in(workspace: Workspace, files: list[Seen], layers: int) -> None:
