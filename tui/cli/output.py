@@ -33,7 +33,7 @@ def _styled(part: Part) -> Styled:
     return Styled(part) if isinstance(part, str) else part
 
 
-def emit(text: str, err: bool = False) -> None:
+def emit(text: str | bytes, err: bool = False) -> None:
     """Print a line. A reader that has left, as `head` does, changes no outcome or exit code."""
     try:
         click.echo(text, err=err)
@@ -77,7 +77,7 @@ class Output:
 
     def json(self, data: Mapping[str, Any], *, err: bool = False) -> None:
         """Results are redacted already. Anything else must go through `redact` first."""
-        emit(json.dumps(data, default=str), err)
+        emit(json.dumps(data, default=str).encode(), err)  # Bytes are not searched for styles.
 
 
 def show_progress(what: str, done: int, total: int) -> None:

@@ -8,7 +8,7 @@ from tui.files.disk import LEDGER_LIMIT, Disk, digest
 from tui.lint.findings import BLOCKER, INFO, WARN, Finding, finding
 from tui.markdown.yaml_core import is_number
 from tui.memory import layout
-from tui.memory.budget import Budget, Coverage
+from tui.memory.budget import Budget, Coverage, coverage
 from tui.memory.pages.hashing import count_foreign_words, count_tokens
 from tui.memory.pages.page import Page
 from tui.memory.pages.quotes import Span, quoted_words
@@ -78,7 +78,7 @@ def coverage_severity(row: Coverage, budget: Budget) -> str:
 
 def _store_budget(memory: Memory) -> Iterator[Finding]:
     budget = memory.budget
-    for row in memory.coverage:
+    for row in coverage(memory.pages.values(), memory.registry, budget.first_limit):
         if row.unavailable:
             message = _unmeasured(memory, row.source_hash, row.unavailable)
             yield finding("MQ003", layout.COVERAGE, 0, message, digest(row.source_hash))
@@ -106,8 +106,9 @@ def _word_count(memory: Memory, disk: Disk, source_hash: str) -> int:
 def _other_scripts(memory: Memory, disk: Disk, quoting: list[Page]) -> Iterator[Finding]:
     budget = memory.budget
     by_source: dict[str, list[Page]] = defaultdict(list)
-    for page in quoting:
-        if page.external_hashes and any(span[2] for span in page.spans):
+    foreign = {page.name: page for page in quoting for span in page.spans if span[2]}
+    for page in foreign.values():
+        if page.external_hashes:
             for span in page.spans:
                 if span[1] <= budget.max_contiguous_quote_words < span[1] + span[2]:
                     yield _long_span("MQ004", memory, page, span, span[1] + span[2])

@@ -44,11 +44,12 @@ def store_findings(
 
 
 def _names(memory: Memory) -> Iterator[Finding]:
-    spellings = Counter(name.lower() for name in memory.pages)
+    spellings = Counter(map(str.lower, memory.pages))
+    some_clash = len(spellings) < len(memory.pages)
     for page in memory.pages.values():
         if not page.domain:
             yield finding("MP003", page.path, 0, "its name is not type_domain_slug.md")
-        elif spellings[page.name.lower()] > 1:
+        elif some_clash and spellings[page.name.lower()] > 1:
             yield finding("MP003", page.path, 0, "another page's name differs only in case")
     for name in memory.files - memory.pages.keys():
         if name[0] != "." and "/" not in name and re.search(r"\.(?:MD|Md|markdown)$", name):
@@ -66,7 +67,10 @@ def _registry(memory: Memory) -> Iterator[Finding]:
         why = why or f"these entries have the wrong shape: {keys}"
         yield finding("MG004", layout.REGISTRY, registry.line, why)
         return
+    listed = {name: key for key in registry.entries for name in registry.pages_of(key)}
     for page in memory.pages.values():
+        if page.hashes == (listed.get(page.name),):  # As most are: one source, which lists it.
+            continue
         for source_hash in page.hashes:
             if source_hash not in registry.entries:
                 message = f"the source {source_hash} is not in the registry"
@@ -74,7 +78,7 @@ def _registry(memory: Memory) -> Iterator[Finding]:
         if page.index_row and page.abcd_reads and registry.would_prune(page.name, page.hashes):
             message = "no source lists this page, so abcd would delete it"
             yield finding("MG002", page.path, page.source_line, message)
-    if dangling := registry.sources_listing.keys() - memory.pages.keys():
+    if dangling := listed.keys() - memory.pages.keys():
         numbered = list(enumerate(memory.registry_file.text.split("\n"), 1))
         lines = {line.strip().strip('",'): number for number, line in reversed(numbered)}
         for name in dangling:

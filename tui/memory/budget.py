@@ -54,8 +54,11 @@ class Coverage(NamedTuple):
     unambiguous: float = 0  # Leaves out pages that cite several sources.
 
 
-def coverage(pages: Iterable[Page], registry: Registry) -> list[Coverage]:
-    """One row for each external source that some page quotes, in hash order."""
+def coverage(pages: Iterable[Page], registry: Registry, least: float = 0) -> list[Coverage]:
+    """One row for each external source that some page quotes, in hash order.
+
+    A source that cannot reach the share `least`, even counting repeats, is left out.
+    """
     quoting: dict[str, list[Page]] = defaultdict(list)
     for page in pages:
         if page.quoted_tokens:
@@ -63,8 +66,10 @@ def coverage(pages: Iterable[Page], registry: Registry) -> list[Coverage]:
                 quoting[source_hash].append(page)
     rows = []
     for source_hash, quoters in sorted(quoting.items()):
-        names = tuple(page.name for page in quoters)
         tokens, unavailable = registry.token_count(source_hash)
+        if tokens and sum([page.quoted_tokens for page in quoters]) / tokens < least:
+            continue
+        names = tuple(page.name for page in quoters)
         if unavailable:
             rows.append(Coverage(source_hash, names, unavailable))
             continue

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from tui.errors import NothingToDo
 from tui.files.disk import File
@@ -108,7 +109,7 @@ def contradiction_rows(pages: Iterable[Page]) -> list[str]:
 
 
 def render_views(pages: Iterable[Page]) -> dict[str, bytes]:
-    ordered = sorted(pages, key=lambda page: page.name)
-    index = views.render_index(page.index_row for page in ordered if page.index_row)
+    ordered = sorted(pages, key=attrgetter("name"))
+    index = views.render_index([page.index_row for page in ordered if page.index_row])
     register = views.render_contradictions(contradiction_rows(ordered))
     return {layout.INDEX: index.encode(), layout.CONTRADICTIONS: register.encode()}
