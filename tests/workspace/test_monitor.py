@@ -135,7 +135,7 @@ async def test_a_name_that_is_not_utf_8_does_not_end_the_watching(desk):
         topic(desk, os.fsdecode(b"caf\xe9"), palee_id="T-cafe", title="Coffee")
         await until(lambda: "watcher-restarted" in [notice.reason for notice in monitor.notices])
         session(desk)
-        await until(lambda: gists(monitor))
+        await until(lambda: gists(monitor) and monitor.vault.topics)
         assert monitor.vault.topics[0].path == os.fsdecode(b"caf\xe9.md")
 
 

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from tui.api.redaction import redacted
 from tui.api.requests import query
 from tui.clock import Instant
+from tui.index import summaries
+from tui.index.index import Index
+from tui.index.parts import MEMORY
 from tui.markdown.body import first_line
-from tui.memory.budget import headroom_lines, most_quoted_first
-from tui.memory.snapshot import contradiction_rows
 from tui.study.sessions.drafts import Draft
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
@@ -121,7 +123,23 @@ def sessions(workspace: Workspace) -> SessionsStatus:
 
 @query
 def memory(workspace: Workspace) -> MemoryStatus:
-    store = workspace.memory()
+    """It is worked out again only after a file of the memory store has changed."""
+    index = workspace.refresh(MEMORY)
+    signature = summaries.signature_of(index, MEMORY)
+    status: MemoryStatus | None = summaries.kept(index, MEMORY, signature)
+    if status is None:
+        status = redacted(workspace.scanner, _memory_status(index))
+        if signature and not status.damaged:  # A failed read may succeed next time.
+            summaries.keep(index, MEMORY, signature, status)
+    return status
+
+
+def _memory_status(index: Index) -> MemoryStatus:
+    from tui.index.memory_store import read_memory
+    from tui.memory.budget import headroom_lines, most_quoted_first
+    from tui.memory.snapshot import contradiction_rows
+
+    store = read_memory(index)
     concerns = health.memory_concerns(store)
     return MemoryStatus(
         store_present=store.present,

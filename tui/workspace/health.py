@@ -1,17 +1,18 @@
 """The files that need attention. Health lists these, and so do `status` and `cards`."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui.files.placeholders import NOT_DOWNLOADED
 from tui.index.extraction import CARDS
 from tui.index.parts import FOLDERS, MEMORY, REVIEWS
-from tui.memory.damage import memory_damage
-from tui.memory.snapshot import Memory
 from tui.study.damage import draft_damage, study_damage, vault_damage
 from tui.study.drift import find_drift
 from tui.study.snapshot import Current, Study
 from tui.study.topics.topic import Vault
 from tui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tui.memory.snapshot import Memory
 
 SKIPPED, DRIFTED, DAMAGED = "skipped", "drifted", "damaged"
 NOTICE = "notice"  # About the app itself, and no file.
@@ -39,7 +40,9 @@ def vault_concerns(vault: Vault) -> list[Concern]:
     return [Concern(DAMAGED, *item) for item in vault_damage(vault)]
 
 
-def memory_concerns(memory: Memory) -> list[Concern]:
+def memory_concerns(memory: "Memory") -> list[Concern]:
+    from tui.memory.damage import memory_damage
+
     concerns = [Concern(DRIFTED, path, "view-stale", why) for path, why in memory.drift.items()]
     return concerns + [Concern(DAMAGED, *item) for item in memory_damage(memory)]
 

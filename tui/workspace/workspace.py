@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 _WORTH_A_WORKER = 2000  # Files.
-_NOT_INDEXED_BY = ("ui", "cli", "api", "drawing", "plans", "__pycache__")
+_NOT_INDEXED_BY = ("ui", "cli", "drawing", "plans", "__pycache__")
 
 
 @cache
