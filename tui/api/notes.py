@@ -16,8 +16,7 @@ from tui.markdown.frontmatter import decode
 from tui.notes import naming
 from tui.notes.editing import editable, edited
 from tui.notes.links import name_key
-from tui.notes.naming import stem as stem
-from tui.notes.paths import is_note_path
+from tui.notes.paths import is_note_path, stem as stem
 from tui.study import layout
 from tui.text import count, folded, numbered, one_line
 from tui.workspace.workspace import Workspace

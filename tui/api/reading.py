@@ -15,13 +15,14 @@ from tui.memory import layout
 from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
 from tui.memory.registry import read_registry
+from tui.notes.paths import stem
 from tui.study import layout as study_layout
 from tui.study.sessions.confirmed import Session, own_words, read_session
 from tui.study.sessions.drafts import read_draft
 from tui.study.sessions.views import read_view
 from tui.study.topics import prerequisites
 from tui.study.topics.prerequisites import Branch
-from tui.study.topics.topic import Topic, note_stem, read_topic
+from tui.study.topics.topic import Topic, read_topic
 from tui.workspace.workspace import Workspace
 
 
@@ -84,7 +85,7 @@ def _title(index: Index, path: str) -> str:
     if kind == parts.DRAFT:
         return f"{topic_title(index, read_draft(index.disk.read(path)).topic_id)}, draft"
     if kind == parts.SESSION:
-        for session in stores.SessionTable(index).named(note_stem(path)):
+        for session in stores.SessionTable(index).named(stem(path)):
             topic = session.titled(topic_title(index, session.topic_id))
             return f"{topic}, {session.day or 'undated'}"
     if parts.is_original(path):
@@ -93,9 +94,7 @@ def _title(index: Index, path: str) -> str:
         return registry.title(source_hash) if source_hash in registry.entries else path
     table = "pages" if kind == parts.PAGE else "topics"
     sql = f"SELECT title FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
-    return index.db.value(sql, index.stored(path)) or (
-        note_stem(path) if kind == parts.NOTE else path
-    )
+    return index.db.value(sql, index.stored(path)) or (stem(path) if kind == parts.NOTE else path)
 
 
 @query

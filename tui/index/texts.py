@@ -17,7 +17,8 @@ from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
 from tui.notes import properties
 from tui.notes.links import name_key
-from tui.notes.naming import natural, stem
+from tui.notes.naming import natural
+from tui.notes.paths import stem
 from tui.secrets.scanner import Scanner
 from tui.study.sessions.confirmed import own_words
 from tui.text import folded, shorten

@@ -13,10 +13,6 @@ _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]')
 _TRASHED = "NOTE-"
 
 
-def stem(path: str) -> str:
-    return re.sub(r"(?i)\.md$", "", path.rpartition("/")[2])
-
-
 def natural(text: str) -> str:
     """A key by which "Chapter 2" comes before "Chapter 10"."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(12), folded(text))

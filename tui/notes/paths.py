@@ -17,6 +17,12 @@ _BACKUP_FOLDERS = (
 )
 
 
+def stem(path: str) -> str:
+    """A file's name, without its folder or `.md`."""
+    name = path.rpartition("/")[2]
+    return name[:-3] if name[-3:].lower() == ".md" else name
+
+
 def is_visible(name: str) -> bool:
     return not name.startswith(".") and name != "node_modules"
 

@@ -8,6 +8,7 @@ from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
 from tui.files.steps import Create, Move, Plan, Replace, to_trash
 from tui.markdown.editing import encode
+from tui.notes.paths import stem
 from tui.study import layout
 from tui.study.plans.results import Discarded, Drafted, DraftRestored
 from tui.study.plans.session_notes import DRAFT_LIMIT, last_checkpoint
@@ -22,7 +23,6 @@ from tui.study.sessions.drafts import (
 )
 from tui.study.sessions.running import RunningSession
 from tui.study.snapshot import Study
-from tui.study.topics.topic import note_stem
 
 
 class Autosave(NamedTuple):
@@ -80,7 +80,7 @@ def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str
         path = draft_path(nonce)
         step = Create(path, new_draft(path, topic_id, started_at, stamp, notes))
     encode(step.path, notes, DRAFT_LIMIT)
-    report = Drafted(note_stem(step.path), topic_id, started_at, step.path)
+    report = Drafted(stem(step.path), topic_id, started_at, step.path)
     verb = "are already the last in" if is_repeat else "saved in"
     return Plan([step], f"notes {verb} {step.path}", report)
 
@@ -107,9 +107,8 @@ def plan_discard(study: Study, name: str) -> Plan[Discarded]:
 
 
 def plan_restore(study: Study, name: str, trashed: File) -> Plan[DraftRestored]:
-    stem = name.removesuffix(".md")
+    draft_id = stem(name)
     if any(draft.name == name for draft in study.drafts):
-        raise Refused(f"a draft named {stem} exists; save or discard it first")
-    step = Move(trashed.path, layout.session_path(stem), trashed.required().fingerprint)
-    report = DraftRestored(stem, step.target)
-    return Plan([step], f"{stem} restored", report)
+        raise Refused(f"a draft named {draft_id} exists; save or discard it first")
+    step = Move(trashed.path, layout.session_path(draft_id), trashed.required().fingerprint)
+    return Plan([step], f"{draft_id} restored", DraftRestored(draft_id, step.target))

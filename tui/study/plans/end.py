@@ -10,6 +10,7 @@ from tui.clock import Instant, timestamp
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
 from tui.files.steps import Create, Plan, Remove, Step, to_trash
+from tui.notes.paths import stem
 from tui.study import layout
 from tui.study.drift import MISSING_FROM_INDEX, index_drift
 from tui.study.plans.results import AlreadyRecorded, Ended, Recorded
@@ -28,7 +29,6 @@ from tui.study.sessions.history import derive_id, id_from_start
 from tui.study.sessions.running import RunningSession
 from tui.study.sessions.timing import CLAMPED, CLOCK_SKEW, start_key
 from tui.study.snapshot import Study
-from tui.study.topics.topic import note_stem
 from tui.text import duration
 
 AS_IT_STANDS = Ending()
@@ -153,7 +153,7 @@ def _finish(
 def _commit(
     study: Study, notes: Sequence[File], drafts: Sequence[Draft], now: Instant
 ) -> Plan[Ended]:
-    notes = [note for note in notes if not study.history.get(note_stem(note.path))]
+    notes = [note for note in notes if not study.history.get(stem(note.path))]
     after = after_writing(study, notes)
     session = after.session(notes[-1].path)
     summary = f"recorded {duration(session.minutes)}" + (", clamped" if session.clamped else "")

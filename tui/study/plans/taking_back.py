@@ -8,6 +8,7 @@ from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
 from tui.files.steps import Create, Move, Plan, Remove, Step, Trashed, to_trash
 from tui.markdown.frontmatter import body_of
+from tui.notes.paths import stem
 from tui.study import layout
 from tui.study.plans.end import recorded
 from tui.study.plans.results import AlreadyRecorded, Cancelled, Ended, Moved
@@ -18,7 +19,7 @@ from tui.study.sessions.history import History, id_from_start
 from tui.study.sessions.running import RunningSession
 from tui.study.sessions.timing import Span, checked_minutes, checked_past
 from tui.study.snapshot import Study
-from tui.study.topics.topic import Topic, note_stem
+from tui.study.topics.topic import Topic
 from tui.text import duration
 
 
@@ -53,7 +54,7 @@ def plan_log(
         return Plan(view_steps(study, now), message, report)
     logged = RunningSession(history.free_id(id_from_start(topic.id, start)), topic.id, "")
     files = session_notes(logged, Span(start, end, minutes), (), ending, topic.title)
-    files = [file for file in files if not history.get(note_stem(file.path))]
+    files = [file for file in files if not history.get(stem(file.path))]
     after = after_writing(study, files)
     session = after.session(files[-1].path)
     steps = [*(Create(file.path, file.data) for file in files), *view_steps(after, now)]
@@ -80,10 +81,10 @@ def plan_remove(
     return Plan([*steps, move], f"{session.id} moved to the trash", report)
 
 
-def plan_restore_session(study: Study, now: Instant, stem: str, trashed: File) -> Plan[Moved]:
-    file = File(layout.session_path(stem), trashed.required().data)
-    if isinstance(found := read_session(f"{stem}.md", file), Skipped):
+def plan_restore_session(study: Study, now: Instant, name: str, trashed: File) -> Plan[Moved]:
+    file = File(layout.session_path(name), trashed.required().data)
+    if isinstance(found := read_session(f"{name}.md", file), Skipped):
         raise Refused(f"{trashed.path} is not a session: {found.detail}")
     views = view_steps(after_writing(study.writable(), [file]), now)
     steps = [Move(trashed.path, file.path, trashed.fingerprint), *views]
-    return Plan(steps, f"{stem} restored", Moved("restored", stem, file.path))
+    return Plan(steps, f"{name} restored", Moved("restored", name, file.path))

@@ -13,7 +13,7 @@ from tui.markdown.body import headings
 from tui.markdown.damage import UNMERGED, conflict_in
 from tui.markdown.editing import encode, render_note, with_fields, with_frontmatter
 from tui.markdown.frontmatter import Note, decode, parse_note, read_note
-from tui.notes.paths import is_note_path
+from tui.notes.paths import is_note_path, stem
 from tui.study import layout
 from tui.study.plans.results import Reviewed, Scored, TopicNote
 from tui.study.topics.scheduling import mastery, schedule
@@ -22,7 +22,6 @@ from tui.study.topics.topic import (
     FORMER_KEYS,
     SCORES,
     Vault,
-    note_stem,
     same_title,
     topic_from,
 )
@@ -93,12 +92,12 @@ def plan_add(
         if same_title(topic.title, title):
             return _topic_plan([], "exists", topic.id, topic.title, topic.path)
     safe = one_line(re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]', " ", title))
-    stem = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+    name = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
     for note in vault.others:
         may_be_it = note.conflict or note.problem == IN_ICLOUD
-        if may_be_it and same_title(note_stem(note.path), stem):
+        if may_be_it and same_title(stem(note.path), name):
             raise Refused(f"{note.path} may be this topic already: {note.problem}")
-    paths = (f"{layout.NEW_TOPICS}/{name}.md" for name in numbered(stem or "Topic", " "))
+    paths = (f"{layout.NEW_TOPICS}/{each}.md" for each in numbered(name or "Topic", " "))
     taken = {folded(path) for path in neighbours}
     path = next(path for path in paths if folded(path) not in taken)
     fields = adoption(title, now, nonce)
@@ -146,7 +145,7 @@ def plan_adopt(
 def _title_of(note: Note) -> str:
     """As in PALEE: the frontmatter's, else the first `#` heading, else the file's name."""
     headed = (heading.title for heading in headings(note.body) if heading.level == 1)
-    return one_line(note.text("title") or next(headed, "")) or note_stem(note.path)
+    return one_line(note.text("title") or next(headed, "")) or stem(note.path)
 
 
 def plan_review(file: File, now: Instant, grade: int) -> Plan[Reviewed]:

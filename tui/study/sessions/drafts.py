@@ -9,6 +9,7 @@ from tui.clock import DAY, SECOND, Instant, parse_instant, timestamp, utc_offset
 from tui.files.disk import File, digest
 from tui.markdown.editing import encode, render_note, with_body, with_fields
 from tui.markdown.frontmatter import Note, NoteError, read_note
+from tui.notes.paths import stem
 from tui.study.layout import SCHEMA, schema_problem, session_path
 from tui.text import one_line, unix_newlines
 
@@ -115,8 +116,7 @@ def draft_path(*seed: object) -> str:
 
 
 def _body(path: str, notes: str) -> str:
-    stem = path.rpartition("/")[2].removesuffix(".md")
-    return f"# Draft Session: {stem}\n\n{unix_newlines(notes)}"
+    return f"# Draft Session: {stem(path)}\n\n{unix_newlines(notes)}"
 
 
 def new_draft(
@@ -124,7 +124,7 @@ def new_draft(
 ) -> bytes:
     fields = {
         **SCHEMA,
-        "session_id": path.rpartition("/")[2].removesuffix(".md"),
+        "session_id": stem(path),
         "topic_id": topic_id,
         "started_at": started_at,
         "ended_at": None,

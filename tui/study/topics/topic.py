@@ -14,6 +14,7 @@ from tui.markdown.damage import conflict_in
 from tui.markdown.frontmatter import Note, NoteError, has_frontmatter, read_note
 from tui.markdown.yaml_core import as_text
 from tui.notes.links import name_key, resolve
+from tui.notes.paths import stem
 from tui.study.layout import NEW_TOPICS
 from tui.text import folded, one_line
 
@@ -126,15 +127,11 @@ def _difficulty(note: Note) -> str:
     return "beginner" if level <= 1 else "intermediate" if level <= 3 else "advanced"
 
 
-def note_stem(path: str) -> str:
-    return path.rpartition("/")[2][: -len(".md")]
-
-
 def topic_from(note: Note) -> Topic:
     return Topic(
         path=note.path,
         id=one_line(note.text("palee_id")),
-        title=one_line(note.text("title")) or note_stem(note.path),
+        title=one_line(note.text("title")) or stem(note.path),
         difficulty=_difficulty(note),
         depends_on=_dependencies(note),
         gated=note.text("depends_on_source") not in ("toc", "tie"),
@@ -228,7 +225,7 @@ class Vault:
             or [t for t in topics if folded(t.title) == wanted]
             or [t for t in gone if query in (t.id, t.path) or folded(t.title) == wanted][:1]
             or [t for t in topics + gone if query and (query in t.id or wanted in folded(t.title))]
-            or [t for t in self.topics if wanted in (folded(t.path), folded(note_stem(t.path)))]
+            or [t for t in self.topics if wanted in (folded(t.path), folded(stem(t.path)))]
         )
         if len(matches) == 1:
             return matches[0]
