@@ -92,11 +92,8 @@ def numbered(name: str, separator: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=16384)  # The queue is sorted again at each change.
-def natural(path: str) -> tuple[list[list[str]], str]:
-    """A key for the order of a file manager: "2" before "10", whatever the case."""
-
-    def runs(name: str) -> list[str]:
-        parts = re.split("([0-9]+)", name)
-        return [part.zfill(20) if part.isdecimal() else part for part in parts]
-
-    return [runs(name) for name in folded(path).removesuffix(".md").split("/")], path
+def natural(path: str) -> tuple[str, str]:
+    """A key for the order of a file manager: "2" before "10". The path itself settles ties."""
+    # The two marks sort before any letter: a name's end comes first, and then a number.
+    names = folded(path).removesuffix(".md").replace("/", "\x01")
+    return re.sub("[0-9]+", lambda digits: "\x02" + digits[0].zfill(20), names), path

@@ -20,9 +20,8 @@ from tui.markdown.frontmatter import body_of
 from tui.markdown.inline import CONTAINER_MARKS, WIKILINK
 from tui.notes import attachments, properties
 from tui.notes.links import anchor_line, from_folder, name_key, resolve, section
-from tui.notes.naming import natural as natural
 from tui.notes.paths import is_note_path, stem
-from tui.text import one_line, shorten
+from tui.text import natural as natural, one_line, shorten
 from tui.workspace.workspace import Workspace
 
 _OPENING_MARKS = re.compile(rf"{CONTAINER_MARKS.pattern}(?:\[.\] |#+ )?")

@@ -17,11 +17,10 @@ from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
 from tui.notes import properties
 from tui.notes.links import name_key
-from tui.notes.naming import natural
 from tui.notes.paths import stem
 from tui.secrets.scanner import Scanner
 from tui.study.sessions.confirmed import own_words
-from tui.text import folded, shorten
+from tui.text import folded, natural, shorten
 
 _LONGEST_TITLE = 200
 
@@ -108,7 +107,7 @@ def _name_rows(path: str, aliases: list[str]) -> Iterator[Row]:
 
 
 def _shelf_rows(path: str, tags: list[str]) -> Iterator[Row]:
-    rank = natural(stem(path))
+    rank, _ = natural(stem(path))
     yield "shelved", (False, path.rpartition("/")[0], rank)
     for tag in tags:
         yield "shelved", (True, tag, rank)

@@ -6,16 +6,11 @@ from urllib.parse import unquote
 
 from tui.errors import Refused
 from tui.notes.paths import is_note_path
-from tui.text import folded, one_line
+from tui.text import one_line
 
 _LONGEST_NAME = 240  # In bytes. File systems allow 255, and the trash adds a suffix.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]')
 _TRASHED = "NOTE-"
-
-
-def natural(text: str) -> str:
-    """A key by which "Chapter 2" comes before "Chapter 10"."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(12), folded(text))
 
 
 def with_suffix(path: str) -> str:
