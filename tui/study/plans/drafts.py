@@ -31,24 +31,30 @@ class Autosave(NamedTuple):
     checkpoint: Checkpoint
 
 
+def draft_step(
+    draft: Draft | None, path: str, session: RunningSession, checkpoint: Checkpoint, notes: str
+) -> Create | Replace:
+    """Put the notes in `draft` or, with none that can be edited, in a new draft at `path`."""
+    owner = {"for_session": session.id} if session.id else {}
+    stamp = owner | checkpoint.fields()
+    if draft and draft.note:
+        data = updated_draft(draft.note, stamp, notes)
+        return Replace(draft.file.path, data, draft.file.fingerprint)
+    return Create(path, new_draft(path, session.topic_id, session.started_at, stamp, notes))
+
+
 def plan_autosave(request: Autosave, file: File, ours: Collection[str], nonce: str) -> Plan[bool]:
     """Write the editor's text to its draft. `ours` are the texts that it may replace.
 
     If another program changed the text, its version stays and ours goes into a new draft of
     the same session. The result says whether that happened.
     """
-    running = request.running
-    stamp = {"for_session": running.id, **request.checkpoint.fields()}
+    running, notes, checkpoint = request
     draft = read_draft(file)
-    if request.notes != draft.notes:  # Another editor may have filled it past our limit.
-        encode(file.path, request.notes, DRAFT_LIMIT)
-    step: Create | Replace
-    if draft.note and draft.notes in ours:
-        step = Replace(file.path, updated_draft(draft.note, stamp, request.notes), file.fingerprint)
-    else:
-        path = draft_path(running.id, nonce) if file.exists else file.path
-        data = new_draft(path, running.topic_id, running.started_at, stamp, request.notes)
-        step = Create(path, data)
+    if notes != draft.notes:  # Another editor may have filled it past our limit.
+        encode(file.path, notes, DRAFT_LIMIT)
+    new_path = draft_path(running.id, nonce) if file.exists else file.path
+    step = draft_step(draft if draft.notes in ours else None, new_path, running, checkpoint, notes)
     forked = step.path != file.path
     summary = f"{draft.name} was changed by another program; both versions are kept"
     return Plan([step], summary if forked else "notes saved", forked)
@@ -56,31 +62,24 @@ def plan_autosave(request: Autosave, file: File, ours: Collection[str], nonce: s
 
 def plan_draft(study: Study, now: Instant, topic_id: str, notes: str, nonce: str) -> Plan[Drafted]:
     """Add to the running session's draft, or begin a draft on another topic."""
-    running = study.writable().running
-    step: Create | Replace
-    if running and topic_id in ("", running.topic_id):
-        topic_id, started_at = running.topic_id, running.started_at
+    session = study.writable().running
+    if session and topic_id in ("", session.topic_id):
+        draft = study.open_draft
         last = last_checkpoint(study.own_drafts) or Checkpoint(now)
         at = last.on_its_clock(now)
         checkpoint = last._replace(at=at, paused=last.paused_by(at))
-        stamp, draft = {"for_session": running.id, **checkpoint.fields()}, study.open_draft
     elif topic_id:
-        draft = _just_begun(study, topic_id, notes, now)
-        started_at, stamp = draft.started_at if draft else timestamp(now), Checkpoint(now).fields()
+        draft, checkpoint = _just_begun(study, topic_id, notes, now), Checkpoint(now)
+        session = RunningSession("", topic_id, draft.started_at if draft else timestamp(now))
     else:
         raise NothingToDo("no session is running", command_hint="name a topic with --topic")
     is_repeat = draft is not None and _ends_with(draft, notes)
     if draft and draft.note:
-        notes = "" if is_repeat else notes
-        parts = (draft.notes.rstrip("\n") if notes else draft.notes, notes)
-        notes = "\n\n".join(filter(None, parts))
-        data = updated_draft(draft.note, stamp, notes)
-        step = Replace(draft.file.path, data, draft.file.fingerprint)
-    else:
-        path = draft_path(nonce)
-        step = Create(path, new_draft(path, topic_id, started_at, stamp, notes))
+        paragraphs = filter(None, (draft.notes.rstrip("\n"), notes))
+        notes = "\n\n".join(paragraphs) if notes and not is_repeat else draft.notes
+    step = draft_step(draft, draft_path(nonce), session, checkpoint, notes)
     encode(step.path, notes, DRAFT_LIMIT)
-    report = Drafted(stem(step.path), topic_id, started_at, step.path)
+    report = Drafted(stem(step.path), session.topic_id, session.started_at, step.path)
     verb = "are already the last in" if is_repeat else "saved in"
     return Plan([step], f"notes {verb} {step.path}", report)
 
@@ -102,8 +101,7 @@ def _just_begun(study: Study, topic_id: str, notes: str, now: Instant) -> Draft 
 def plan_discard(study: Study, name: str) -> Plan[Discarded]:
     draft = study.draft(name)
     step = to_trash(draft.file, layout.TRASH, study.trash)
-    report = Discarded(draft.id, step.target)
-    return Plan([step], f"{draft.id} moved to the trash", report)
+    return Plan([step], f"{draft.id} moved to the trash", Discarded(draft.id, step.target))
 
 
 def plan_restore(study: Study, name: str, trashed: File) -> Plan[DraftRestored]:

@@ -2,22 +2,16 @@
 
 from tui.clock import Instant, local_day, timestamp
 from tui.errors import NothingToDo, Refused
-from tui.files.steps import Create, Plan, Replace, Step, put, to_trash
+from tui.files.steps import Create, Plan, Step, put, to_trash
 from tui.markdown.editing import encode
 from tui.study import layout
 from tui.study.drift import hot_shows_running
+from tui.study.plans.drafts import draft_step
 from tui.study.plans.end import plan_save
 from tui.study.plans.results import Ended, Started
 from tui.study.plans.session_notes import DRAFT_LIMIT, last_checkpoint, session_time
 from tui.study.plans.views import hot_steps, index_steps
-from tui.study.sessions.drafts import (
-    Checkpoint,
-    Draft,
-    as_stored,
-    draft_path,
-    new_draft,
-    updated_draft,
-)
+from tui.study.sessions.drafts import Checkpoint, Draft, as_stored, draft_path
 from tui.study.sessions.history import derive_id
 from tui.study.sessions.running import RunningSession, render_marker
 from tui.study.sessions.timing import CLOCK_SKEW
@@ -44,8 +38,7 @@ def plan_start(
     if notes.strip() and not any(d.notes == as_stored(notes) for d in study.own_drafts):
         path = draft_path(running.id, len(study.own_drafts))
         encode(path, notes, DRAFT_LIMIT)
-        stamp = {"for_session": running.id, **Checkpoint(now).fields()}
-        first_notes = [Create(path, new_draft(path, topic_id, running.started_at, stamp, notes))]
+        first_notes = [draft_step(None, path, running, Checkpoint(now), notes)]
     steps = [
         *index_steps(study, now),
         *_marker_steps(study, vault, running, now),
@@ -81,17 +74,14 @@ def plan_resume(
             raise NothingToDo("no session is running")
         running = _session_for(study, draft, at)
     shift = now - at if last and last.shift is not None else None
-    checkpoint = Checkpoint(
-        at, _paused_on_resume(study, running, draft, at, keep_gap), False, shift
-    )
-    stamp = {"for_session": running.id, **checkpoint.fields()}
-    step: Create | Replace
-    if draft and draft.note:
-        data = updated_draft(draft.note, stamp, draft.notes)
-        step = Replace(draft.file.path, data, draft.file.fingerprint)
-    else:
-        path = draft_path(running.id, len(study.own_drafts), now)
-        step = Create(path, new_draft(path, running.topic_id, running.started_at, stamp, ""))
+    start = at if running.start is None else min(at, running.start)
+    paused = _paused_on_resume(start, last or Checkpoint(start), at, keep_gap)
+    counted = study.history.counted_from(*running.topic_and_start)
+    if draft and not study.running and (counted or study.history.origin_of(draft)):
+        paused = at - start  # Its minutes so far are in a note already.
+    checkpoint = Checkpoint(at, paused, shift=shift)
+    new_path = draft_path(running.id, len(study.own_drafts), now)
+    step = draft_step(draft, new_path, running, checkpoint, draft.notes if draft else "")
     # The draft goes first: a marker without the booked pause would count the whole gap.
     steps = [
         step,
@@ -104,26 +94,14 @@ def plan_resume(
 
 
 def _session_for(study: Study, draft: Draft, now: Instant) -> RunningSession:
-    usable = draft.start is not None and draft.start <= now + CLOCK_SKEW
+    start = draft.start if draft.start is not None and draft.start <= now + CLOCK_SKEW else now
     wanted = derive_id(draft.start, draft.name, draft.file.fingerprint)
-    started_at = timestamp((draft.start or 0) if usable else now)
-    return RunningSession(study.history.free_id(wanted), draft.topic_id, started_at)
+    return RunningSession(study.history.free_id(wanted), draft.topic_id, timestamp(start))
 
 
-def _paused_on_resume(
-    study: Study, running: RunningSession, draft: Draft | None, now: Instant, keep_gap: bool
-) -> int:
-    start = min(now, now if running.start is None else running.start)
-    drafts = study.own_drafts or ([draft] if draft else [])
-    checkpoint = last_checkpoint(drafts) or Checkpoint(start)
-    if not study.running and draft:
-        recorded = study.history.origin_of(draft) or study.history.counted_from(
-            *running.topic_and_start
-        )
-        if recorded:  # Its minutes so far are in a note already.
-            return now - start
-    gap = 0 if keep_gap and not checkpoint.is_paused else now - max(start, checkpoint.at)
-    return min(now - start, checkpoint.paused + max(0, gap))
+def _paused_on_resume(start: Instant, last: Checkpoint, now: Instant, keep_gap: bool) -> int:
+    gap = 0 if keep_gap and not last.is_paused else now - max(start, last.at)
+    return min(now - start, last.paused + max(0, gap))
 
 
 def _marker_steps(study: Study, vault: Vault, running: RunningSession, now: Instant) -> list[Step]:
