@@ -24,14 +24,6 @@ def contents(workspace: Workspace) -> list[Trashed]:
 
 
 @query
-def drafts(workspace: Workspace) -> dict[str, bool]:
-    """Each draft's name, and whether a session recorded it."""
-    names = {item.original for item in _contents(workspace.disk, study.TRASH)}
-    recorded = set(workspace.index.db.column("SELECT draft FROM taken"))
-    return {name: name in recorded for name in sorted(names) if study.is_draft_name(name)}
-
-
-@query
 def pages(workspace: Workspace) -> list[str]:
     return sorted({item.original for item in _contents(workspace.disk, memory.TRASH)})
 

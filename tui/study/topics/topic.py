@@ -62,7 +62,6 @@ class Topic(NamedTuple):
 
 class OtherNote(NamedTuple):
     path: str
-    mentions_palee: bool = False
     problem: str = ""  # Set when it is, or may be, a topic that cannot be read.
     line: int = 0
     conflict: int = 0  # The line of the merge conflict that is its problem.
@@ -80,19 +79,19 @@ def read_topic(path: str, file: File) -> Topic | OtherNote:
         # When only one side of a merge has frontmatter, git's marker comes before it.
         opens_block = has_frontmatter(file.text.lstrip()) or b"\0" in file.data or conflict == 1
         if file.fault or (declares_id and opens_block):
-            return OtherNote(path, True, error.detail, error.line, conflict)
+            return OtherNote(path, error.detail, error.line, conflict)
         return OtherNote(path)
-    if not note.text("palee_id"):
-        former = one_line(note.text(FORMER_KEYS["palee_id"]))
-        return (
-            topic_from(note)._replace(id=former, dropped=True) if former else OtherNote(path, True)
-        )
-    return topic_from(note)._replace(conflict=conflict) if conflict else topic_from(note)
+    if note.text("palee_id"):
+        return topic_from(note)._replace(conflict=conflict)
+    if former := one_line(note.text(FORMER_KEYS["palee_id"])):
+        return topic_from(note)._replace(id=former, dropped=True)
+    return OtherNote(path)
 
 
 def same_title(one: str, other: str) -> bool:
     """Case and spacing aside. Accents count, since they can make another word."""
-    return len({unicodedata.normalize("NFC", one_line(t).casefold()) for t in (one, other)}) == 1
+    one, other = (unicodedata.normalize("NFC", one_line(t).casefold()) for t in (one, other))
+    return one == other
 
 
 def _score(note: Note, key: str) -> float:
