@@ -13,16 +13,21 @@ class Branch(NamedTuple):
     seen_before: bool
 
 
-def _peel(edges: dict[str, set[str]]) -> set[str]:
-    """The nodes that remain once all that lead to no cycle are taken away."""
-    dependants: dict[str, list[str]] = {node: [] for node in edges}
+def _reversed(edges: dict[str, set[str]]) -> dict[str, set[str]]:
+    backwards: dict[str, set[str]] = {node: set() for node in edges}
     for node, targets in edges.items():
         for target in targets:
-            dependants[target].append(node)
+            backwards[target].add(node)
+    return backwards
+
+
+def _peel(edges: dict[str, set[str]]) -> set[str]:
+    """The nodes that remain once all that lead to no cycle are taken away."""
+    needed_by = _reversed(edges)
     waiting = {node: len(targets) for node, targets in edges.items()}
     free = [node for node, left in waiting.items() if not left]
     while free:
-        for node in dependants[free.pop()]:
+        for node in needed_by[free.pop()]:
             waiting[node] -= 1
             if not waiting[node]:
                 free.append(node)
@@ -41,11 +46,7 @@ def quarantined(vault: Vault) -> set[str]:
 def circular(edges: dict[str, set[str]]) -> set[str]:
     """Nodes on a cycle, or on the way from one cycle to another."""
     stuck = _peel(edges)
-    backwards: dict[str, set[str]] = {node: set() for node in stuck}
-    for node in stuck:
-        for target in edges[node] & stuck:
-            backwards[target].add(node)
-    return _peel(backwards)
+    return _peel(_reversed({node: edges[node] & stuck for node in stuck}))
 
 
 def on_cycles(vault: Vault) -> set[str]:
@@ -54,10 +55,7 @@ def on_cycles(vault: Vault) -> set[str]:
 
 def dependants(vault: Vault, topic_id: str) -> set[str]:
     """The topics that need this one, directly or through others."""
-    needed_by: dict[str, set[str]] = {}
-    for key, targets in _edges(vault).items():
-        for target in targets:
-            needed_by.setdefault(target, set()).add(key)
+    needed_by = _reversed(_edges(vault))
     found, pending = set[str](), [topic_id]
     while pending:
         fresh = needed_by.get(pending.pop(), set()) - found
