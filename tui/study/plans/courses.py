@@ -9,9 +9,8 @@ from tui.clock import Instant
 from tui.errors import Refused
 from tui.files.disk import File
 from tui.files.steps import Plan, Step
-from tui.markdown.body import parse
-from tui.markdown.frontmatter import NoteError, body_of, read_note
-from tui.markdown.yaml_core import as_text
+from tui.markdown.frontmatter import body_of
+from tui.notes import properties
 from tui.study.plans.results import AdoptedNote, Adoption, SkippedNote
 from tui.study.plans.topics import checked_difficulty, plan_adopt
 from tui.text import count, folded
@@ -45,14 +44,8 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
 
 def has_tag(file: File, wanted: Sequence[str]) -> bool:
     """As in PALEE, a tag matches any segments of a nested one, in any case."""
-    tags = [tag.name for tag in parse(body_of(file)).tags]
-    try:
-        listed = read_note(file).fields.get("tags")
-    except NoteError:
-        listed = None
-    for entry in listed if isinstance(listed, list) else [listed]:
-        tags += re.split(r"[,\s]+", as_text(entry))
-    held = [f"/{folded(tag).lstrip('#')}/" for tag in tags]
+    written = " ".join(properties.tags(properties.fields_of(file), body_of(file)))
+    held = [f"/{folded(tag).lstrip('#')}/" for tag in re.split(r"[,\s]+", written)]
     return any(f"/{name.lstrip('#')}/" in tag for name in _each(wanted) for tag in held)
 
 
@@ -88,9 +81,8 @@ def plan_adopt_all(
         else:
             skipped.append(SkippedNote(path, "already a topic"))
         if alone:
-            return Plan(
-                steps, one.summary, Adoption(status, adopted, skipped, topic_id, title, path)
-            )
+            report = Adoption(status, adopted, skipped, topic_id, title, path)
+            return Plan(steps, one.summary, report)
     summary = f"{count(len(adopted), 'note')} adopted"
     summary += f", {len(skipped):,} skipped" if skipped else ""
     return Plan(steps, summary, Adoption("adopted" if adopted else "unchanged", adopted, skipped))
