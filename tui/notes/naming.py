@@ -17,9 +17,13 @@ def with_suffix(path: str) -> str:
     return path if path.lower().endswith(".md") else f"{path}.md"
 
 
-def file_name(title: str) -> str:
+def safe_name(title: str) -> str:
     """Without the marks that a link or some file system could not hold."""
-    name = one_line(_UNSAFE.sub(" ", title)).strip(". ")
+    return one_line(_UNSAFE.sub(" ", title))
+
+
+def file_name(title: str) -> str:
+    name = safe_name(title).strip(". ")
     if not name:
         raise Refused("a note needs a title with a letter or a digit in it")
     return with_suffix(name)

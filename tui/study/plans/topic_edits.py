@@ -9,10 +9,9 @@ from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
 from tui.files.steps import Plan, Step
 from tui.markdown.frontmatter import Note, read_note
+from tui.study.plans import topics
 from tui.study.plans.results import TopicNote
-from tui.study.plans.topics import checked_difficulty, checked_title, edit_steps, with_keys_renamed
 from tui.study.topics.prerequisites import dependants
-from tui.study.topics.scheduling import mastery
 from tui.study.topics.topic import FORMER_KEYS, MASTERED, SCORES, Topic, Vault, same_title
 
 # What a learner says, and what PALEE calls it.
@@ -41,14 +40,14 @@ def plan_edit(
     note, said = read_note(file), []
     changes: dict[str, Any] = {}
     if title is not None:
-        changes["title"] = checked_title(title)
+        changes["title"] = topics.checked_title(title)
         for other in vault.topics:
             is_beside = other.course == topic.course and other.id != topic.id
             if is_beside and same_title(other.title, title):
                 raise Refused(f"{other.path} has that title already")
         said.append(f'is now called "{changes["title"]}"')
     if difficulty:
-        changes["difficulty"] = checked_difficulty(difficulty)
+        changes["difficulty"] = topics.checked_difficulty(difficulty)
         said.append(f"is {difficulty}")
     if status:
         if status not in STATUSES:
@@ -67,24 +66,20 @@ def plan_edit(
         said.append(f"needs {', '.join(map(vault.title, changes['depends_on'])) or 'nothing'}")
     if not changes:
         raise NothingToDo("give a new title, difficulty, status or prerequisite")
+    summary = f'"{topic.title}" {" and ".join(said)}'
     report = TopicNote("edited", topic.id, changes.get("title", topic.title), topic.path)
-    return Plan(edit_steps(file, note, changes), f'"{topic.title}" {" and ".join(said)}', report)
+    return Plan(topics.edit_steps(file, note, changes), summary, report)
 
 
 def plan_known(topic: Topic, file: File, now: Instant) -> Plan[TopicNote]:
     """In PALEE's terms, so that it agrees: scores that count as mastery, and a distant review."""
-    scores = [max(score, MASTERED) for score in topic.scores]
+    scores = {key: max(old, MASTERED) for key, old in zip(SCORES, topic.scores, strict=True)}
     due = local_day(now) + timedelta(days=KNOWN_FOR_DAYS)
     due = max(due, parse_day(topic.due_at) or due)
-    changes = {
-        **dict(zip(SCORES, scores, strict=True)),
-        "topic_mastery": mastery(scores),
-        "assessed_at": local_day(now).isoformat(),
-        "due_at": due.isoformat(),
-    }
+    changes = topics.assessment(topic, scores, now) | {"due_at": due.isoformat()}
     summary = f'"{topic.title}" is known; review on {due:%d %b}'
     report = TopicNote("known", topic.id, topic.title, topic.path)
-    return Plan(edit_steps(file, read_note(file), changes), summary, report)
+    return Plan(topics.edit_steps(file, read_note(file), changes), summary, report)
 
 
 def plan_drop(vault: Vault, topic: Topic, read: Callable[[str], File]) -> Plan[TopicNote]:
@@ -95,8 +90,8 @@ def plan_drop(vault: Vault, topic: Topic, read: Callable[[str], File]) -> Plan[T
             file = read(other.path)
             needs = (*other.depends_on, *topic.depends_on)
             note, kept = read_note(file), [key for key in needs if key not in (topic.id, other.id)]
-            steps += edit_steps(file, note, _needing(note, kept))
+            steps += topics.edit_steps(file, note, _needing(note, kept))
     file = read(topic.path)
-    steps += edit_steps(file, with_keys_renamed(read_note(file), FORMER_KEYS), {})
+    steps += topics.edit_steps(file, topics.with_keys_renamed(read_note(file), FORMER_KEYS), {})
     summary = f'"{topic.title}" is no longer a topic; its note stays'
     return Plan(steps, summary, TopicNote("dropped", topic.id, topic.title, topic.path))

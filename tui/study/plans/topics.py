@@ -1,6 +1,5 @@
 """Planning changes to topic notes. An edit changes the named values and no other byte."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from tui.markdown.body import headings
 from tui.markdown.damage import UNMERGED, conflict_in
 from tui.markdown.editing import encode, render_note, with_fields, with_frontmatter
 from tui.markdown.frontmatter import Note, decode, parse_note, read_note
+from tui.notes.naming import safe_name
 from tui.notes.paths import is_note_path, stem
 from tui.study import layout
 from tui.study.plans.results import Reviewed, Scored, TopicNote
@@ -21,6 +21,7 @@ from tui.study.topics.topic import (
     DIFFICULTIES,
     FORMER_KEYS,
     SCORES,
+    Topic,
     Vault,
     same_title,
     topic_from,
@@ -50,11 +51,10 @@ def adoption(title: str, now: Instant, nonce: str) -> dict[str, Any]:
 
 
 def _topic_plan(
-    steps: list[Step], status: str, topic_id: str, title: str, path: str
+    steps: list[Step], done: str, topic_id: str, title: str, path: str
 ) -> Plan[TopicNote]:
-    report = TopicNote(status, topic_id, title, path)
-    verb = f"{status} in" if steps else "is already a topic, in"
-    return Plan(steps, f'"{title}" {verb} {path}', report)
+    status, verb = (done, f"{done} in") if steps else ("exists", "is already a topic, in")
+    return Plan(steps, f'"{title}" {verb} {path}', TopicNote(status, topic_id, title, path))
 
 
 def checked_title(title: str) -> str:
@@ -90,9 +90,9 @@ def plan_add(
     title, difficulty = checked_title(title), checked_difficulty(difficulty)
     for topic in vault.topics:
         if same_title(topic.title, title):
-            return _topic_plan([], "exists", topic.id, topic.title, topic.path)
-    safe = one_line(re.sub(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|#^\[\]]', " ", title))
-    name = safe.encode("utf-8", "replace")[:_NAME_BYTES].decode(errors="ignore").strip(". ")
+            return _topic_plan([], "added", topic.id, topic.title, topic.path)
+    safe = safe_name(title).encode("utf-8", "replace")
+    name = safe[:_NAME_BYTES].decode(errors="ignore").strip(". ")
     for note in vault.others:
         may_be_it = note.conflict or note.problem == IN_ICLOUD
         if may_be_it and same_title(stem(note.path), name):
@@ -124,10 +124,7 @@ def plan_adopt(
     note = adoptable_note(file)
     if note.text("palee_id"):
         topic = topic_from(note)
-        steps = edit_steps(file, note, {})
-        return _topic_plan(
-            steps, "adopted" if steps else "exists", topic.id, topic.title, file.path
-        )
+        return _topic_plan(edit_steps(file, note, {}), "adopted", topic.id, topic.title, file.path)
     title = _title_of(note)
     fields = adoption(title, now, nonce)
     added = {k: v for k, v in fields.items() if k not in note.fields or k.startswith("palee_")}
@@ -137,9 +134,8 @@ def plan_adopt(
         added["difficulty"] = difficulty
     if needs:
         added["depends_on"] = list(dict.fromkeys([*topic_from(note).depends_on, *needs]))
-    return _topic_plan(
-        edit_steps(file, note, added), "adopted", fields["palee_id"], title, file.path
-    )
+    steps = edit_steps(file, note, added)
+    return _topic_plan(steps, "adopted", fields["palee_id"], title, file.path)
 
 
 def _title_of(note: Note) -> str:
@@ -163,6 +159,12 @@ def plan_review(file: File, now: Instant, grade: int) -> Plan[Reviewed]:
     return Plan(edit_steps(file, note, changes), summary, report)
 
 
+def assessment(topic: Topic, scores: Mapping[str, float], now: Instant) -> dict[str, Any]:
+    """The fields to write for some new scores: those, the mastery that results, and the day."""
+    merged = [scores.get(key, old) for key, old in zip(SCORES, topic.scores, strict=True)]
+    return {**scores, "topic_mastery": mastery(merged), "assessed_at": local_day(now).isoformat()}
+
+
 def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan[Scored]:
     if not scores or not scores.keys() <= set(SCORES):
         raise NothingToDo(f"give one or more of {', '.join(SCORES)}")
@@ -170,15 +172,10 @@ def plan_scores(file: File, now: Instant, scores: Mapping[str, float]) -> Plan[S
         raise Refused("a score is a number from 0 to 1")
     note = read_note(file)
     topic = topic_from(note)
-    changes: dict[str, Any] = {key: round_half_up(score, 4) for key, score in scores.items()}
-    merged = dict(zip(SCORES, topic.scores, strict=True)) | changes
-    merged_scores = [merged[key] for key in SCORES]
-    changes["topic_mastery"] = mastery(merged_scores)
-    changes["assessed_at"] = local_day(now).isoformat()
-    report = Scored._make(
-        [topic.id, *merged_scores, changes["topic_mastery"], changes["assessed_at"], "scored"]
-    )
-    summary = f'mastery of "{topic.title}" is now {changes["topic_mastery"]:.0%}'
+    changes = assessment(topic, {key: round_half_up(s, 4) for key, s in scores.items()}, now)
+    earlier: dict[str, Any] = dict(zip(SCORES, topic.scores, strict=True))
+    report = Scored(topic.id, **(earlier | changes))
+    summary = f'mastery of "{topic.title}" is now {report.topic_mastery:.0%}'
     return Plan(edit_steps(file, note, changes), summary, report)
 
 
