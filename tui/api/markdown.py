@@ -1,32 +1,21 @@
 """The one Markdown parser, for the screens that draw and edit it."""
 
-from tui.markdown.blocks import ATX_HEADING, FENCE, Block, BlockKind, Structure, closes_fence
-from tui.markdown.body import parse
-from tui.markdown.inline import (
-    CLOSERS,
-    CONTAINER_MARKS,
-    TAG,
-    WIKILINK,
-    Inline,
-    Link,
-    Span,
-    wikilink,
+from tui.markdown.blocks import (
+    ATX_HEADING as ATX_HEADING,
+    FENCE as FENCE,
+    Block as Block,
+    BlockKind as BlockKind,
+    Structure as Structure,
+    closes_fence as closes_fence,
 )
-
-__all__ = [
-    "ATX_HEADING",
-    "CLOSERS",
-    "CONTAINER_MARKS",
-    "FENCE",
-    "TAG",
-    "WIKILINK",
-    "Block",
-    "BlockKind",
-    "Inline",
-    "Link",
-    "Span",
-    "Structure",
-    "closes_fence",
-    "parse",
-    "wikilink",
-]
+from tui.markdown.body import parse as parse
+from tui.markdown.inline import (
+    CLOSERS as CLOSERS,
+    CONTAINER_MARKS as CONTAINER_MARKS,
+    TAG as TAG,
+    WIKILINK as WIKILINK,
+    Inline as Inline,
+    Link as Link,
+    Span as Span,
+    wikilink as wikilink,
+)

@@ -7,27 +7,15 @@ from tui.study.plans.drafts import plan_draft
 from tui.study.plans.results import Drafted
 from tui.workspace.live_session import words_beyond
 from tui.workspace.rescue import (
-    NOTES,
-    PAGE,
-    VAULT_NOTE,
-    Rescued,
-    SafetyCopies,
-    Unsaved,
-    discard,
-    rescued,
+    NOTES as NOTES,
+    PAGE as PAGE,
+    VAULT_NOTE as VAULT_NOTE,
+    Rescued as Rescued,
+    SafetyCopies as SafetyCopies,
+    Unsaved as Unsaved,
+    discard as discard,
+    rescued as rescued,
 )
-
-__all__ = [
-    "NOTES",
-    "PAGE",
-    "VAULT_NOTE",
-    "Rescued",
-    "SafetyCopies",
-    "Unsaved",
-    "add_to_notes",
-    "discard",
-    "rescued",
-]
 
 
 @change("save draft", layout.STORE)
