@@ -148,12 +148,11 @@ def destination(
             return Destination("text", path)
         file = reading.read(path).answer(workspace)
         line = anchor_line(parse(file.text), anchor)
-        return Destination(
-            "text", path, 0 if line is None else file.first_line + line, line is None
-        )
-    if "." in stem(target) and (
-        path := attachments.find_attachment(workspace.disk, target, source, markdown)
-    ):
+        if line is None:
+            return Destination("text", path, lacks_anchor=True)
+        return Destination("text", path, file.first_line + line)
+    attached = attachments.attachments_named(workspace.disk, [target])
+    if "." in stem(target) and (path := resolve(target, source, attached, markdown=markdown)):
         return Destination("attachment", path)
     is_relative = markdown or "/" not in target or target.startswith(("./", "../"))
     path = from_folder(target, source) if is_relative and is_note_path(source) else target

@@ -6,9 +6,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tui.api.requests import Planning, change, query
+from tui.api.trash import files_in
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
-from tui.files.steps import Create, Move, Plan, latest_trashed, put, to_trash, trashed_files
+from tui.files.steps import Create, Move, Plan, latest_trashed, put, to_trash
 from tui.index import links, parts
 from tui.index.extraction import NAMES
 from tui.markdown.editing import encode
@@ -133,7 +134,7 @@ def edit(at: Planning, path: str, base: str, text: str) -> Plan[Noted]:
 
 @query
 def trashed(workspace: Workspace) -> list[str]:
-    trash = trashed_files(layout.TRASH, workspace.disk.tree(layout.TRASH).files)
+    trash = files_in(workspace.disk, layout.TRASH)
     return sorted(set(filter(None, (naming.trashed_path(item.original) for item in trash))))
 
 
@@ -153,7 +154,7 @@ def remove(at: Planning, note: str) -> Plan[Noted]:
         return Plan([], f"{typed} is already in the trash", Noted("removed", typed))
     path = required(at.workspace, note)
     file = movable(at.workspace, path)
-    trash = trashed_files(layout.TRASH, at.workspace.disk.tree(layout.TRASH).files)
+    trash = files_in(at.workspace.disk, layout.TRASH)
     step = to_trash(file._replace(path=naming.trash_name(path)), layout.TRASH, trash)
     summary = f"moved {path} to the trash{_left_blocked(at.workspace, path)}"
     return Plan([step._replace(path=path)], summary, Noted("removed", path))
@@ -164,7 +165,7 @@ def restore(at: Planning, note: str) -> Plan[Noted]:
     workspace, paths = at.workspace, trashed().answer(at.workspace)
     shown = {workspace.scanner.redact(path): path for path in paths}
     path = shown.get(note) or _meant(_relative(workspace, note), paths)
-    trash = trashed_files(layout.TRASH, workspace.disk.tree(layout.TRASH).files)
+    trash = files_in(workspace.disk, layout.TRASH)
     item = latest_trashed(trash, naming.trash_name(path)) if path else None
     if path is None or item is None:
         raise NothingToDo(f"{note} is not in the trash")

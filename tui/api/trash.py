@@ -12,26 +12,26 @@ from tui.text import count
 from tui.workspace.workspace import Workspace
 
 
-def _contents(disk: Disk, folder: str) -> tuple[Trashed, ...]:
+def files_in(disk: Disk, folder: str) -> tuple[Trashed, ...]:
     return trashed_files(folder, disk.tree(folder).files)
 
 
 @query
 def contents(workspace: Workspace) -> list[Trashed]:
     """A note is listed under the path that it had."""
-    items = [*_contents(workspace.disk, study.TRASH), *_contents(workspace.disk, memory.TRASH)]
+    items = [*files_in(workspace.disk, study.TRASH), *files_in(workspace.disk, memory.TRASH)]
     return [item._replace(original=trashed_path(item.original) or item.original) for item in items]
 
 
 @query
 def pages(workspace: Workspace) -> list[str]:
-    return sorted({item.original for item in _contents(workspace.disk, memory.TRASH)})
+    return sorted({item.original for item in files_in(workspace.disk, memory.TRASH)})
 
 
 @change("empty trash", study.STORE)
 def _empty(at: Planning, folder: str) -> Plan[list[str]]:
     disk = at.workspace.disk
-    files = [disk.read(item.path, LEDGER_LIMIT) for item in _contents(disk, folder)]
+    files = [disk.read(item.path, LEDGER_LIMIT) for item in files_in(disk, folder)]
     steps: list[Step] = [Remove(file.path, file.required().fingerprint) for file in files]
     summary = f"{count(len(steps), 'file')} deleted from {folder}"
     return Plan(steps, summary, [file.path for file in files])

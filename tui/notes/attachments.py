@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterable
 
 from tui.files.disk import Disk
-from tui.notes.links import name_key, resolve
+from tui.notes.links import name_key
 from tui.notes.paths import is_note_folder, is_note_name
 
 # What a viewer shows and never runs. Anything else could be a program.
@@ -27,7 +27,3 @@ def attachments_named(disk: Disk, targets: Iterable[str]) -> list[str]:
         return name_key(name) in keys and not is_note_name(name)
 
     return list(disk.tree("", is_note_folder, is_named).files) if keys else []
-
-
-def find_attachment(disk: Disk, target: str, source: str, markdown: bool) -> str | None:
-    return resolve(target, source, attachments_named(disk, [target]), markdown=markdown)
