@@ -18,9 +18,10 @@ def quotation(passage: str, path: str, text: str, line: int) -> str:
     """A block quote, and a link to the heading of `text` that its line is under."""
     above = [heading.title for heading in parse(text).headings if heading.line <= line]
     heading = one_line(_ENDS_A_WIKILINK.sub(" ", above[-1])) if above else ""
-    link = f"[[{path[: -len('.md')]}{'#' if heading else ''}{heading}]]"
+    anchor = f"#{heading}" if heading else ""
+    link = f"[[{path[: -len('.md')]}{anchor}]]"
     if _ENDS_A_WIKILINK.search(path):
-        link = f"[{heading or 'source'}](/{quote(path)}{'#' if heading else ''}{quote(heading)})"
+        link = f"[{heading or 'source'}](/{quote(path)}{quote(anchor, safe='/#')})"
     lines = [*passage.strip("\n").split("\n"), "", f"— {link}"]
     return "".join(f"> {each}".rstrip() + "\n" for each in lines)
 

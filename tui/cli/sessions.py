@@ -43,6 +43,7 @@ def _read_minutes(
         raise click.BadParameter(f"{error}.") from None
 
 
+_CHOOSE = "choose one of --save, --resume, --discard and --restore"
 _LENGTH = "How long it took: 90, 1h30 or 1:30."
 _WHEN = 'When it began: "yesterday 14:00", 2026-12-20 or 9:30.'
 minutes_option = click.option("--minutes", callback=_read_minutes, metavar="N", help=_LENGTH)
@@ -163,17 +164,17 @@ def recover(
     """Save, resume, discard or restore a draft. With no choice, show it."""
     chosen = [name for name, given in choices.items() if given]
     if len(chosen) > 1:
-        raise NothingToDo("choose one of --save, --resume, --discard and --restore")
+        raise NothingToDo(_CHOOSE)
     if chosen != ["save"] and (topic or at_checkpoint or minutes is not None):
         raise NothingToDo("--topic, --at-checkpoint and --minutes go with --save")
     if chosen == ["save"]:
         _write(run, sessions.save(draft_id, topic, Ending("", at_checkpoint, minutes)))
     elif chosen == ["resume"]:
         _write(run, sessions.resume(draft_id))
-    elif chosen:
-        _write(
-            run, sessions.discard(draft_id) if choices["discard"] else sessions.restore(draft_id)
-        )
+    elif chosen == ["discard"]:
+        _write(run, sessions.discard(draft_id))
+    elif chosen == ["restore"]:
+        _write(run, sessions.restore(draft_id))
     else:
         _show_draft(run, draft_id)
         run.exit_code = NothingToDo.exit_code
@@ -181,9 +182,8 @@ def recover(
 
 def _show_draft(run: Run, draft_id: str) -> None:
     waiting = run.api.read(sessions.recovery(draft_id))
-    advice = "choose one of --save, --resume, --discard and --restore"
     if run.wants_json:
-        raise NothingToDo(advice)
+        raise NothingToDo(_CHOOSE)
     run.out.say(Styled(waiting.topic, "heading"))
     run.out.say(waiting.notes.rstrip() or "(no notes)", "\n")
     run.out.table(
@@ -195,7 +195,7 @@ def _show_draft(run: Run, draft_id: str) -> None:
     )
     if any(choice.is_clamped for choice in waiting.choices):
         run.out.say(Styled(f"Here, {CLAMPED}.", "muted"))
-    run.out.say(Styled(f"Nothing was changed: {advice}.", "muted"))
+    run.out.say(Styled(f"Nothing was changed: {_CHOOSE}.", "muted"))
 
 
 @session.command()

@@ -208,7 +208,8 @@ def tree(run: Run, query: str) -> None:
         return
     run.out.say(Styled(top.title, "heading"))
     for guide, topic_id, topic, seen_before in branches:
-        state = (
-            "missing" if topic is None else "see above" if seen_before else f"{topic.mastery:.0%}"
-        )
-        run.out.say(guide, topic.title if topic else topic_id, Styled(f"  {state}", "muted"))
+        if topic is None:
+            run.out.say(guide, topic_id, Styled("  missing", "muted"))
+        else:
+            state = "see above" if seen_before else f"{topic.mastery:.0%}"
+            run.out.say(guide, topic.title, Styled(f"  {state}", "muted"))

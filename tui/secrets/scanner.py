@@ -139,12 +139,13 @@ class Scanner:
     def hits(self, data: bytes) -> list[Hit]:
         """Each finding once, in order. One that lies within a blocker is part of that blocker."""
         found: list[Hit] = []
-        reach = {True: 0, False: 0}
+        blockers_end = any_end = 0
         candidates = _without_needless_guesses(list(self._search(data)))
         for hit in sorted(candidates, key=lambda h: (h.start, not h.pattern.blocks, -h.end)):
-            if hit.end > max(reach[True], reach[hit.pattern.blocks]):
-                reach[hit.pattern.blocks] = hit.end
+            if hit.end > (blockers_end if hit.pattern.blocks else any_end):
                 found.append(hit)
+                any_end = max(any_end, hit.end)
+                blockers_end = hit.end if hit.pattern.blocks else blockers_end
         return found
 
     def holds_secret(self, data: bytes | str) -> bool:

@@ -22,9 +22,8 @@ _ZONED = re.compile(r"\d{4}\D.*:\d\d(?:\.\d+)?\s?(?:z|utc|gmt|[+-]\d\d(?::?\d\d)
 def typed_minutes(text: str) -> int:
     """`90`, `45 min`, `1h30`, `1.5 h` or `1:30`."""
     packed = "".join(text.lower().split()) if len(text) <= _LONGEST else ""
-    if not re.search(r"\d\s+\d", text) and (
-        plain := re.fullmatch(rf"([+-]?\d+){_MINUTES}?", packed)
-    ):
+    plain = re.fullmatch(rf"([+-]?\d+){_MINUTES}?", packed)
+    if plain and not re.search(r"\d\s+\d", text):  # "1 30" is not 130.
         return int(plain[1])
     if parts := re.fullmatch(r"(\d+):([0-5]\d)", packed) or _LENGTH.fullmatch(packed):
         return int(round_half_up(60 * float(parts[1].replace(",", ".")))) + int(parts[2] or 0)
@@ -82,8 +81,10 @@ def _day(words: str, today: date) -> date:
     if year and len(year[0]) != 4:
         raise Refused(f'"{words}" is ambiguous; put the whole year first, as in 2026-12-20')
     month, day = _month_and_day(first, second, words)
+    if year:
+        return date(int(year[0]), month, day)
     has_passed = (month, day) <= (today.month, today.day)
-    return date(int(year[0]) if year else today.year if has_passed else today.year - 1, month, day)
+    return date(today.year if has_passed else today.year - 1, month, day)
 
 
 def _month_and_day(first: str, second: str, words: str) -> tuple[int, int]:

@@ -26,7 +26,7 @@ def has_store(folder: Path) -> bool:
 
 
 def find_workspace(given: str | None) -> Path:
-    named = os.environ.get("STUDYDESK_WORKSPACE") or None if given is None else given
+    named = given if given is not None else (os.environ.get("STUDYDESK_WORKSPACE") or None)
     if named is None:
         here = Path.cwd()
         for folder in (here, *here.parents):

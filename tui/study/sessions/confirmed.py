@@ -50,7 +50,7 @@ class Session(NamedTuple):
 
     def titled(self, looked_up: str) -> str:
         """The title that its topic's id was looked up to or, if no note has the id, its own."""
-        return self.topic_title or looked_up if looked_up == self.topic_id else looked_up
+        return self.topic_title if self.topic_title and looked_up == self.topic_id else looked_up
 
     @property
     def path(self) -> str:
@@ -132,7 +132,7 @@ def _session(stem: str, declared: str, note: Note) -> Session:
         unbroken=not (clamped or paused or corrected),
         day_at=day_at,
         index_day=_AFTER_DAY.split(started_at[:10])[0].strip(),
-        stored_start=start_key(original) if original else started_at if start is None else start,
+        stored_start=start_key(original or started_at),
         taken=_taken(fields.get("from_drafts"), body),
         continues=note.text("continues"),
         gist=shorten(first_line(own_words(body)), _GIST_LENGTH),

@@ -33,7 +33,8 @@ def schedule(topic: Topic, grade: int, today: date) -> Schedule:
     if grade not in range(len(GRADES)):
         raise Refused("a grade is a whole number from 0 to 5")
     if grade < 3:
-        repetition, interval, lapses = 0, 1, topic.lapses + (topic.repetition > 0)
+        repetition, interval = 0, 1
+        lapses = topic.lapses + 1 if topic.repetition else topic.lapses
     else:
         repetition, lapses = topic.repetition + 1, topic.lapses
         grown = int(round_half_up(min(topic.interval, MAX_INTERVAL_DAYS) * topic.ease))

@@ -123,7 +123,9 @@ def _difficulty(note: Note) -> str:
     level = note.number("difficulty", 2)
     if named in DIFFICULTIES:
         return named
-    return "beginner" if level <= 1 else "intermediate" if level <= 3 else "advanced"
+    if level <= 1:
+        return "beginner"
+    return "intermediate" if level <= 3 else "advanced"
 
 
 def topic_from(note: Note) -> Topic:
