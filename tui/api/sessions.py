@@ -8,7 +8,7 @@ from tui.errors import Conflict, NothingToDo
 from tui.files.steps import Plan, latest_trashed
 from tui.index import stores
 from tui.study import layout
-from tui.study.plans import correct as correcting, drafts
+from tui.study.plans import drafts
 from tui.study.plans.end import AS_IT_STANDS, plan_end, plan_finish, plan_save
 from tui.study.plans.results import (
     Corrected,
@@ -112,12 +112,14 @@ def correct(
     at: Planning, session: str, topic: str = "", minutes: int | None = None, start: str = ""
 ) -> Plan[Corrected]:
     """A `start` that is only a day keeps the time, and one that is only a time keeps the day."""
+    from tui.study.plans.taking_back import plan_correction
+
     study = at.workspace.study()
     found, topic_id = study.session(session), _topic_id(at.workspace, topic)
     began = typed_start(start, at.now, found.began or local(at.now)) if start else None
     chosen = at.workspace.vault().by_id[topic_id] if topic_id else None
     file = at.workspace.disk.read(found.path)
-    return correcting.plan_correction(study, at.now, file, chosen, minutes, began)
+    return plan_correction(study, at.now, file, chosen, minutes, began)
 
 
 class Choice(NamedTuple):

@@ -1,17 +1,19 @@
-"""Cancelling, logging, removing and restoring sessions. Repeating any of them finishes it."""
+"""Cancelling, logging, correcting, removing and restoring sessions. A repeat finishes any."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from tui.clock import MINUTE, Instant
+from tui.clock import MINUTE, Instant, timestamp, utc_offset
 from tui.errors import NothingToDo, Refused
 from tui.files.disk import File
-from tui.files.steps import Create, Move, Plan, Remove, Step, Trashed, to_trash
-from tui.markdown.frontmatter import body_of
+from tui.files.steps import Create, Move, Plan, Remove, Step, Trashed, put, to_trash
+from tui.markdown.editing import encode, with_fields
+from tui.markdown.frontmatter import body_of, read_note
 from tui.notes.paths import stem
 from tui.study import layout
 from tui.study.plans.end import recorded
-from tui.study.plans.results import AlreadyRecorded, Cancelled, Ended, Moved
+from tui.study.plans.results import AlreadyRecorded, Cancelled, Corrected, Ended, Moved
 from tui.study.plans.session_notes import Ending, session_notes
 from tui.study.plans.views import after_writing, hot_steps, index_steps, view_steps
 from tui.study.sessions.confirmed import Session, Skipped, read_session
@@ -60,6 +62,51 @@ def plan_log(
     steps = [*(Create(file.path, file.data) for file in files), *view_steps(after, now)]
     summary = f'logged {duration(minutes)} on "{topic.title}", {session.began:%a %d %b %Y %H:%M}'
     return Plan(steps, summary, recorded(session, ()))
+
+
+def _moved(session: Session, start: Instant, minutes: int | None, now: Instant) -> dict[str, Any]:
+    if session.clamped and minutes is None:
+        raise Refused("its real time is not known (it is clamped), so give the minutes too")
+    end = start + (session.minutes if minutes is None else minutes) * MINUTE
+    checked_past(start, end, now)
+    return {
+        "started_at": timestamp(start),
+        "ended_at": timestamp(end),
+        "utc_offset": utc_offset(start),
+    }
+
+
+def plan_correction(
+    study: Study,
+    now: Instant,
+    file: File,
+    topic: Topic | None,
+    minutes: int | None,
+    start: Instant | None,
+) -> Plan[Corrected]:
+    """The only plan that changes a recorded session's fields."""
+    changes: dict[str, Any] = {"topic_id": topic.id} if topic else {}
+    note = read_note(file)
+    if topic and "topic_title" in note.fields:
+        changes["topic_title"] = topic.title
+    if minutes is not None:
+        changes |= {"duration_minutes": checked_minutes(minutes), "minutes_corrected": True}
+    if start is not None:
+        changes |= _moved(study.session(file.path), start, minutes, now)
+        # These describe the times that are being replaced.
+        changes |= {
+            key: None for key in ("original_started_at", "paused_seconds") if key in note.fields
+        }
+    if not changes:
+        raise NothingToDo("give a new topic, start or number of minutes")
+    data = encode(file.path, with_fields(note, changes).source)
+    after = after_writing(study.writable(), [File(file.path, data)])
+    session = after.session(file.path)
+    report = Corrected(session.id, session.topic_id, session.minutes)
+    summary = f"{session.id} now records {duration(session.minutes)}"
+    if start is not None:
+        summary += f", from {session.began:%a %d %b %Y %H:%M}"
+    return Plan([*put(file, data), *view_steps(after, now)], summary, report)
 
 
 def plan_remove(
