@@ -13,8 +13,8 @@ from tui.api.requests import query
 from tui.errors import NothingToDo, Refused
 from tui.index import links, notes as catalogue, parts
 from tui.index.extraction import TEXT
-from tui.index.links import Mention as Mention
-from tui.index.notes import Named as Named
+from tui.index.links import Mention
+from tui.index.notes import Named
 from tui.markdown.body import parse
 from tui.markdown.frontmatter import body_of
 from tui.markdown.inline import CONTAINER_MARKS, WIKILINK

@@ -12,12 +12,8 @@ from tui.index.parts import NOTE
 from tui.notes.paths import is_note_folder
 from tui.study import layout
 from tui.study.plans import topic_edits
-from tui.study.plans.courses import Choice as Choice, has_tag, plan_adopt_all
-from tui.study.plans.results import (
-    Adoption as Adoption,
-    Imported as Imported,
-    TopicNote as TopicNote,
-)
+from tui.study.plans.courses import Choice, has_tag, plan_adopt_all
+from tui.study.plans.results import Adoption, Imported, TopicNote
 from tui.study.plans.roadmap import plan_roadmap, read_roadmap
 from tui.study.plans.topic_edits import STATUSES as STATUSES
 from tui.study.topics import prerequisites

@@ -21,7 +21,7 @@ from tui.study.plans import topics as planning
 from tui.study.plans.results import Scored, TopicNote
 from tui.study.topics import prerequisites
 from tui.study.topics.agenda import (
-    BLOCKED as BLOCKED,
+    BLOCKED,
     DUE as DUE,
     LATER as LATER,
     READY as READY,
