@@ -100,11 +100,6 @@ class SafetyCopies:
             about = {"workspace": str(self._workspace), "subject": subject[1:]}
             _write_whole(file.with_suffix(".json"), json.dumps(about)).release()
 
-    def abandon(self) -> None:
-        for copy in self._copies.values():
-            copy.claim.release()
-        self._copies = {}
-
 
 def rescued() -> list[Rescued]:
     """The copies that closed or killed apps left behind, oldest first."""
