@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -59,6 +60,9 @@ class Api:
     def open(folder: str | None, clock: Clock = system_clock) -> "Api":
         return Api(Workspace(find_workspace(folder), load_settings(), clock))
 
+    def close(self) -> None:
+        self._workspace.index.db.close()
+
     @property
     def root(self) -> Path:
         return self._workspace.disk.root
@@ -101,11 +105,11 @@ class Api:
             is_over.set()
 
     def job(self, change: Change[Any]) -> jobs.Job:
-        return jobs.Job(
-            change.label,
-            change.store,
-            lambda: self._workspace.run(_plan, change, worker=self._planner),
-        )
+        def plan() -> Plan[Any]:
+            with closing(self):  # The writer's thread has its own connection to the index.
+                return self._workspace.run(_plan, change, worker=self._planner)
+
+        return jobs.Job(change.label, change.store, plan)
 
     def preview(self, change: Change[Result]) -> Done[Result]:
         from tui.files.writer import preview

@@ -83,6 +83,8 @@ def execute(arguments: Sequence[str], clock: Clock = system_clock) -> int:
         return run.fail(error)
     except Exception as error:
         return run.fail(IOFailure(cause(error)))
+    finally:
+        run.close()
 
 
 def main() -> None:

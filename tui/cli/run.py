@@ -40,6 +40,10 @@ class Run:
         scanner = plain_scanner()
         return Output(lambda value: redacted(scanner, value))
 
+    def close(self) -> None:
+        if "api" in vars(self):
+            self.api.close()
+
     def fail(self, error: StudydeskError) -> int:
         message = error.for_command_line
         if self.wants_json:

@@ -56,6 +56,11 @@ class Database:
         was_open, self._inode, self._local = self._inode != 0, 0, threading.local()
         return was_open
 
+    def close(self) -> None:
+        """This thread's connection. Left open at exit, its log is replayed by the next command."""
+        if connection := vars(self._local).pop("connection", None):
+            connection.close()
+
     def delete(self) -> None:
         with contextlib.suppress(OSError), alone_in(self.path.parent):
             self._delete_all()
