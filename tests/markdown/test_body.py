@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from tui.markdown.body import fenced_lines, first_line, headings, parse
+from tui.markdown.body import headings, parse
+from tui.markdown.lines import fenced_lines, first_line
 from tui.markdown.source import source_links
 
 

@@ -2,11 +2,9 @@
 
 from tui.markdown.blocks import (
     ATX_HEADING as ATX_HEADING,
-    FENCE as FENCE,
     Block as Block,
     BlockKind as BlockKind,
     Structure as Structure,
-    closes_fence as closes_fence,
 )
 from tui.markdown.body import parse as parse
 from tui.markdown.inline import (
@@ -19,3 +17,4 @@ from tui.markdown.inline import (
     Span as Span,
     wikilink as wikilink,
 )
+from tui.markdown.lines import FENCE as FENCE, closes_fence as closes_fence

@@ -8,7 +8,7 @@ from tui.clock import Instant
 from tui.index import summaries
 from tui.index.index import Index
 from tui.index.parts import MEMORY
-from tui.markdown.body import first_line
+from tui.markdown.lines import first_line
 from tui.study.sessions.drafts import Draft
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault

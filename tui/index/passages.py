@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tui.markdown.body import fenced_lines
+from tui.markdown.lines import fenced_lines
 from tui.text import one_line
 
 NUMBER_BITS = 20  # A passage's id is its file's id, and then its number in this many bits.

@@ -9,9 +9,8 @@ from tui.index import parts
 from tui.index.facts import Row
 from tui.index.passages import cut, headings_and_prose, plain
 from tui.index.tokens import label, letter_bits, normal, tokenised
-from tui.markdown.body import first_line
 from tui.markdown.frontmatter import NoteError, body_of, read_note
-from tui.markdown.source import source_links
+from tui.markdown.lines import first_line
 from tui.memory.layout import name_parts
 from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
@@ -54,6 +53,8 @@ def text_rows(kind: str, file: File, stored_path: str, scanner: Scanner) -> Iter
         table, searched = "session_text", _Searched(body, labels=[f"tag:{tag}" for tag in tags])
     yield from _passage_rows(table, file, searched, scanner)
     if b"[" in file.data:
+        from tui.markdown.source import source_links
+
         for link in source_links(scanner.mask(file.text)):
             if link.target and not link.external:
                 yield "links", (name_key(link.target), link.target, link.line + 1, link.is_markdown)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tui.markdown.inline import CLOSERS, Inline
+from tui.markdown.lines import FENCE, closes_fence
 
 BlockKind = Literal[
     "paragraph", "heading", "list", "quote", "code", "maths", "comment", "table", "rule"
 ]
 
-FENCE = re.compile(r" {0,3}(`{3,}+(?=[^`]*$)|~{3,})")
 ATX_HEADING = re.compile(r" {0,3}#{1,6}(?![^ \t\n])")
 
 _DEEPEST = 32  # Further marks are text, which keeps the time linear.
@@ -33,11 +33,6 @@ class Block:
     start: int  # The same range in characters, less the final newline.
     end: int
     level: int = 0  # Of a heading.
-
-
-def closes_fence(line: str, fence: str) -> bool:
-    bare = line.strip(" \t")
-    return bare.startswith(fence) and not bare.strip(fence[0]) and not line.startswith("    ")
 
 
 class Structure:

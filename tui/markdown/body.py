@@ -2,11 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from tui.markdown.blocks import ATX_HEADING, FENCE, Block, Structure, closes_fence
+from tui.markdown.blocks import ATX_HEADING, Block, Structure
 from tui.markdown.inline import CONTAINER_MARKS, TAG, BlockId, Inline, Link, Span, Tag
 
 # Each begins with one plain character, which `re` finds far sooner than any of a set.
@@ -134,26 +133,3 @@ def headings(text: str) -> list[Heading]:
     """Only the titled `#` headings that open a line: the places at which a text can be cut."""
     lines = text.split("\n")
     return [h for h in parse(text).headings if h.title and ATX_HEADING.match(lines[h.line])]
-
-
-def first_line(text: str) -> str:
-    """The first line that is not blank, less any heading marks."""
-    return text.lstrip().partition("\n")[0].strip().lstrip("#").strip()
-
-
-def fenced_lines(text: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is fenced code to a reader that knows no lists or quotes.
-
-    Quotations are counted by this rule, so a fence inside a block quote is quoted text.
-    """
-    fence = ""
-    for line in text.split("\n"):
-        if fence:
-            yield line, True
-            if closes_fence(line, fence):
-                fence = ""
-        elif ("```" in line or "~~~" in line) and (opener := FENCE.match(line)):
-            fence = opener[1]
-            yield line, True
-        else:
-            yield line, False

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tui.files.disk import File
 from tui.files.placeholders import IN_ICLOUD, NOT_DOWNLOADED
-from tui.markdown.body import fenced_lines
+from tui.markdown.lines import fenced_lines
 from tui.text import unix_newlines
 
 MERGE_CONFLICT = "merge-conflict"

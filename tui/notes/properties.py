@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from tui.files.disk import File
-from tui.markdown.body import parse
 from tui.markdown.frontmatter import NoteError, read_note
 from tui.markdown.values import listed, property_tags
 from tui.markdown.yaml_core import as_text
@@ -24,6 +23,8 @@ def aliases(fields: Mapping[str, Any]) -> list[str]:
 
 def tags(fields: Mapping[str, Any], body: str) -> list[str]:
     """In lower case, without the #."""
+    from tui.markdown.body import parse
+
     written = [*property_tags(fields), *(tag.name for tag in parse(body).tags)]
     return list(dict.fromkeys(filter(None, (tag.strip("#/").lower() for tag in written))))
 

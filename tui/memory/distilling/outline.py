@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from tui.errors import Refused
 from tui.files.disk import digest
-from tui.markdown.body import Heading, first_line, headings
+from tui.markdown.body import Heading, headings
+from tui.markdown.lines import first_line
 from tui.memory.distilling.proposals import Proposal, read_proposal
 from tui.memory.layout import is_external
 from tui.memory.sources.marks import unmarked

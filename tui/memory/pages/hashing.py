@@ -4,7 +4,7 @@ import hashlib
 import re
 from functools import cache
 
-from tui.markdown.body import first_line
+from tui.markdown.lines import first_line
 from tui.text import CJK, one_line, unix_newlines
 
 TOKEN_COUNT_VERSION = 1

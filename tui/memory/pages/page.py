@@ -4,8 +4,9 @@ import unicodedata
 from typing import NamedTuple
 
 from tui.files.disk import File
-from tui.markdown.body import first_line, parse
+from tui.markdown.body import parse
 from tui.markdown.damage import conflict_in
+from tui.markdown.lines import first_line
 from tui.markdown.yaml_core import as_text
 from tui.memory.layout import name_parts, store_path
 from tui.memory.pages import schema

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from tui.markdown.body import fenced_lines
+from tui.markdown.lines import fenced_lines
 from tui.memory.pages.hashing import count_foreign_words, count_tokens
 from tui.text import one_line
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from tui.clock import Instant
 from tui.errors import Refused
 from tui.files.disk import LEDGER_LIMIT, File
-from tui.markdown.body import first_line
 from tui.markdown.editing import encode, in_style_of
 from tui.markdown.frontmatter import decode
+from tui.markdown.lines import first_line
 from tui.memory import layout, views
 from tui.memory.distilling.proposals import Proposal
 from tui.memory.pages import schema

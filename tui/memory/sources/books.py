@@ -13,7 +13,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from tui.errors import Refused, StudydeskError
-from tui.markdown.body import first_line
+from tui.markdown.lines import first_line
 from tui.memory.sources.details import Document, Progress, chosen_numbers, read_details
 from tui.memory.sources.formats import PACKED_LIMIT, check_text_length
 from tui.memory.sources.marks import mark

@@ -2,7 +2,7 @@
 
 import re
 
-from tui.markdown.body import fenced_lines
+from tui.markdown.lines import fenced_lines
 from tui.memory.pages.citation import UNKNOWN as UNKNOWN
 from tui.text import shorten
 

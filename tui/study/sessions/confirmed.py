@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from tui.clock import MINUTE, Instant, local, parse_instant, parse_offset, round_half_up
 from tui.files.disk import File
-from tui.markdown.body import first_line
 from tui.markdown.frontmatter import CORRUPT, Note, NoteError, read_note
+from tui.markdown.lines import first_line
 from tui.markdown.yaml_core import as_text
 from tui.study.layout import schema_problem, session_path
 from tui.study.sessions.timing import MAX_MINUTES, StartKey, start_key, whole_minutes
