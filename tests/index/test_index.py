@@ -1,16 +1,19 @@
 """The index changes speed and nothing else."""
 
+import asyncio
 import contextlib
 import gc
 import json
 import os
 import sqlite3
+import threading
 from pathlib import Path
 
 import pytest
 
 from tests.study.helpers import session, topic
 from tests.support import Desk, fake_token
+from tui.api.requests import query
 from tui.index import database, index
 from tui.index.index import settled
 from tui.secrets.custom import CONFIG_PATH
@@ -128,3 +131,30 @@ def test_a_new_pattern_clears_what_it_makes_secret(desk):
     desk.write(CONFIG_PATH, json.dumps({"patterns": {"corp": pattern}}))
     cached.workspace.vault()
     assert b"CORP-123456" not in stored(cached)
+
+
+@pytest.mark.parametrize("command", [["status"], ["topic", "add", "Tides"], ["rebuild"]])
+def test_a_command_leaves_no_log_for_the_next_one_to_replay(desk, cli, command):
+    session(desk)
+    assert cli(*command).code == 0
+    cache = Path(os.environ["XDG_CACHE_HOME"], "studydesk")
+    assert [file.suffix for file in cache.iterdir()] == [".sqlite"]
+
+
+async def test_a_look_up_stops_once_nobody_waits_for_it(desk):
+    began, stopped = threading.Event(), threading.Event()
+
+    @query
+    def endless(workspace):
+        try:
+            while workspace.index.db.value("SELECT 1"):
+                began.set()
+        finally:
+            stopped.set()
+
+    waiting = asyncio.create_task(desk.api.fetch(endless()))
+    await asyncio.to_thread(began.wait, 60)
+    inode = desk.workspace.index.db.path.stat().st_ino
+    waiting.cancel()
+    assert await asyncio.to_thread(stopped.wait, 60)
+    assert desk.workspace.index.db.path.stat().st_ino == inode

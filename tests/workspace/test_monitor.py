@@ -5,8 +5,9 @@ import os
 import pytest
 
 from tests.study.helpers import TOPIC, session, session_text, topic
+from tests.support import fake_token
 from tests.workspace.live import live
-from tui.index import stores
+from tui.index import parts, stores
 from tui.study import layout
 from tui.workspace import monitor as monitoring, watch
 from tui.workspace.live_session import LiveSession
@@ -159,3 +160,28 @@ async def test_a_hidden_note_behind_a_link_is_followed(desk):
     async with live(desk) as (monitor, until):
         topic(desk, ".shelf/knots", title="Bends")
         await until(lambda: [found.title for found in monitor.vault.topics] == ["Bends"])
+
+
+def codes(monitor, area):
+    return [found.code for found in monitor.linted[area].findings]
+
+
+async def test_a_change_is_linted_without_another_look_at_every_file(desk, monkeypatch):
+    topic(desk)
+    async with live(desk) as (monitor, until):
+        monkeypatch.setattr(parts, "list_part", None)
+        desk.write("Keys.md", fake_token())
+        await until(lambda: "MR001" in codes(monitor, "study") or monitor.failure)
+        assert monitor.failure == ""
+
+
+async def test_the_memory_is_linted_again_only_for_a_note_that_a_page_links_to(desk):
+    desk.write(".abcd/memory/fact_tea_a.md", "# Tea\n\nSee [[Kettle]].\n")
+    async with live(desk) as (monitor, until):
+        before = monitor.linted["memory"]
+        assert "MK002" in codes(monitor, "memory")
+        topic(desk)
+        await until(lambda: monitor.vault.topics and monitor.is_idle)
+        assert monitor.linted["memory"] is before
+        desk.write("kettle.md", "# Kettle\n")
+        await until(lambda: "MK002" not in codes(monitor, "memory"))

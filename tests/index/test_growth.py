@@ -1,0 +1,45 @@
+"""What the app asks the index, after a change or a key, takes no more steps with more files."""
+
+import pytest
+
+from tests.study.helpers import session, topic
+from tests.support import NOON
+from tui.api import browsing
+from tui.clock import DAY
+from tui.index import stores
+from tui.index.extraction import EVERY_LAYER
+from tui.index.parts import PARTS
+from tui.workspace import cards
+
+
+def take_in_a_session(desk):
+    session(desk, "S-0", body="Changed.")
+    cards.take_in(desk.workspace, [".palee/sessions/S-0.md"])
+
+
+QUESTIONS = {
+    "a change": take_in_a_session,
+    "what is running": lambda desk: stores.read_current(desk.workspace.index).settled(),
+    "the topics": lambda desk: stores.read_vault(desk.workspace.index),
+    "a common name": lambda desk: desk.ask(browsing.named("note", 10)),
+    "any name": lambda desk: desk.ask(browsing.named("", 10)),
+}
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_ten_times_the_files(desk, question):
+    def steps_with(files):
+        for number in range(files):
+            session(desk, f"S-{number}", NOON - number * DAY)
+            desk.write(f"Note {number}.md", "Words.")
+        index, steps = desk.workspace.index, []
+        desk.workspace.sweep(PARTS, EVERY_LAYER)
+        index.db.connection.set_progress_handler(lambda: steps.append(1), 1)
+        QUESTIONS[question](desk)
+        index.db.connection.set_progress_handler(None, 1)
+        return len(steps)
+
+    topic(desk)
+    desk.workspace.is_watched = True
+    with_few = steps_with(30)
+    assert 0 < steps_with(300) < 1.5 * with_few
