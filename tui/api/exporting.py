@@ -14,7 +14,7 @@ from tui.memory.layout import FOLDER
 from tui.memory.plans.export import plan_export
 from tui.memory.plans.results import Exported
 from tui.study import layout as study_layout
-from tui.workspace.audit import memory_findings
+from tui.workspace.audit import across_pages, memory_findings
 from tui.workspace.workspace import Workspace
 
 
@@ -24,7 +24,9 @@ def export(at: Planning, destination: str, accept_licence_risk: bool = False) ->
     folder, memory = _empty_folder(workspace, destination), workspace.memory(FACTS | LINT)
     blockers = [
         f"{found.code}: {found.message}" if found.is_store_wide else f"{found.code} in {found.file}"
-        for found in Report(memory_findings(workspace, memory, set())).active
+        for found in Report(
+            memory_findings(workspace, across_pages(workspace.index, memory))
+        ).active
         if found.severity == BLOCKER
     ]
     read = partial(workspace.disk.read, limit=LEDGER_LIMIT)

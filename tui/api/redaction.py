@@ -1,7 +1,6 @@
 """Taking secrets out of results, and giving results as JSON."""
 
 import os
-from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from tui.secrets.patterns import home_patterns, secret_patterns
@@ -19,23 +18,11 @@ def plain_scanner() -> Scanner:
     return Scanner([*secret_patterns(), *home_patterns([os.path.expanduser("~")])])
 
 
-def _strings(value: Any) -> Iterator[str]:
-    pending = [value]
-    while pending:
-        item = pending.pop()
-        if type(item) is str:
-            yield item
-        elif isinstance(item, dict):
-            pending += (*item, *item.values())
-        elif isinstance(item, list | tuple):
-            pending += item
-
-
 def redacted(scanner: Scanner, value: Value) -> Value:
     """Reaches into tuples, lists and dicts. Any other object must see to its own text."""
 
     def clean(item: Any) -> Any:
-        if not scanner.holds_secret("\n".join(set(_strings(item)))):
+        if not scanner.holds_secret_in(item):
             return item  # As most is, which one scan can tell.
         if isinstance(item, str):
             return scanner.redact(item)

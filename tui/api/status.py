@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from tui.api.redaction import redacted
 from tui.api.requests import query
 from tui.clock import Instant
-from tui.index import summaries
 from tui.index.index import Index
 from tui.index.parts import MEMORY
+from tui.index.summaries import summary
 from tui.markdown.lines import first_line
 from tui.study.sessions.drafts import Draft
 from tui.study.snapshot import Current
@@ -123,15 +122,7 @@ def sessions(workspace: Workspace) -> SessionsStatus:
 
 @query
 def memory(workspace: Workspace) -> MemoryStatus:
-    """It is worked out again only after a file of the memory store has changed."""
-    index = workspace.refresh(MEMORY)
-    signature = summaries.signature_of(index, MEMORY)
-    status: MemoryStatus | None = summaries.kept(index, MEMORY, signature)
-    if status is None:
-        status = redacted(workspace.scanner, _memory_status(index))
-        if signature and not status.damaged:  # A failed read may succeed next time.
-            summaries.keep(index, MEMORY, signature, status)
-    return status
+    return summary(workspace.refresh(MEMORY), _memory_status)
 
 
 def _memory_status(index: Index) -> MemoryStatus:

@@ -1,5 +1,6 @@
 """The layer FACTS: what status, the lists and the planners need to know of a file."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -89,8 +90,9 @@ def _page(file: File, clean: Redactor) -> Iterator[Row]:
     classes = "+".join(page.classes)
     words = folded(f"{page.title} {page.name} class:{classes or 'no class'} domain:{page.domain}")
     facts = None if clean.is_needed else packed(tuple(page))
+    checksum = facts and zlib.crc32(ascii(page._replace(body_key="")).encode())
     marks = bool(page.problem), bool(page.contradicts)
-    yield "pages", (page.name, page.title, page.domain, classes, *marks, words, facts)
+    yield "pages", (page.name, page.title, page.domain, classes, *marks, words, checksum, facts)
     for target in set(page.contradicts):
         yield "contradictions", (target, memory_layout.page_name(target))
 

@@ -1,29 +1,48 @@
-"""What was worked out from all the files of one part, kept until any of them changes."""
+"""What was worked out from the whole memory store, kept for as long as it holds."""
 
 import pickle
-from typing import Any
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from tui.files.disk import digest
 from tui.index.database import packed, unpacked
 from tui.index.index import Index
+from tui.index.parts import MEMORY, OTHER, PAGE
+from tui.memory.layout import ORIGINALS
 
 
-def signature_of(index: Index, part: str) -> str | None:
-    """For a part that has just been swept. None if a change to it could go unseen."""
-    sql = (
-        "SELECT group_concat(path || '/' || signature), count(*) = count(signature) "
-        "FROM files WHERE part = ?"
-    )
-    ((files, all_trusted),) = index.db.rows(sql, part)
-    return digest(files) if files and all_trusted and not index.faults(part) else None
+class Summary(Protocol):
+    @property
+    def damaged(self) -> object: ...
 
 
-def kept(index: Index, part: str, signature: str | None) -> Any:
-    sql = "SELECT summary FROM summaries WHERE part = ? AND signature = ?"
-    summary = index.db.value(sql, part, signature)
-    return summary and pickle.loads(unpacked(summary))
+Kept = TypeVar("Kept", bound=Summary)
 
 
-def keep(index: Index, part: str, signature: str, redacted_summary: object) -> None:
-    summary = packed(pickle.dumps(redacted_summary))
-    index.db.rows("REPLACE INTO summaries VALUES (?, ?, ?)", part, signature, summary)
+def _signature(index: Index) -> str | None:
+    """Of a page's text only its facts count, unless there are originals to compare it with.
+
+    None if a change could go unseen.
+    """
+    sql = "SELECT path, signature FROM files WHERE part = ? AND kind = ? ORDER BY path"
+    files = index.db.rows(sql, MEMORY, OTHER)
+    if any(path.startswith(ORIGINALS) for path, _ in files):
+        files += index.db.rows(sql, MEMORY, PAGE)
+    pages = index.db.column("SELECT checksum FROM pages ORDER BY checksum")
+    is_certain = None not in pages and None not in dict(files).values()
+    return digest(files, pages) if pages and is_certain and not index.faults(MEMORY) else None
+
+
+def summary(index: Index, work_out: Callable[[Index], Kept]) -> Kept:
+    """`work_out(index)`, which must depend on the memory store alone. That was just swept."""
+    name, signature = work_out.__name__, _signature(index)
+    sql = "SELECT summary FROM summaries WHERE name = ? AND signature = ?"
+    if stored := index.db.value(sql, name, signature):
+        kept: Kept = pickle.loads(unpacked(stored))
+        return kept
+    fresh = work_out(index)
+    # A file that could not be read may be readable next time.
+    if signature and not fresh.damaged and not index.scanner.holds_secret_in(fresh):
+        stored = packed(pickle.dumps(fresh))
+        index.db.rows("REPLACE INTO summaries VALUES (?, ?, ?)", name, signature, stored)
+    return fresh

@@ -1,40 +1,40 @@
 """Running the rules over the memory store, and what both stores' runs share."""
 
-from collections.abc import Callable
 from operator import attrgetter
+from typing import NamedTuple
 
 from tui.files.disk import File
 from tui.index.findings import file_findings
 from tui.index.index import Index
 from tui.index.parts import MEMORY
-from tui.lint.copying_rules import copying_findings
 from tui.lint.findings import BLOCKER, Finding, finding, revived
-from tui.lint.quotation_rules import quotation_findings
 from tui.lint.secret_rules import degraded, without_secrets
-from tui.lint.store_rules import store_findings
 from tui.lint.sync_rules import with_causes
 from tui.lint.waivers import read_waivers
+from tui.markdown.damage import Damage
 from tui.markdown.frontmatter import NoteError
 from tui.memory import layout as memory_layout
-from tui.memory.damage import memory_damage
-from tui.memory.snapshot import Memory
 from tui.secrets.scanner import Scanner
 
 
-def lint_memory(
-    memory: Memory, index: Index, scanner: Scanner, leads_elsewhere: Callable[[str, str], bool]
-) -> list[Finding]:
-    if not memory.present:
+class AcrossPages(NamedTuple):
+    findings: list[Finding]
+    links_out: list[tuple[str, int, str]]  # Page, line and target: those to nothing in the store.
+    damaged: list[Damage]
+
+
+def lint_memory(across: AcrossPages, index: Index, scanner: Scanner) -> list[Finding]:
+    """If any link leaves the store, the index must list the notes and the sessions."""
+    if not index.disk.exists(memory_layout.FOLDER):
         return []
-    copying, charged = copying_findings(memory, index)
-    found = [
-        *revived(file_findings(index, MEMORY)),
-        *store_findings(memory, leads_elsewhere),
-        *quotation_findings(charged, index.disk),
-        *copying,
-    ]
+    found = [*revived(file_findings(index, MEMORY)), *across.findings]
+    for path, line, target in across.links_out:
+        from tui.index.links import destination
+
+        if destination(index, target, path) is None:
+            found.append(finding("MK002", path, line, f"[[{target}]] leads nowhere"))
     # Here a missing download blocks too: what cannot be scanned must not be exported.
-    found = with_causes(found, memory_damage(memory), BLOCKER)
+    found = with_causes(found, across.damaged, BLOCKER)
     waivers = index.disk.read(memory_layout.WAIVERS)
     return [*degraded(memory_layout.FOLDER, scanner), *finished(found, waivers, scanner)]
 

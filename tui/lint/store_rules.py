@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from tui.lint.findings import Finding, finding, located
 from tui.memory import layout
 from tui.memory.budget import read_budget
-from tui.memory.pages.page import Page
 from tui.memory.snapshot import Memory
 
 _CONFLICT_COPY = re.compile(
@@ -23,10 +22,7 @@ def conflict_copies(folder: str, names: Iterable[str]) -> Iterator[Finding]:
             yield finding("SC001", path, 0, "its name marks it as a sync client's copy")
 
 
-def store_findings(
-    memory: Memory, leads_elsewhere: Callable[[str, str], bool]
-) -> Iterator[Finding]:
-    """`leads_elsewhere` says whether a link, from a path, reaches a session or a note."""
+def store_findings(memory: Memory) -> Iterator[Finding]:
     for path, why in memory.faults:
         yield finding("MP001", path, 0, f"the folder cannot be read: {why}")
     for path, message in memory.drift.items():
@@ -39,8 +35,10 @@ def store_findings(
     for page in memory.pages.values():
         if len(page.classes) == 1:
             yield finding("MS001", page.path, page.source_line, f"rests on {page.classes[0]} alone")
-        if page.contradicts or page.links:
-            yield from _links(memory, page, leads_elsewhere)
+        for target in page.contradicts:
+            if layout.page_name(target) not in memory.pages:
+                message = f"it contradicts {target}, which is not there"
+                yield finding("MK001", page.path, page.contradicts_line, message)
 
 
 def _names(memory: Memory) -> Iterator[Finding]:
@@ -86,14 +84,8 @@ def _registry(memory: Memory) -> Iterator[Finding]:
             yield finding("MG003", layout.REGISTRY, lines.get(name, 0), message)
 
 
-def _links(
-    memory: Memory, page: Page, leads_elsewhere: Callable[[str, str], bool]
-) -> Iterator[Finding]:
-    for target in page.contradicts:
-        if layout.page_name(target) not in memory.pages:
-            message = f"it contradicts {target}, which is not there"
-            yield finding("MK001", page.path, page.contradicts_line, message)
-    for target, line, is_wikilink in page.links:
-        known = not is_wikilink or memory.linked(target, page) or _ATTACHMENT.search(target)
-        if not known and not leads_elsewhere(target, page.path):
-            yield finding("MK002", page.path, line, f"[[{target}]] leads nowhere")
+def links_out(memory: Memory) -> Iterator[tuple[str, int, str]]:
+    for page in memory.pages.values():
+        for target, line, is_wikilink in page.links:
+            if is_wikilink and not memory.linked(target, page) and not _ATTACHMENT.search(target):
+                yield page.path, line, target

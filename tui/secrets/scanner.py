@@ -55,6 +55,18 @@ def _decode(data: bytes) -> str:
         return data.decode("utf-8", "replace")
 
 
+def _strings(value: Any) -> Iterator[str]:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if type(item) is str:
+            yield item
+        elif isinstance(item, dict):
+            pending += (*item, *item.values())
+        elif isinstance(item, list | tuple):
+            pending += item
+
+
 def _key_end(data: bytes, header_end: int) -> int:
     """Where a private key ends: after its lines, or at its END if markup breaks them up."""
     body = re.compile(_KEY_BODY).match(data, header_end)
@@ -151,6 +163,10 @@ class Scanner:
     def holds_secret(self, data: bytes | str) -> bool:
         encoded = _encode(data) if isinstance(data, str) else data
         return any(hit.pattern.blocks for hit in self._search(encoded))
+
+    def holds_secret_in(self, value: Any) -> bool:
+        """In any string of some nested tuples, lists and dicts."""
+        return self.holds_secret("\n".join(set(_strings(value))))
 
     def _search(self, data: bytes) -> Iterator[Hit]:
         for reading in readings(data):

@@ -1,20 +1,22 @@
 """Checks over a whole store: lint, and what needs attention. The app runs them in its worker."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tui.index.extraction import FACTS, LINT, NAMES
+from tui.index.index import Index
 from tui.index.parts import MEMORY, NOTES, SESSION, STUDY, kind_of, part_of
+from tui.index.summaries import summary
 from tui.lint.findings import INFO, Finding, Report
-from tui.lint.quotation_rules import coverage_severity
-from tui.lint.run import lint_memory
+from tui.lint.run import AcrossPages, lint_memory
 from tui.lint.secret_rules import degraded
 from tui.memory import layout as memory_layout
-from tui.memory.budget import most_quoted_first
-from tui.memory.snapshot import Memory
 from tui.notes.links import name_key
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tui.memory.snapshot import Memory
 
 DRAFTS = "drafts"
 CARDS = "cards"
@@ -48,23 +50,21 @@ def areas_of(paths: Iterable[str]) -> set[str]:
     return areas | {MEMORY} if MEMORY in parts else areas
 
 
-def memory_findings(workspace: Workspace, memory: Memory, links_out: set[str]) -> list[Finding]:
-    """`memory` must have been read with the layer LINT. `links_out` is added to."""
+def across_pages(index: Index, memory: "Memory | None" = None) -> AcrossPages:
+    from tui.index.memory_store import read_memory
+    from tui.lint.across_pages import check_across_pages
 
-    def leads_elsewhere(target: str, source: str) -> bool:
-        from tui.index import links
+    return check_across_pages(memory or read_memory(index), index)
 
-        if not links_out:  # Most links stay in the store, and then the rest is never listed.
-            workspace.refresh(NOTES, STUDY, layers=NAMES)
-        links_out.add(name_key(target))
-        return links.destination(workspace.index, target, source) is not None
 
-    return lint_memory(memory, workspace.index, workspace.audit_scanner, leads_elsewhere)
+def memory_findings(workspace: Workspace, across: AcrossPages) -> list[Finding]:
+    """The memory must have been read with the layer LINT."""
+    if across.links_out:  # Most links stay in the store, and then the rest is never listed.
+        workspace.refresh(NOTES, STUDY, layers=NAMES)
+    return lint_memory(across, workspace.index, workspace.audit_scanner)
 
 
 def _findings(workspace: Workspace, area: str) -> list[Finding]:
-    if area == MEMORY:
-        return memory_findings(workspace, workspace.memory(FACTS | LINT), set())
     if area == CARDS:  # Its caller has brought the cards up to date.
         from tui.lint.card_rules import lint_cards
 
@@ -84,7 +84,8 @@ def _findings(workspace: Workspace, area: str) -> list[Finding]:
 
 
 def lint(workspace: Workspace, memory_only: bool = False) -> Report:
-    found = _findings(workspace, MEMORY)
+    index = workspace.refresh(MEMORY, layers=FACTS | LINT)
+    found = memory_findings(workspace, summary(index, across_pages))
     if not memory_only:
         from tui.workspace.cards import fresh_cards
 
@@ -106,11 +107,16 @@ def in_order(findings: list[Finding]) -> list[Finding]:
 
 def lint_area(workspace: Workspace, area: str, with_folded: bool) -> Linted:
     """Advisories can be as many as pages, so they are only counted until they are asked for."""
+    from tui.lint.quotation_rules import coverage_severity
+    from tui.memory.budget import most_quoted_first
+
     quoted: list[Quoted] = []
     links_out: set[str] = set()
     if area == MEMORY:
         memory = workspace.memory(FACTS | LINT)
-        report, budget = Report(memory_findings(workspace, memory, links_out)), memory.budget
+        across = across_pages(workspace.index, memory)
+        report, budget = Report(memory_findings(workspace, across)), memory.budget
+        links_out = {name_key(target) for _, _, target in across.links_out}
         for row in most_quoted_first(memory.coverage):
             title = memory.registry.title(row.source_hash)
             share = None if row.unavailable else row.total

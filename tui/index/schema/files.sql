@@ -8,4 +8,4 @@ CREATE TABLE files (
 CREATE INDEX files_by_key ON files (key);
 CREATE TABLE faults (part, path, why);  -- Folders that could not be listed, and bad links.
 CREATE TABLE symlinks (path, target);
-CREATE TABLE summaries (part PRIMARY KEY, signature, summary);  -- Of all the files of a part.
+CREATE TABLE summaries (name PRIMARY KEY, signature, summary);
