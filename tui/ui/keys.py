@@ -11,11 +11,19 @@ _MODIFIERS = {"ctrl", "alt", "shift", "super", "meta"}
 DECLARED: dict[str, Binding] = {}
 
 
-def bind(binding_id: str, keys: str, label: str, purpose: str = "", show: bool = True) -> Binding:
-    """The action is named by the part of the id after its dot."""
-    action = binding_id.partition(".")[2]
+def bind(
+    binding_id: str, keys: str, label: str, purpose: str = "", show: bool = True, action: str = ""
+) -> Binding:
+    """Unless it is given, the action is named by the part of the id after its dot."""
+    action = action or binding_id.partition(".")[2]
     binding = Binding(keys, action, label, show, tooltip=purpose or label, id=binding_id)
     return DECLARED.setdefault(binding_id, binding)
+
+
+def flow_key(binding_id: str, keys: str, label: str, purpose: str, show: bool = True) -> Binding:
+    """A key that applies while `available_flows` lists the part of its id after the dot."""
+    name = binding_id.partition(".")[2]
+    return bind(binding_id, keys, label, purpose, show, action=f"run_flow('{name}')")
 
 
 END = bind("app.end_session", "ctrl+e", "End", "End the running session")

@@ -26,6 +26,7 @@ from tui.ui.type_ahead import TypeAhead
 
 Answer = TypeVar("Answer")
 Given = ParamSpec("Given")
+Flow = Callable[[], Coroutine[Any, Any, object]]
 FLOW, BACKGROUND = "flow", "background"  # Groups of workers.
 
 
@@ -91,7 +92,7 @@ class Shell(QuietCrash):
     def _report_stray(self, text: str) -> None:
         self.tell(f'no text box is open, so this was not taken for keys: "{one_line(text)}"')
 
-    def launch(self, work: Callable[[], Coroutine[Any, Any, object]], group: str = FLOW) -> None:
+    def launch(self, work: Flow, group: str = FLOW) -> None:
         """Run a worker whose failure is shown. Keys wait for one in the group FLOW."""
 
         async def guarded() -> None:
@@ -134,6 +135,16 @@ class InShell:
     @property
     def api(self) -> LiveApi:
         return self.shell.api
+
+
+class RunsFlows(InShell):
+    """For a widget with `flow_key`s. One table says both whether each applies and what it does."""
+
+    def available_flows(self) -> dict[str, Flow]:
+        return {}
+
+    def action_run_flow(self, name: str) -> None:
+        self.shell.launch(self.available_flows()[name])
 
 
 def shell() -> Shell:

@@ -1,7 +1,5 @@
 """The screen on which cards are asked, one at a time."""
 
-from dataclasses import replace
-
 from rich.rule import Rule
 from rich.text import Text
 from textual.app import ComposeResult
@@ -38,8 +36,12 @@ class Reviewing(Dialog[None]):
     BINDINGS = [
         bind("reviewing.reveal", "space,enter", "Show answer", show=False),
         *(
-            replace(
-                bind(f"reviewing.{name}", str(number), name.title(), _MEANINGS[name], show=False),
+            bind(
+                f"reviewing.{name}",
+                str(number),
+                name.title(),
+                _MEANINGS[name],
+                show=False,
                 action=f"grade({number})",
             )
             for name, number in GRADES.items()
