@@ -13,7 +13,7 @@ from tui.api.live import FILES
 from tui.ui.blocks import Blocks
 from tui.ui.editor_command import open_in_editor
 from tui.ui.keys import bind
-from tui.ui.shell import InShell, flow
+from tui.ui.shell import RunsFlows, flow
 from tui.ui.widgets.listing import Listing, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Row, RowTable
@@ -29,7 +29,7 @@ class Renaming(Message):
         self.old, self.new = old, new
 
 
-class Pane(InShell, Container):
+class Pane(RunsFlows, Container):
     BINDINGS = [EDIT]
     FOLLOWS: tuple[str, ...] = (FILES,)  # The events that change what it shows.
 
@@ -63,6 +63,8 @@ class Pane(InShell, Container):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not self.api.is_ready:
             return False
+        if action == "run_flow":
+            return parameters[0] in self.available_flows()
         if action in ("back", "forward"):
             return bool(self.screen.check_action(action, ()))
         return self.place is not None if action == "edit" else self.applies(action)
