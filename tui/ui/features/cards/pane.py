@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from tui.api import cards
+from tui.api import card_writing, cards
 from tui.api.cards import CardInfo, Counts, Scope
 from tui.api.live import CARDS, FILES
 from tui.clock import HOUR
@@ -16,29 +16,27 @@ from tui.ui.blocks import GAP, Blocks
 from tui.ui.dialogs.card_editing import edit_card
 from tui.ui.features.cards import flows, sheet
 from tui.ui.flows import proposing_cards, reviewing
-from tui.ui.keys import bind
+from tui.ui.keys import bind, flow_key
 from tui.ui.pane import ListPane
-from tui.ui.shell import act, flow, latest_only
+from tui.ui.shell import Flow, act, latest_only
 from tui.ui.widgets.line import Lines
 from tui.ui.widgets.reader import Reader
-
-_NEED_A_CARD = ("review_deck", "practise", "change", "export", "optimise")
 
 
 class CardsPane(ListPane[CardInfo]):
     BINDINGS = [
-        bind("cards.review", "r", "Review", "Review today's cards"),
+        flow_key("cards.review", "r", "Review", "Review today's cards"),
         bind("cards.read", "enter", "Read", "Move to the card's text and history", show=False),
-        bind("cards.new", "n", "New", "Write new cards"),
-        bind("cards.review_deck", "d", "Deck", "Review today's cards of this deck"),
-        bind("cards.practise", "p", "Practise", "Go through this deck, and schedule nothing"),
-        bind("cards.change", "c", "Change", "Edit this card here"),
-        bind("cards.suspend", "s", "Suspend", "Keep this card out of the queue"),
-        bind("cards.unsuspend", "s", "Unsuspend", "Put this card back in the queue"),
-        bind("cards.bring_in", "i", "Import", "Import an Anki package"),
-        bind("cards.export", "x", "Export", "Write an Anki package"),
-        bind("cards.propose", "a", "Propose", "Have the host command propose cards"),
-        bind("cards.optimise", "O", "Optimise", "Fit the scheduler to your reviews"),
+        flow_key("cards.new", "n", "New", "Write new cards"),
+        flow_key("cards.review_deck", "d", "Deck", "Review today's cards of this deck"),
+        flow_key("cards.practise", "p", "Practise", "Go through this deck, and schedule nothing"),
+        flow_key("cards.change", "c", "Change", "Edit this card here"),
+        flow_key("cards.suspend", "s", "Suspend", "Keep this card out of the queue"),
+        flow_key("cards.unsuspend", "s", "Unsuspend", "Put this card back in the queue"),
+        flow_key("cards.bring_in", "i", "Import", "Import an Anki package"),
+        flow_key("cards.export", "x", "Export", "Write an Anki package"),
+        flow_key("cards.propose", "a", "Propose", "Have the host command propose cards"),
+        flow_key("cards.optimise", "O", "Optimise", "Fit the scheduler to your reviews"),
     ]
     FOLLOWS = (CARDS, FILES)
 
@@ -111,59 +109,26 @@ class CardsPane(ListPane[CardInfo]):
         return (card.file, card.line) if (card := self.listing.current) else None
 
     def applies(self, action: str) -> bool:
+        return action != "read" or bool(self.listing.current and not self.reader.has_focus)
+
+    def available_flows(self) -> dict[str, Flow]:
         card = self.listing.current
-        applies = {
-            **dict.fromkeys(_NEED_A_CARD, card is not None),
-            "review": card or (self.counts and self.counts.total),
-            "read": card and not self.reader.has_focus,
-            "suspend": card and not card.suspended,
-            "unsuspend": card and card.suspended,
+        note = card.file if card and not card.file.startswith(".") else card_writing.DEFAULT_NOTE
+        available: dict[str, Flow] = {
+            "new": lambda: flows.write_new(note),
+            "bring_in": flows.bring_in,
+            "propose": proposing_cards.propose,
         }
-        return bool(applies.get(action, True))
-
-    @flow
-    async def action_review(self) -> None:
-        await reviewing.review()
-
-    @flow
-    async def action_review_deck(self) -> None:
-        if card := self.listing.current:
-            await reviewing.review(Scope(card.deck))
-
-    @flow
-    async def action_practise(self) -> None:
-        if card := self.listing.current:
-            await reviewing.review(Scope(card.deck), practice=True)
-
-    @flow
-    async def action_change(self) -> None:
-        if card := self.listing.current:
-            await edit_card(card)
-
-    @flow
-    async def action_suspend(self) -> None:
-        if card := self.listing.current:
-            await act(cards.suspend(card.id, not card.suspended))
-
-    action_unsuspend = action_suspend
-
-    @flow
-    async def action_new(self) -> None:
-        card = self.listing.current
-        await flows.write_new(card.file if card and card.file[0] != "." else "Cards.md")
-
-    @flow
-    async def action_bring_in(self) -> None:
-        await flows.bring_in()
-
-    @flow
-    async def action_export(self) -> None:
-        await flows.export()
-
-    @flow
-    async def action_propose(self) -> None:
-        await proposing_cards.propose()
-
-    @flow
-    async def action_optimise(self) -> None:
-        await flows.optimise()
+        if card or (self.counts and self.counts.total):
+            available["review"] = reviewing.review
+        if card:
+            switch = "unsuspend" if card.suspended else "suspend"
+            available |= {
+                "review_deck": lambda: reviewing.review(Scope(card.deck)),
+                "practise": lambda: reviewing.review(Scope(card.deck), practice=True),
+                "change": lambda: edit_card(card),
+                switch: lambda: act(cards.suspend(card.id, not card.suspended)),
+                "export": flows.export,
+                "optimise": flows.optimise,
+            }
+        return available

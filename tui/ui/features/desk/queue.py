@@ -28,8 +28,8 @@ from tui.ui.dialogs.pick import Candidate
 from tui.ui.features.desk import guidance
 from tui.ui.features.desk.rows import CARDS, DONE, DRAFT, RUNNING, SHEET, START, Entry
 from tui.ui.flows import recovering, reviewing, studying, topics
-from tui.ui.keys import bind
-from tui.ui.shell import InShell, flow, read
+from tui.ui.keys import bind, flow_key
+from tui.ui.shell import Flow, RunsFlows, read
 from tui.ui.widgets.listing import Listing
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import RowTable
@@ -44,25 +44,31 @@ def _courses() -> ModuleType:
     return courses
 
 
+async def _distil(session_id: str) -> None:
+    from tui.ui.flows import ingesting
+
+    await ingesting.distil(session_id)
+
+
 def _can_wait(item: Item) -> bool:
     return item.state != DUE and not item.is_new
 
 
-class Queue(InShell, Horizontal):
+class Queue(RunsFlows, Horizontal):
     BINDINGS = [
-        bind("desk.open", "enter", "Study", "Start a session on this topic"),
-        bind("desk.cards", "enter", "Review cards", "Review today's cards"),
-        bind("desk.recover", "enter", "Recover", "Resume or end what was left unfinished"),
+        flow_key("desk.open", "enter", "Study", "Start a session on this topic"),
+        flow_key("desk.cards", "enter", "Review cards", "Review today's cards"),
+        flow_key("desk.recover", "enter", "Recover", "Resume or end what was left unfinished"),
         bind("desk.everything", "b", "All", "Show or hide the topics that are not for today"),
-        bind("desk.known", "m", "Known", "Mark this topic as known"),
-        bind("desk.change", "c", "Change", "Rename, pause, archive or drop this topic"),
-        bind("desk.distil", "d", "Distil", "Distil the last session's notes into memory"),
-        bind("desk.review", "r", "Review", "Grade your recall of this topic"),
-        bind("desk.undo_grade", "u", "Undo grade", "Take back this topic's last grade"),
-        bind("desk.scores", "s", "Scores", "Set this topic's four mastery scores"),
-        bind("desk.adopt", "a", "Adopt", "Make topics of a folder, a tag or some notes"),
-        bind("desk.prerequisites", "p", "Needs", "Edit this topic's prerequisites"),
-        bind("desk.drop", "x", "Drop", "Make this topic an ordinary note again"),
+        flow_key("desk.known", "m", "Known", "Mark this topic as known"),
+        flow_key("desk.change", "c", "Change", "Rename, pause, archive or drop this topic"),
+        flow_key("desk.distil", "d", "Distil", "Distil the last session's notes into memory"),
+        flow_key("desk.review", "r", "Review", "Grade your recall of this topic"),
+        flow_key("desk.undo_grade", "u", "Undo grade", "Take back this topic's last grade"),
+        flow_key("desk.scores", "s", "Scores", "Set this topic's four mastery scores"),
+        flow_key("desk.adopt", "a", "Adopt", "Make topics of a folder, a tag or some notes"),
+        flow_key("desk.prerequisites", "p", "Needs", "Edit this topic's prerequisites"),
+        flow_key("desk.drop", "x", "Drop", "Make this topic an ordinary note again"),
     ]
 
     def __init__(self) -> None:
@@ -181,90 +187,53 @@ class Queue(InShell, Horizontal):
             self.update()
             self.listing.select(path)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if not self.api.is_ready:
-            return False
-        row, last = self.listing.current, self.api.overview.last_ended
-        unfinished = row and row.state in (RUNNING, DRAFT)
-        applies = {
-            "open": not (unfinished or (row and row.state == CARDS)),
-            "cards": row and row.state == CARDS,
-            "undo_grade": row and row.topic and self._was_graded_today(row.topic),
-            "recover": unfinished,
-            "everything": self.api.topics,
-            "distil": last and last.gist,
-            **dict.fromkeys(
-                ("review", "scores", "change", "prerequisites", "drop"), row and row.topic
-            ),
-            "known": row and row.topic and not row.topic.mastered,
-            "adopt": self.api.holdings.other_notes,
-        }
-        return bool(applies.get(action, True))
-
     def _was_graded_today(self, topic: Topic) -> bool:
         return parse_day(topic.reviewed_at) == local_day(self.api.now())
 
-    @on(RowTable.Chosen)
-    @flow
-    async def action_open(self) -> None:
-        row = self.listing.current
-        if row and row.state == RUNNING:
-            await studying.take_up()
-        elif row and row.state == CARDS:
-            await reviewing.review()
-        elif row and row.draft:
-            await recovering.recover(row.draft)
-        else:
-            await studying.start(Candidate(row.topic.id, row.title) if row and row.topic else None)
-
-    action_recover = action_cards = action_open
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if not self.api.is_ready:
+            return False
+        if action == "run_flow":
+            return parameters[0] in self.available_flows()
+        return action != "everything" or bool(self.api.topics)
 
     def action_everything(self) -> None:
         self._everything = not self._everything
         self.update()
 
-    @flow
-    async def action_distil(self) -> None:
-        from tui.ui.flows.ingesting import distil
+    def _what_enter_does(self) -> tuple[str, Flow]:
+        row = self.listing.current
+        if row and row.state == RUNNING:
+            return "recover", studying.take_up
+        if row and row.state == CARDS:
+            return "cards", reviewing.review
+        if row and (draft := row.draft):
+            return "recover", lambda: recovering.recover(draft)
+        picked = Candidate(row.topic.id, row.title) if row and row.topic else None
+        return "open", lambda: studying.start(picked)
 
-        if last := self.api.overview.last_ended:
-            await distil(last.id)
+    @on(RowTable.Chosen)
+    def _open_clicked(self) -> None:
+        _, work = self._what_enter_does()
+        self.shell.launch(work)
 
-    @flow
-    async def action_review(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await topics.grade(row.topic)
-
-    @flow
-    async def action_undo_grade(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await topics.undo_grade(row.topic)
-
-    @flow
-    async def action_scores(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await topics.score(row.topic)
-
-    @flow
-    async def action_adopt(self) -> None:
-        await _courses().adopt()
-
-    @flow
-    async def action_known(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await _courses().mark_known(row.topic)
-
-    @flow
-    async def action_change(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await _courses().change(row.topic)
-
-    @flow
-    async def action_prerequisites(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await _courses().edit_prerequisites(row.topic)
-
-    @flow
-    async def action_drop(self) -> None:
-        if (row := self.listing.current) and row.topic:
-            await _courses().drop(row.topic)
+    def available_flows(self) -> dict[str, Flow]:
+        available = dict([self._what_enter_does()])
+        row, last = self.listing.current, self.api.overview.last_ended
+        if last and last.gist:
+            available["distil"] = lambda: _distil(last.id)
+        if self.api.holdings.other_notes:
+            available["adopt"] = lambda: _courses().adopt()
+        if row and (topic := row.topic):
+            available |= {
+                "review": lambda: topics.grade(topic),
+                "scores": lambda: topics.score(topic),
+                "change": lambda: _courses().change(topic),
+                "prerequisites": lambda: _courses().edit_prerequisites(topic),
+                "drop": lambda: _courses().drop(topic),
+            }
+            if not topic.mastered:
+                available["known"] = lambda: _courses().mark_known(topic)
+            if self._was_graded_today(topic):
+                available["undo_grade"] = lambda: topics.undo_grade(topic)
+        return available

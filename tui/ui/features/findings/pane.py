@@ -17,9 +17,9 @@ from tui.text import count
 from tui.ui import blocks
 from tui.ui.blocks import Blocks
 from tui.ui.features.findings import flows
-from tui.ui.keys import bind
+from tui.ui.keys import bind, flow_key
 from tui.ui.pane import ListPane
-from tui.ui.shell import flow
+from tui.ui.shell import Flow, flow
 from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
@@ -96,12 +96,12 @@ class _Headroom:
 
 class FindingsPane(ListPane[Finding]):
     BINDINGS = [
-        bind("findings.repair", "enter,r", "Repair", "See the repair as a diff, then apply it"),
-        bind("findings.waive", "w", "Waive", "Accept this finding, with a reason"),
-        bind("findings.unwaive", "w", "Unwaive", "Take the waiver back"),
-        bind("findings.repair_all", "R", "Repair all", f"Repair {_GROUP}", show=False),
-        bind("findings.waive_all", "W", "Waive all", f"Accept {_GROUP}", show=False),
-        bind("findings.unwaive_all", "W", "Unwaive all", f"Reinstate {_GROUP}", show=False),
+        flow_key("findings.repair", "enter,r", "Repair", "See the repair as a diff, then apply it"),
+        flow_key("findings.waive", "w", "Waive", "Accept this finding, with a reason"),
+        flow_key("findings.unwaive", "w", "Unwaive", "Take the waiver back"),
+        flow_key("findings.repair_all", "R", "Repair all", f"Repair {_GROUP}", show=False),
+        flow_key("findings.waive_all", "W", "Waive all", f"Accept {_GROUP}", show=False),
+        flow_key("findings.unwaive_all", "W", "Unwaive all", f"Reinstate {_GROUP}", show=False),
         bind("findings.unfold", "a", "Advisories", "Show or fold advisories and waived findings"),
     ]
     FOLLOWS = (AUDIT,)
@@ -187,38 +187,25 @@ class FindingsPane(ListPane[Finding]):
         found = self.listing.current
         return (found.path, found.line) if found and not found.is_store_wide else None
 
-    def applies(self, action: str) -> bool:
+    def available_flows(self) -> dict[str, Flow]:
         found = self.listing.current
-        applies = {
-            "repair": found and repair_for(found),
-            "waive": found and not found.waiver,
-            "unwaive": found and found.waiver,
+        if found is None:
+            return {}
+        switch = "unwaive" if found.waiver else "waive"
+        available: dict[str, Flow] = {
+            switch: lambda: flows.waive([found]),
+            f"{switch}_all": lambda: flows.waive(self._group(found)),
         }
-        return bool(applies.get(action.removesuffix("_all"), True))
+        if repair_for(found):
+            available["repair"] = lambda: flows.repair([found])
+            available["repair_all"] = lambda: flows.repair(self._group(found))
+        return available
 
     @on(RowTable.Chosen)
     @flow
-    async def action_repair(self) -> None:
+    async def _repair_clicked(self) -> None:
         if found := self.listing.current:
             await flows.repair([found])
-
-    @flow
-    async def action_waive(self) -> None:
-        if found := self.listing.current:
-            await flows.waive([found])
-
-    @flow
-    async def action_repair_all(self) -> None:
-        if found := self.listing.current:
-            await flows.repair(self._group(found))
-
-    @flow
-    async def action_waive_all(self) -> None:
-        if found := self.listing.current:
-            await flows.waive(self._group(found))
-
-    action_unwaive = action_waive
-    action_unwaive_all = action_waive_all
 
     def action_unfold(self) -> None:
         self._unfolded = not self._unfolded

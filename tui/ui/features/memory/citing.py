@@ -15,7 +15,11 @@ async def one_of(cited: list[About]) -> About | None:
     return next((each for each in cited if picked and each.source_hash == picked.value), None)
 
 
-async def correct(source: About) -> None:
+async def correct(cited: list[About]) -> None:
+    source = await one_of(cited)
+    if source is None:
+        return
+
     async def submit(typed: dict[str, str]) -> SourceEdited | bool:
         return await act(sources.edit(source.source_hash, typed)) if typed else True
 

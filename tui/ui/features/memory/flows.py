@@ -8,7 +8,7 @@ from rich.table import Table
 from tui.api import exporting, ingesting, lists, pages, reading, renaming, trash
 from tui.api.exporting import Exported
 from tui.api.pages import store_path
-from tui.api.reading import Contradiction, Reading
+from tui.api.reading import Contradiction, PageFacts, Reading
 from tui.api.renaming import Renamed
 from tui.errors import NothingToDo
 from tui.ui import previews
@@ -17,14 +17,28 @@ from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import slowly
-from tui.ui.flows import following, writing_notes
+from tui.ui.flows import following, writing_notes, writing_pages
 from tui.ui.flows.trash import from_trash
 from tui.ui.reading.inline import Target
 from tui.ui.reading.reader import flattened
-from tui.ui.shell import act, ask, read, shell
+from tui.ui.shell import Flow, act, ask, read, shell
 
 _BLOCKS_COMPARED = 30
 _VERDICT_INKS = {"keep": "good", "revise": "warn", "drop": "bad"}
+
+
+def for_page(name: str, file: Reading) -> dict[str, Flow]:
+    available: dict[str, Flow] = {
+        "write": lambda: writing_pages.edit(name),
+        "rename": lambda: rename(name),
+        "remove": lambda: remove(name),
+        "review": lambda: review(name),
+    }
+    if file.linked_from or "[[" in file.text or "](" in file.text:
+        available["links"] = lambda: choose_link(file)
+    if isinstance(file.facts, PageFacts) and (contradictions := file.facts.contradictions):
+        available["resolve"] = lambda: resolve(contradictions[0])
+    return available
 
 
 async def rename(name: str) -> None:

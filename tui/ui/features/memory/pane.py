@@ -11,7 +11,7 @@ from textual.widget import Widget
 from tui.api import lists, reading, sources
 from tui.api.lists import PageRow, SourceRow
 from tui.api.pages import store_path
-from tui.api.reading import Contradiction, PageFacts, Reading
+from tui.api.reading import Reading
 from tui.api.sources import About
 from tui.ui import blocks, previews
 from tui.ui.blocks import Blocks
@@ -19,33 +19,34 @@ from tui.ui.dialogs.waiting import slowly
 from tui.ui.features.memory import citing, flows, sheets
 from tui.ui.features.memory.original import OriginalReader
 from tui.ui.flows import ingesting, searching, writing_pages
-from tui.ui.keys import bind
+from tui.ui.keys import bind, flow_key
 from tui.ui.pane import ListPane
-from tui.ui.shell import flow, latest_only, read
+from tui.ui.shell import Flow, latest_only, read
 from tui.ui.widgets.listing import Sheet
 
 _SHEETS: tuple[Sheet[Any], ...] = (sheets.PAGES, sheets.SOURCES, sheets.LOG)
-_NEED_A_PAGE = ("write", "rename", "remove", "review")
 
 
 class MemoryPane(ListPane[Any]):
     BINDINGS = [
-        bind("memory.ask", "a", "Ask", "Ask a question, and file an answer back"),
-        bind("memory.ingest", "i", "Ingest", "Turn files, a folder or a URL into cited pages"),
-        bind("memory.original", "s", "Source", "Read the source's kept original, and quote it"),
-        bind("memory.resolve", "c", "Compare", "See a contradiction side by side, and settle it"),
-        bind("memory.links", "l", "Links", "Follow a link from this page, or to it"),
+        flow_key("memory.ask", "a", "Ask", "Ask a question, and file an answer back"),
+        flow_key("memory.ingest", "i", "Ingest", "Turn files, a folder or a URL into cited pages"),
+        flow_key("memory.original", "s", "Source", "Read the source's kept original, and quote it"),
+        flow_key(
+            "memory.resolve", "c", "Compare", "See a contradiction side by side, and settle it"
+        ),
+        flow_key("memory.links", "l", "Links", "Follow a link from this page, or to it"),
         bind("memory.back", "left_square_bracket,backspace", "Back"),
         bind("memory.forward", "right_square_bracket", "Forward"),
-        bind("memory.new", "n", "New", "Write a new page"),
-        bind("memory.write", "w", "Write", "Edit this page's text here"),
+        flow_key("memory.new", "n", "New", "Write a new page"),
+        flow_key("memory.write", "w", "Write", "Edit this page's text here"),
         bind("memory.view", "v", "View", "Switch between pages, sources and the log"),
-        bind("memory.cite", "C", "Citation", "Correct the source's details, in all its pages"),
-        bind("memory.rename", "r", "Rename", "Rename this page; links follow"),
-        bind("memory.remove", "x", "Remove", "Move this page to the trash"),
-        bind("memory.restore", "u", "Undo", "Bring a page back from the trash"),
-        bind("memory.review", "R", "Review", "Ask your host command for advice on this page"),
-        bind("memory.export", "X", "Export", "Copy the pages to a folder, with attribution"),
+        flow_key("memory.cite", "C", "Citation", "Correct the source's details, in all its pages"),
+        flow_key("memory.rename", "r", "Rename", "Rename this page; links follow"),
+        flow_key("memory.remove", "x", "Remove", "Move this page to the trash"),
+        flow_key("memory.restore", "u", "Undo", "Bring a page back from the trash"),
+        flow_key("memory.review", "R", "Review", "Ask your host command for advice on this page"),
+        flow_key("memory.export", "X", "Export", "Copy the pages to a folder, with attribution"),
         bind("memory.read", "enter", "Read", "Move to the text", show=False),
     ]
 
@@ -69,11 +70,6 @@ class MemoryPane(ListPane[Any]):
     def page(self) -> PageRow | None:
         row = self.listing.current
         return row if isinstance(row, PageRow) else None
-
-    @property
-    def _contradictions(self) -> list[Contradiction]:
-        facts = self._read.facts if self.page and self._read else None
-        return facts.contradictions if isinstance(facts, PageFacts) else []
 
     def update(self, event: str = "") -> None:
         if self._sheet is sheets.PAGES:
@@ -151,80 +147,33 @@ class MemoryPane(ListPane[Any]):
         self.listing.select(path)
 
     def applies(self, action: str) -> bool:
-        if self.original.display:
-            return False
-        page, file = self.page, self._read
-        applies = {
-            **dict.fromkeys(_NEED_A_PAGE, page),
-            **dict.fromkeys(("ask", "export"), self.api.holdings.pages),
-            "original": self.listing.current and any(source.original for source in self._cited),
-            "cite": self.listing.current and self._cited,
-            "resolve": self._contradictions,
-            "links": page and file and (file.linked_from or "[[" in file.text or "](" in file.text),
-            "restore": self.api.holdings.trashed_pages,
-        }
-        return bool(applies.get(action, True))
+        return not self.original.display
 
     def action_view(self) -> None:
         self._sheet = _SHEETS[(_SHEETS.index(self._sheet) + 1) % len(_SHEETS)]
         self.update()
 
-    @flow
-    async def action_links(self) -> None:
-        if self._read:
-            await flows.choose_link(self._read)
+    def available_flows(self) -> dict[str, Flow]:
+        if self.original.display:
+            return {}
+        page, holdings = self.page, self.api.holdings
+        available: dict[str, Flow] = {
+            "ingest": ingesting.ingest,
+            "new": lambda: writing_pages.new_page(page.domain if page else ""),
+        }
+        if holdings.pages:
+            available["ask"] = lambda: searching.search(writing_pages.file_back)
+            available["export"] = flows.export
+        if holdings.trashed_pages:
+            available["restore"] = flows.restore
+        if self.listing.current and self._cited:
+            available["cite"] = lambda: citing.correct(self._cited)
+            if kept := [source for source in self._cited if source.original]:
+                available["original"] = lambda: self._choose_original(kept)
+        if page and self._read:
+            available |= flows.for_page(page.name, self._read)
+        return available
 
-    @flow
-    async def action_ask(self) -> None:
-        await searching.search(writing_pages.file_back)
-
-    @flow
-    async def action_ingest(self) -> None:
-        await ingesting.ingest()
-
-    @flow
-    async def action_original(self) -> None:
-        if source := await citing.one_of([source for source in self._cited if source.original]):
+    async def _choose_original(self, kept: list[About]) -> None:
+        if source := await citing.one_of(kept):
             await self._open_original(source.original, page=self.page.path if self.page else "")
-
-    @flow
-    async def action_cite(self) -> None:
-        if source := await citing.one_of(self._cited):
-            await citing.correct(source)
-
-    @flow
-    async def action_new(self) -> None:
-        await writing_pages.new_page(self.page.domain if self.page else "")
-
-    @flow
-    async def action_write(self) -> None:
-        if self.page:
-            await writing_pages.edit(self.page.name)
-
-    @flow
-    async def action_rename(self) -> None:
-        if self.page:
-            await flows.rename(self.page.name)
-
-    @flow
-    async def action_remove(self) -> None:
-        if self.page:
-            await flows.remove(self.page.name)
-
-    @flow
-    async def action_resolve(self) -> None:
-        if self._contradictions:
-            await flows.resolve(self._contradictions[0])
-
-    @flow
-    async def action_review(self) -> None:
-        if self.page:
-            await flows.review(self.page.name)
-
-    @flow
-    async def action_restore(self) -> None:
-        await flows.restore()
-
-    @flow
-    async def action_export(self) -> None:
-        await flows.export()

@@ -18,13 +18,12 @@ from tui.ui.features.notes import flows
 from tui.ui.features.notes.about import about
 from tui.ui.features.notes.tree import Row, Tree, lineage, parent
 from tui.ui.flows import following, writing_notes
-from tui.ui.keys import bind
+from tui.ui.keys import bind, flow_key
 from tui.ui.pane import Pane, Renaming
-from tui.ui.shell import flow, latest_only, read
+from tui.ui.shell import Flow, latest_only, read
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
-_NEED_A_NOTE = ("write", "links", "outline", "rename", "remove")
 _ABOUT_DELAY_SECONDS = 0.03  # The text is drawn first, and a held key skips what it passes.
 _RELATED_DELAY_SECONDS = 0.15
 _RELATED_SHOWN = 5
@@ -33,16 +32,16 @@ _RELATED_SHOWN = 5
 class NotesPane(Pane):
     BINDINGS = [
         bind("vault.read", "enter", "Open", "Open or close a folder, or move to a note's text"),
-        bind("vault.write", "w", "Write", "Edit this note here"),
-        bind("vault.new", "n", "New", "Make a new note"),
-        bind("vault.links", "l", "Links", "Follow a link from this note, or a back-link to it"),
+        flow_key("vault.write", "w", "Write", "Edit this note here"),
+        flow_key("vault.new", "n", "New", "Make a new note"),
+        flow_key("vault.links", "l", "Links", "Follow a link from this note, or a back-link to it"),
         bind("vault.about", "i", "About", "Show or hide properties, links and back-links"),
         bind("vault.tags", "t", "Tags", "List the notes by tag"),
         bind("vault.folders", "t", "Folders", "List the notes by folder"),
-        bind("vault.outline", "o", "Outline", "Jump to a heading of this note"),
-        bind("vault.rename", "r", "Rename", "Rename or move this note; links follow"),
-        bind("vault.remove", "x", "Remove", "Remove (delete) this note, to the trash"),
-        bind("vault.restore", "u", "Undo", "Restore a note from the trash"),
+        flow_key("vault.outline", "o", "Outline", "Jump to a heading of this note"),
+        flow_key("vault.rename", "r", "Rename", "Rename or move this note; links follow"),
+        flow_key("vault.remove", "x", "Remove", "Remove (delete) this note, to the trash"),
+        flow_key("vault.restore", "u", "Undo", "Restore a note from the trash"),
         bind("vault.unfold", "right", "Unfold", "Open a folder or a tag", show=False),
         bind("vault.fold", "left", "Fold", "Close a folder or a tag", show=False),
     ]
@@ -165,12 +164,10 @@ class NotesPane(Pane):
     def applies(self, action: str) -> bool:
         row, in_tree = self.table.current, self.table.has_focus
         applies = {
-            **dict.fromkeys(_NEED_A_NOTE, self.file),
             **dict.fromkeys(("read", "fold", "unfold"), row and in_tree),
             "about": self.file or self.has_class("swapped"),
             "tags": self._sizes and not self._by_tag,
             "folders": self._by_tag,
-            "restore": self._has_trash,
         }
         return bool(applies.get(action, True))
 
@@ -216,37 +213,27 @@ class NotesPane(Pane):
         self.screen.set_focus(self.first_focus)
         self.on_resize()
 
-    @flow
-    async def action_links(self) -> None:
-        await following.choose_link(self.reader)
+    def available_flows(self) -> dict[str, Flow]:
+        row, file = self.table.current, self.file
+        folder = row.branch if row and not self._by_tag else ""
+        available: dict[str, Flow] = {"new": lambda: flows.new(folder)}
+        if file:
+            available |= {
+                "write": lambda: self._write(file),
+                "links": lambda: following.choose_link(self.reader),
+                "outline": lambda: flows.jump(file),
+                "rename": lambda: self._rename(file.path),
+                "remove": lambda: flows.remove(file.path),
+            }
+        if self._has_trash:
+            available["restore"] = flows.restore
+        return available
 
-    @flow
-    async def action_outline(self) -> None:
-        if self.file:
-            await flows.jump(self.file)
+    async def _write(self, file: Reading) -> None:
+        line = file.first_line + self.reader.top_line if self.reader.scroll_y else 0
+        await writing_notes.edit(file.path, line)
 
-    @flow
-    async def action_new(self) -> None:
-        row = self.table.current
-        await flows.new(row.branch if row and not self._by_tag else "")
-
-    @flow
-    async def action_write(self) -> None:
-        if self.file:
-            line = self.file.first_line + self.reader.top_line if self.reader.scroll_y else 0
-            await writing_notes.edit(self.file.path, line)
-
-    @flow
-    async def action_rename(self) -> None:
-        if self.file and (renamed := await flows.rename(self.file.path)):
+    async def _rename(self, path: str) -> None:
+        if renamed := await flows.rename(path):
             self.post_message(Renaming(renamed.from_, renamed.to))
             self.reveal(renamed.to)
-
-    @flow
-    async def action_remove(self) -> None:
-        if self.file:
-            await flows.remove(self.file.path)
-
-    @flow
-    async def action_restore(self) -> None:
-        await flows.restore()

@@ -10,9 +10,9 @@ from tui.clock import local_day
 from tui.drawing.charts import progress_pictures
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.flows import reviewing, studying
-from tui.ui.keys import bind
+from tui.ui.keys import flow_key
 from tui.ui.pane import Pane
-from tui.ui.shell import flow, latest_only
+from tui.ui.shell import Flow, latest_only
 from tui.ui.widgets.reader import Reader
 
 
@@ -26,9 +26,9 @@ class _Pictures:
 
 class ProgressPane(Pane):
     BINDINGS = [
-        bind("progress.review", "r", "Review cards", "Review the cards that are due"),
-        bind("progress.weakest", "w", "Study weakest", "Start a session on the weakest topic"),
-        bind("progress.neglected", "n", "Study neglected", "Start one on the most neglected"),
+        flow_key("progress.review", "r", "Review cards", "Review the cards that are due"),
+        flow_key("progress.weakest", "w", "Study weakest", "Start a session on the weakest topic"),
+        flow_key("progress.neglected", "n", "Study neglected", "Start one on the most neglected"),
     ]
     FOLLOWS = (FILES, CARDS)
 
@@ -64,25 +64,13 @@ class ProgressPane(Pane):
     def first_focus(self) -> Widget:
         return self.reader
 
-    def applies(self, action: str) -> bool:
+    def available_flows(self) -> dict[str, Flow]:
         found = self._outlook
-        applies = {
-            "review": found and found.coming[0].cards,
-            "weakest": found and found.weakest,
-            "neglected": found and found.neglected,
-        }
-        return bool(applies.get(action, True))
-
-    @flow
-    async def action_review(self) -> None:
-        await reviewing.review()
-
-    @flow
-    async def action_weakest(self) -> None:
-        if self._outlook and self._outlook.weakest:
-            await studying.start(Candidate(*self._outlook.weakest[0][:2]))
-
-    @flow
-    async def action_neglected(self) -> None:
-        if self._outlook and self._outlook.neglected:
-            await studying.start(Candidate(*self._outlook.neglected[0][:2]))
+        available: dict[str, Flow] = {}
+        if found and found.coming[0].cards:
+            available["review"] = reviewing.review
+        if found and found.weakest:
+            available["weakest"] = lambda: studying.start(Candidate(*found.weakest[0][:2]))
+        if found and found.neglected:
+            available["neglected"] = lambda: studying.start(Candidate(*found.neglected[0][:2]))
+        return available
