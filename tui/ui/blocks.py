@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tui.api import browsing, reading
 from tui.text import printable
-from tui.ui.reading.cutting import markdown_blocks
+from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.reader import Part
 from tui.ui.shell import read, shell
 
@@ -43,7 +43,7 @@ def markdown(text: str, absent: str = "", path: str = "") -> Blocks:
     def embed(reference: str, source: str) -> tuple[str, str, str] | None:
         return app.api.read(browsing.embedded(reference, source))
 
-    cut = markdown_blocks(printable(text), app.current_theme.dark, embed, path)
+    cut = MarkdownBlocks(printable(text), app.current_theme.dark, embed, path)
     return [cut] if cut else [Text(absent, "muted"), cut]
 
 

@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 
 from tui.text import printable
 from tui.ui.reading import cutting
-from tui.ui.reading.cutting import markdown_blocks
+from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.inline import Target
 from tui.ui.reading.maths import readable
 from tui.ui.themes import DARK, console_for
@@ -16,7 +16,7 @@ INKS = console_for(DARK)
 
 def rendered(text, width=80, embed=None):
     options = INKS.options.update_width(width)
-    blocks = markdown_blocks(text, True, embed)
+    blocks = MarkdownBlocks(text, True, embed)
     return [line for block in blocks for line in INKS.render_lines(block, options, pad=False)]
 
 
@@ -114,7 +114,7 @@ def test_embeds_nest_to_a_limit_and_never_loop():
 
 def test_blocks_know_their_source():
     text = "# T\n\n- a\n  b\n- c\n\n```py\nx\n```\n\n| a |\n|---|\n| b |"
-    assert [(b.line, b.source) for b in markdown_blocks(text, True) if b.source] == [
+    assert [(b.line, b.source) for b in MarkdownBlocks(text, True) if b.source] == [
         (0, "# T"),
         (2, "- a\n  b"),
         (4, "- c"),
@@ -135,14 +135,14 @@ LONG = {
 @pytest.mark.parametrize("text", LONG.values(), ids=LONG)
 def test_a_long_block_is_cut_and_loses_nothing(text):
     words = shown(text)
-    assert len(markdown_blocks(text, True)) > 3
+    assert len(list(MarkdownBlocks(text, True))) > 3
     assert re.findall(r"w\d+x|\*\*", words) == re.findall(r"w\d+x|\*\*", text)
 
 
 def test_the_start_of_a_long_page_is_cut_without_parsing_the_rest(monkeypatch):
     parsed, structure = [], cutting.Structure
     monkeypatch.setattr(cutting, "Structure", lambda t: parsed.append(len(t)) or structure(t))
-    assert len(list(islice(markdown_blocks("- an item\n" * 30_000, True), 50))) == 50
+    assert len(list(islice(MarkdownBlocks("- an item\n" * 30_000, True), 50))) == 50
     assert sum(parsed) < 10_000
 
 
@@ -180,7 +180,7 @@ def test_every_word_is_shown(lines, width):
 @given(st.lists(LINES, max_size=30), st.integers(1, 40))
 def test_cutting_by_stages_gives_what_cutting_at_once_does(lines, size):
     def cut():
-        return [(b.kind, b.line, b.text, b.margins) for b in markdown_blocks(document(lines), True)]
+        return [(b.kind, b.line, b.text, b.margins) for b in MarkdownBlocks(document(lines), True)]
 
     at_once = cut()
     with pytest.MonkeyPatch.context() as patch:

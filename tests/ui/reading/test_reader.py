@@ -1,7 +1,7 @@
 from rich.text import Text
 from textual.app import App
 
-from tui.ui.reading.cutting import markdown_blocks
+from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.inline import Target
 from tui.ui.reading.reader import Reader
 from tui.ui.themes import DARK, console_for
@@ -24,7 +24,7 @@ class Reading(App):
         self.followed.append(message.target)
 
     def show(self, subject, text=PAGE):
-        self.reader.show([Text("Head"), markdown_blocks(text, True)], subject)
+        self.reader.show([Text("Head"), MarkdownBlocks(text, True)], subject)
 
     @property
     def rows(self):

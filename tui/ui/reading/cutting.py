@@ -1,10 +1,9 @@
 """Markdown cut into small blocks, and no further than it has been read."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from itertools import count, islice
-from typing import overload
 
 from tui.api.markdown import CLOSERS, Block, Inline, Structure
 from tui.text import printable
@@ -21,10 +20,11 @@ _DEEPEST_EMBED = 3
 _MOST_EMBEDS = 200  # Further ones are links.
 
 
-class MarkdownBlocks(Sequence[MarkdownBlock]):
-    """Iterating cuts only what is taken. `len` and indexing cut it all."""
+class MarkdownBlocks:
+    """Iterating cuts only what is taken."""
 
-    def __init__(self, text: str, dark: bool, embed: Embed | None, path: str) -> None:
+    def __init__(self, text: str, dark: bool, embed: Embed | None = None, path: str = "") -> None:
+        """`text` must be safe to show. `path` is the file from which its links are resolved."""
         self._text, self.path = text, path
         self._cut: list[MarkdownBlock] = []
         self._uncut = _Cutter(Note(text, dark, path), embed, count(), ()).blocks()
@@ -49,25 +49,6 @@ class MarkdownBlocks(Sequence[MarkdownBlock]):
 
     def __bool__(self) -> bool:
         return next(iter(self), None) is not None
-
-    def __len__(self) -> int:
-        self._cut.extend(self._uncut)
-        return len(self._cut)
-
-    @overload
-    def __getitem__(self, index: int) -> MarkdownBlock: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[MarkdownBlock]: ...
-    def __getitem__(self, index: int | slice) -> MarkdownBlock | Sequence[MarkdownBlock]:
-        self._cut.extend(self._uncut)
-        return self._cut[index]
-
-
-def markdown_blocks(
-    text: str, dark: bool, embed: Embed | None = None, path: str = ""
-) -> MarkdownBlocks:
-    """`text` must be safe to show. `path` is the file from which its links are resolved."""
-    return MarkdownBlocks(text, dark, embed, path)
 
 
 class _Cutter:

@@ -80,14 +80,12 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     def _inks(self) -> Console:
         return cast(_Inked, self.app).inks
 
-    def show(
-        self, parts: Iterable[Part] | MarkdownBlocks, subject: Hashable = None, title: str = ""
-    ) -> None:
+    def show(self, parts: Iterable[Part], subject: Hashable = None, title: str = "") -> None:
         """The place is kept while the subject stays the same. `title` must be masked already.
 
-        Pass `markdown_blocks(...)` whole, alone or as one of the parts: unpacking cuts all of it.
+        Pass `MarkdownBlocks` whole, as one of the parts: unpacking cuts all of it.
         """
-        listed: list[Part] = [parts] if isinstance(parts, MarkdownBlocks) else list(parts)
+        listed = list(parts)
         self.path = next((part.path for part in listed if isinstance(part, MarkdownBlocks)), "")
         if subject == self._subject:
             self._wanted = self._place

@@ -10,11 +10,12 @@ from textual.message import Message
 from tui.ui.keys import bind
 from tui.ui.reading import reader
 from tui.ui.reading.cutting import MarkdownBlocks
+from tui.ui.reading.reader import Part
 from tui.ui.reading.targets import target_in
 from tui.ui.widgets.table import MOVES
 
 
-def _may_link(part: reader.Part) -> bool:
+def _may_link(part: Part) -> bool:
     """A quick look, which draws nothing."""
     if isinstance(part, Table):
         return any(_may_link(cell) for column in part.columns for cell in column.cells)
@@ -33,13 +34,8 @@ class Reader(reader.Reader, inherit_bindings=False):
 
     may_link = False  # The key bar offers the links only then.
 
-    def show(
-        self,
-        parts: Iterable[reader.Part] | MarkdownBlocks,
-        subject: Hashable = None,
-        title: str = "",
-    ) -> None:
-        listed: list[reader.Part] = [parts] if isinstance(parts, MarkdownBlocks) else list(parts)
+    def show(self, parts: Iterable[Part], subject: Hashable = None, title: str = "") -> None:
+        listed = list(parts)
         super().show(listed, subject, title)
         could_link, self.may_link = self.may_link, any(map(_may_link, listed))
         if could_link != self.may_link and self.has_focus:
