@@ -9,7 +9,7 @@ from rich.text import Text
 from tui.api import browsing, reading
 from tui.text import printable
 from tui.ui.reading.cutting import MarkdownBlocks
-from tui.ui.reading.reader import Part
+from tui.ui.reading.scrolling import Part
 from tui.ui.shell import read, shell
 
 Blocks = list[Part]

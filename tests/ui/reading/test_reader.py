@@ -3,8 +3,8 @@ from textual.app import App
 
 from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.inline import Target
-from tui.ui.reading.reader import Reader
 from tui.ui.themes import DARK, console_for
+from tui.ui.widgets.reader import Reader
 
 PAGE = "[[b#c|Go]][^1]\n\n" + "".join(f"Part {n} {'pad ' * 12}\n\n" for n in range(1, 2000))
 PAGE += "[^1]: The end."

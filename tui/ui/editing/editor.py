@@ -1,7 +1,7 @@
 """A text box for Markdown that keeps exactly what is typed or pasted."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
@@ -15,12 +15,9 @@ from tui.text import printable
 from tui.ui.editing.completion import Complete, Offer, link_start, rest_of_name
 from tui.ui.editing.highlighting import Enclosures, Mark, line_marks
 from tui.ui.editing.lists import Opening, opening, retyped, shifted
+from tui.ui.shell import InShell
 
 _FURTHEST_SIBLING = 200
-
-
-class _Inked(Protocol):
-    inks: Console
 
 
 class _Given(NamedTuple):
@@ -31,7 +28,7 @@ class _Given(NamedTuple):
     was_shifted: bool = False
 
 
-class MarkdownEditor(TextArea):
+class MarkdownEditor(InShell, TextArea):
     COMPONENT_CLASSES = {"markdown-editor--offer"}
     DEFAULT_CSS = """
     MarkdownEditor { min-width: 10; }  /* Textual cannot wrap a placeholder to no width. */
@@ -126,8 +123,8 @@ class MarkdownEditor(TextArea):
         return text
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._inks is not (inks := cast(_Inked, self.app).inks):
-            self._inks = inks
+        if self._inks is not self.shell.inks:
+            self._inks = self.shell.inks
             self.notify_style_update()
         if offer := self.offer:
             cursor = self.cursor_screen_offset - self.content_region.offset

@@ -14,13 +14,13 @@ from tui.text import count
 from tui.ui.editing.editor import MarkdownEditor
 from tui.ui.editing.highlighting import Mark
 from tui.ui.keys import bind
-from tui.ui.shell import InShell, flow, latest_only, read
+from tui.ui.shell import flow, latest_only, read
 
 _CARD_INKS = {"marker": "key", "deletion": "warn"}
 _TYPING_SECONDS = 0.4
 
 
-class Editor(InShell, MarkdownEditor):
+class Editor(MarkdownEditor):
     BINDINGS = [
         bind("editor.cloze", "f4", "Cloze", "Make a card with a gap where the selection is"),
         bind("editor.question", "f5", "Question", "Make a card whose answer is the selection"),

@@ -5,12 +5,13 @@ from collections.abc import Hashable, Iterable
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
+from textual import events
 from textual.message import Message
 
 from tui.ui.keys import bind
-from tui.ui.reading import reader
 from tui.ui.reading.cutting import MarkdownBlocks
-from tui.ui.reading.reader import Part
+from tui.ui.reading.inline import Target
+from tui.ui.reading.scrolling import Part, ScrollingText
 from tui.ui.reading.targets import target_in
 from tui.ui.widgets.table import MOVES
 
@@ -24,8 +25,20 @@ def _may_link(part: Part) -> bool:
     return isinstance(part, MarkdownBlocks) and part.may_link
 
 
-class Reader(reader.Reader, inherit_bindings=False):
+class Reader(ScrollingText, inherit_bindings=False):
     BINDINGS = [*MOVES, bind("list.links", "l", "Links", "Follow a link of the text in focus")]
+
+    class Followed(Message):
+        def __init__(self, target: Target, source: Hashable) -> None:
+            super().__init__()
+            self.target, self.source = target, source
+
+    class Pointed(Message):
+        """A click on text that stands for a line of a file."""
+
+        def __init__(self, path: str, line: int) -> None:
+            super().__init__()
+            self.path, self.line = path, line
 
     class LinksWanted(Message):
         def __init__(self, shown_by: "Reader") -> None:
@@ -44,6 +57,17 @@ class Reader(reader.Reader, inherit_bindings=False):
     def announce(self, message: Message) -> None:
         """The main screen follows links, also those of a dialog above it."""
         self.app.screen_stack[0].post_message(message)
+
+    def on_click(self, event: events.Click) -> None:
+        target = target_in(event.style.meta)
+        if target and target.kind == "footnote":
+            self.scroll_to_footnote(target)
+        elif target:
+            self.announce(self.Followed(target, self._subject))
+        elif place := event.style.meta.get("place"):
+            self.announce(self.Pointed(*place))
+        elif (offset := event.get_content_offset(self)) is not None:
+            self.mark_row(offset.y)
 
     def action_links(self) -> None:
         self.announce(self.LinksWanted(self))

@@ -20,7 +20,7 @@ from tui.ui.dialogs.waiting import slowly
 from tui.ui.flows import following, writing_notes, writing_pages
 from tui.ui.flows.trash import from_trash
 from tui.ui.reading.inline import Target
-from tui.ui.reading.reader import flattened
+from tui.ui.reading.scrolling import flattened
 from tui.ui.shell import Flow, act, ask, read, shell
 
 _BLOCKS_COMPARED = 30

@@ -56,17 +56,6 @@ class OriginalReader(Reader):
 
     def redraw(self) -> None:
         super().redraw()
-        self._show_locator()
-
-    def action_down(self) -> None:
-        super().action_down()
-        self._show_locator()
-
-    def action_up(self) -> None:
-        super().action_up()
-        self._show_locator()
-
-    def _show_locator(self) -> None:
         self.border_subtitle = Content(printable(self.locator))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

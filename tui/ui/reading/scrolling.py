@@ -4,15 +4,13 @@ import sys
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import accumulate
-from typing import Protocol, cast
+from typing import cast
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.segment import Segment
 from rich.style import Style
-from textual import events
 from textual.content import Content
 from textual.geometry import Region, Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -20,13 +18,10 @@ from tui.text import printable
 from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.drawing import MarkdownBlock
 from tui.ui.reading.inline import Target
-from tui.ui.reading.targets import labelled_targets, target_in
+from tui.ui.reading.targets import labelled_targets
+from tui.ui.shell import InShell
 
 Part = RenderableType | MarkdownBlocks
-
-
-class _Inked(Protocol):
-    inks: Console
 
 
 def _likely_height(part: Part) -> int:
@@ -38,23 +33,11 @@ def flattened(parts: Iterable[Part]) -> Iterator[RenderableType]:
         yield from part if isinstance(part, MarkdownBlocks) else [part]
 
 
-class Reader(ScrollView, can_focus=True, inherit_bindings=False):
+class ScrollingText(InShell, ScrollView, can_focus=True, inherit_bindings=False):
     """A block may have `lines`, its likely height. One that has not is taken for a single line."""
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Reader { overflow: hidden auto; scrollbar-gutter: stable; }"
-
-    class Followed(Message):
-        def __init__(self, target: Target, source: Hashable) -> None:
-            super().__init__()
-            self.target, self.source = target, source
-
-    class Pointed(Message):
-        """A click on text that stands for a line of a file."""
-
-        def __init__(self, path: str, line: int) -> None:
-            super().__init__()
-            self.path, self.line = path, line
+    DEFAULT_CSS = "ScrollingText { overflow: hidden auto; scrollbar-gutter: stable; }"
 
     def __init__(self, title: str = "", id: str | None = None, passages: bool = False) -> None:
         """With `passages`, a bar marks one block, and up and down move it as they scroll."""
@@ -75,10 +58,6 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
         self._style = Style()
         self._subject: Hashable = None
         self._drawn_for: tuple[int, object] = (0, None)
-
-    @property
-    def _inks(self) -> Console:
-        return cast(_Inked, self.app).inks
 
     def show(self, parts: Iterable[Part], subject: Hashable = None, title: str = "") -> None:
         """The place is kept while the subject stays the same. `title` must be masked already.
@@ -153,8 +132,8 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
     def _height(self, index: int) -> int:
         """The real height, for which the block is rendered."""
         if index not in self._rendered:
-            options = self._inks.options.update_width(self._drawn_for[0])
-            lines = self._inks.render_lines(self._blocks[index], options, pad=False)
+            options = self.shell.inks.options.update_width(self._drawn_for[0])
+            lines = self.shell.inks.render_lines(self._blocks[index], options, pad=False)
             self._rendered[index] = [Strip(line) for line in lines]
             self._heights[index] = len(lines)
         return self._heights[index]
@@ -164,8 +143,8 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
         if width <= 0 or self._is_drawing:
             return
         (index, row), self._wanted = self._place, None
-        if self._drawn_for != (width, self._inks):
-            self._drawn_for, self._rendered = (width, self._inks), {}
+        if self._drawn_for != (width, self.shell.inks):
+            self._drawn_for, self._rendered = (width, self.shell.inks), {}
         index, row = self._cover_view(index, row)
         self._tops = [0, *accumulate(self._heights)]
         height = self._tops[-1] + self._waiting_height
@@ -227,31 +206,22 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
         strip = strips[offset].adjust_cell_length(width)
         if self._gutter:
             bar = "▌" if index == self._marked and self.passage else " "
-            strip = Strip([Segment(bar, self._inks.get_style("warn")), *strip])
+            strip = Strip([Segment(bar, self.shell.inks.get_style("warn")), *strip])
         return strip.apply_style(self._style)
 
     def links(self) -> dict[Target, str]:
         """Each link with its label, from those in view onward, and then those above."""
         self._has(sys.maxsize)
         self._tops, top = [0, *accumulate(self._heights)], self._place[0]
-        return labelled_targets([*self._blocks[top:], *self._blocks[:top]], self._inks)
+        return labelled_targets([*self._blocks[top:], *self._blocks[:top]], self.shell.inks)
 
-    def announce(self, message: Message) -> None:
-        self.post_message(message)
-
-    def on_click(self, event: events.Click) -> None:
-        if target := target_in(event.style.meta):
-            self._follow(target)
-        elif place := event.style.meta.get("place"):
-            self.announce(self.Pointed(*place))
-        elif self._gutter and (offset := event.get_content_offset(self)) is not None:
-            self._marked = self._index_at(int(self.scroll_y) + offset.y)
+    def mark_row(self, row: int) -> None:
+        """Put the bar on the block that is drawn on this row of the view."""
+        if self._gutter:
+            self._marked = self._index_at(int(self.scroll_y) + row)
             self.redraw()
 
-    def _follow(self, target: Target) -> None:
-        if target.kind != "footnote":
-            self.announce(self.Followed(target, self._subject))
-            return
+    def scroll_to_footnote(self, target: Target) -> None:
         index = self._next_passage(0, 1)
         while index is not None:
             block = cast(MarkdownBlock, self._blocks[index])
@@ -279,7 +249,7 @@ class Reader(ScrollView, can_focus=True, inherit_bindings=False):
             self._scroll(step)
         if index is not None and self._is_in_view(index):
             self._marked = index
-            self.refresh()
+            self.redraw()
 
     def action_down(self) -> None:
         self._step(1)
