@@ -31,7 +31,7 @@ def links(paths: Iterable[str]) -> Text:
     targets, shown = list(paths), []
     for path in targets[:_MOST_LINKS]:
         shown.append(words(path.rpartition("/")[2].removesuffix(".md"), "wikilink"))
-        shown[-1].stylize(Style.from_meta({"wikilink": f"/{path}"}))
+        shown[-1].stylize(Style.from_meta({"target": ("wikilink", f"/{path}")}))
     more = len(targets) - _MOST_LINKS
     return Text(", ").join(shown).append(f" and {more:,} more" if more > 0 else "")
 

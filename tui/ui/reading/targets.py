@@ -13,8 +13,6 @@ _WIDTH = 400  # So that few labels are wrapped.
 
 
 def target_in(meta: dict[str, object]) -> Target | None:
-    if name := meta.get("wikilink"):
-        return Target("wikilink", str(name))
     target = meta.get("target")
     return Target(*target) if isinstance(target, tuple) else None
 
