@@ -1,7 +1,8 @@
 """Building blocks for readers. Each takes text from the api, and makes it safe for a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
@@ -20,6 +21,16 @@ _MOST_LINKS = 8
 _CONTEXT_LINES = 4
 _LONGEST_LINE = 600
 _DIFF_INKS = {"+": "good", "-": "bad", "@": "muted"}
+
+
+class Fitted:
+    """Lines that are worked out only when they are drawn, for the width that they then have."""
+
+    def __init__(self, draw: Callable[[int], Iterable[RenderableType]], lines: int = 1) -> None:
+        self._draw, self.lines = draw, lines
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self._draw(options.max_width)
 
 
 def words(text: str, ink: str = "") -> Text:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.rule import Rule
 from rich.text import Text
 
@@ -12,21 +12,20 @@ from tui.api.cards import CardInfo
 from tui.drawing.charts import curve
 from tui.text import count, one_line
 from tui.ui import blocks
-from tui.ui.blocks import GAP, Blocks
+from tui.ui.blocks import GAP, Blocks, Fitted
 from tui.ui.shell import read
 from tui.ui.widgets.indexed_rows import Source
 from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Cell, Column
 
 _MOST_LINES = 50
+_STATE_INKS = {"new": "accent", "review": "good", "suspended": "muted"}
 
 
 def _state(card: CardInfo) -> Cell:
     if card.leech and not card.suspended:
         return "leech", "warn"
-    return card.state, {"new": "accent", "review": "good", "suspended": "muted"}.get(
-        card.state, "warn"
-    )
+    return card.state, _STATE_INKS.get(card.state, "warn")
 
 
 SHEET: Sheet[CardInfo] = Sheet(
@@ -44,14 +43,10 @@ SHEET: Sheet[CardInfo] = Sheet(
 )
 
 
-class _Curve:
-    def __init__(self, points: Sequence[tuple[date, float]]) -> None:
-        self._points = points
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from curve([chance for _, chance in self._points], options.max_width)
-        first, last = self._points[0][0], self._points[-1][0]
-        yield Text(f"     {first}" + str(last).rjust(max(options.max_width - 16, 11)), "muted")
+def _dated_curve(points: Sequence[tuple[date, float]], width: int) -> list[Text]:
+    first, last = points[0][0], points[-1][0]
+    dates = Text(f"     {first}" + str(last).rjust(max(width - 16, 11)), "muted")
+    return [*curve([chance for _, chance in points], width), dates]
 
 
 def in_full(card: CardInfo) -> Blocks:
@@ -71,7 +66,7 @@ def in_full(card: CardInfo) -> Blocks:
     shown: Blocks = [*blocks.markdown(card.front), Rule(style="faint")]
     shown += [*blocks.markdown(card.back), GAP, blocks.facts(facts)]
     if points:
-        shown += [GAP, Text("Forgetting curve", "heading"), _Curve(points)]
+        shown += [GAP, Text("Forgetting curve", "heading"), Fitted(partial(_dated_curve, points))]
     if lines:
         rows = ((str(day), f"{what:6} {wait}") for day, what, wait in lines[::-1][:_MOST_LINES])
         shown += [GAP, Text("History", "heading"), blocks.facts(rows)]

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from functools import partial
 
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -72,26 +72,16 @@ def _sheet(what: Callable[[Finding], str]) -> Sheet[Finding]:
     )
 
 
-class _Headroom:
+def _headroom(source: Quoted, width: int) -> list[Text]:
     """One source's bar, which is full at the blocking limit."""
-
-    def __init__(self, row: Quoted) -> None:
-        self._row = row
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        (name, share, limit, severity), width = self._row, options.max_width
-        title = blocks.words(name)
-        title.truncate(width * 2 // 5, overflow="ellipsis", pad=True)
-        if share is None:
-            yield Text.assemble(title, " ", ("length unknown", "muted"))
-            return
-        mark, ink = _MARKS[severity]
-        bar = gauge(
-            share / limit, max(3, width - title.cell_len - 15), ink.replace("muted", "good")
-        )
-        yield Text.assemble(
-            title, " ", bar, f" {share:4.0%} of {limit:.0%} ", (mark.strip("·"), ink)
-        )
+    name, share, limit, severity = source
+    title = blocks.words(name)
+    title.truncate(width * 2 // 5, overflow="ellipsis", pad=True)
+    if share is None:
+        return [Text.assemble(title, " ", ("length unknown", "muted"))]
+    mark, ink = ("", "good") if severity == INFO else _MARKS[severity]
+    bar = gauge(share / limit, max(3, width - title.cell_len - 15), ink)
+    return [Text.assemble(title, " ", bar, f" {share:4.0%} of {limit:.0%} ", (mark, ink))]
 
 
 class FindingsPane(ListPane[Finding]):
@@ -138,7 +128,7 @@ class FindingsPane(ListPane[Finding]):
         self.listing.show(rows, f"folded: {', '.join(folded)}" if folded else "")
         self.headroom.display = bool(quoted)
         self.headroom.styles.height = min(len(quoted), 5) + 2
-        self.headroom.show(map(_Headroom, quoted))
+        self.headroom.show(blocks.Fitted(partial(_headroom, source)) for source in quoted)
 
     def describe(self, row: Finding) -> tuple[Blocks, Hashable, str]:
         rule, offered = rules()[row.code], repair_for(row)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.text import Text
 
@@ -12,7 +11,7 @@ from tui.api.browsing import Mention
 from tui.api.markdown import parse
 from tui.api.reading import Reading
 from tui.text import printable
-from tui.ui.blocks import GAP, Blocks, words
+from tui.ui.blocks import GAP, Blocks, Fitted, words
 from tui.ui.reading.inline import Note
 from tui.ui.shell import read, shell
 
@@ -37,18 +36,15 @@ def outline(file: Reading) -> list[tuple[str, int]]:
     return [("  " * (h.level - top) + h.title, file.first_line + h.line) for h in headings]
 
 
-class _Backlink:
+def _backlink(mention: Mention, path: str) -> Fitted:
     """Its file is read only once it comes into view."""
 
-    lines = 3
+    def draw(width: int) -> Iterator[Text]:
+        (title,) = read(reading.titles([mention.file]))
+        yield _leading_to(title, *mention, "wikilink")
+        yield words(read(browsing.context(mention, path)), "muted")
 
-    def __init__(self, mention: Mention, path: str) -> None:
-        self._mention, self._path = mention, path
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        (title,) = read(reading.titles([self._mention.file]))
-        yield _leading_to(title, *self._mention, "wikilink")
-        yield words(read(browsing.context(self._mention, self._path)), "muted")
+    return Fitted(draw, lines=3)
 
 
 def _headings(file: Reading) -> list[Text]:
@@ -80,7 +76,7 @@ def about(file: Reading, related: Mapping[Match, str]) -> Blocks:
     parts: dict[str, Blocks] = {
         "Outline": [*_headings(file)],
         "Links": [*_links(file)],
-        "Linked from": [_Backlink(m, file.path) for m in read(browsing.backlinks(file.path))]
+        "Linked from": [_backlink(m, file.path) for m in read(browsing.backlinks(file.path))]
         or [Text("Nothing links here yet.", "muted")],
         "Related": [
             _leading_to(title, match.path, match.line, "wikilink")

@@ -1,6 +1,5 @@
 """Progress, as pictures."""
 
-from rich.console import Console, ConsoleOptions, RenderResult
 from textual.app import ComposeResult
 from textual.widget import Widget
 
@@ -8,20 +7,13 @@ from tui.api.live import CARDS, FILES
 from tui.api.progress import Outlook, outlook
 from tui.clock import local_day
 from tui.drawing.charts import progress_pictures
+from tui.ui.blocks import Fitted
 from tui.ui.dialogs.pick import Candidate
 from tui.ui.flows import reviewing, studying
 from tui.ui.keys import flow_key
 from tui.ui.pane import Pane
 from tui.ui.shell import Flow, latest_only
 from tui.ui.widgets.reader import Reader
-
-
-class _Pictures:
-    def __init__(self, measured: Outlook, keys: tuple[str, str]) -> None:
-        self._outlook, self._keys = measured, keys
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from progress_pictures(self._outlook, options.max_width, self._keys)
 
 
 class ProgressPane(Pane):
@@ -52,7 +44,7 @@ class ProgressPane(Pane):
             self._measured_at, self._outlook = moment, measured
             key_for = self.shell.key_for
             keys = key_for("progress.weakest"), key_for("progress.neglected")
-            self.reader.show([_Pictures(measured, keys)])
+            self.reader.show([Fitted(lambda width: progress_pictures(measured, width, keys))])
             self.refresh_bindings()
 
     def _moment(self) -> object:
