@@ -106,7 +106,7 @@ def _standing(outlook: Outlook, width: int) -> list[Text]:
     return _bars(bars, width) + notes
 
 
-def _fitted(width: int, *parts: str | tuple[str, str]) -> Text:
+def _fitted(width: int, *parts: str | Text | tuple[str, str]) -> Text:
     line = Text.assemble(*parts)
     line.truncate(width, overflow="ellipsis")
     return line
@@ -117,11 +117,10 @@ def _attention(outlook: Outlook, width: int, keys: tuple[str, str]) -> list[Text
     idle = [(each.title, f"{count(each.days, 'day')} idle") for each in outlook.neglected]
     lines = []
     for key, label, rows in zip(keys, ("Weakest", "Neglected"), (weak, idle), strict=True):
-        for place, (title, why) in enumerate(rows):
-            lead = "" if place else f"{key} " if key else ""
-            name = ("" if place else label).ljust(10 + (len(key) + 1 if key else 0) - len(lead))
-            figure = (f"{why:>13}  ", "muted")
-            lines.append(_fitted(width, (lead, "key"), name, figure, printable(title)))
+        lead = Text.assemble((f"{key} " if key else "", "key"), label.ljust(10))
+        for title, why in rows:
+            lines.append(_fitted(width, lead, (f"{why:>13}  ", "muted"), printable(title)))
+            lead = Text(" " * len(lead))  # Only the first row is labelled.
     return lines or [Text("No topic is weak or neglected.", "muted")]
 
 
@@ -157,10 +156,11 @@ def _forecast(coming: list[Coming], width: int) -> list[Text]:
         decks = [f"{count(number, 'card')} in {deck}" for deck, number in day.decks.items()]
         if number := day.cards + len(day.topics):
             when = "Today" if day is coming[0] else f"{day.day:%a %d %b}"
-            line = Text.assemble(f"{when:11}", gauge(number / most, 10, "warn"), f"{number:6,}  ")
-            line.append(printable(", ".join([*day.topics, *decks])), "muted")
-            line.truncate(width, overflow="ellipsis")
-            lines.append(line)
+            bar, what = (
+                gauge(number / most, 10, "warn"),
+                printable(", ".join([*day.topics, *decks])),
+            )
+            lines.append(_fitted(width, f"{when:11}", bar, f"{number:6,}  ", (what, "muted")))
     return lines or [Text("Nothing is due.", "muted")]
 
 

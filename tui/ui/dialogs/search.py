@@ -128,7 +128,10 @@ class Search(SteersTable, Dialog[str]):
 
     def action_tick(self) -> None:
         if match := self.table.current:
-            (self._ticked.remove if match.path in self._ticked else self._ticked.append)(match.path)
+            if match.path in self._ticked:
+                self._ticked.remove(match.path)
+            else:
+                self._ticked.append(match.path)
             self.table.redraw()
 
     def action_write(self) -> None:

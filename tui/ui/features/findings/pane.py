@@ -33,6 +33,11 @@ def _mark(found: Finding) -> tuple[str, str]:
     return ("✓", "good") if found.waiver else _MARKS[found.severity]
 
 
+def _code(found: Finding) -> str:
+    """PALEE's rules have long names in place of codes."""
+    return found.code if found.code.isupper() else "PALEE"
+
+
 def _rank(found: Finding) -> int:
     return len(SEVERITIES) if found.waiver else SEVERITIES.index(found.severity)
 
@@ -52,12 +57,7 @@ def _sheet(what: Callable[[Finding], str]) -> Sheet[Finding]:
         "Findings",
         [
             Column("", _mark, 1),
-            Column(
-                "Rule",
-                lambda found: found.code if found.code.isupper() else "PALEE",
-                5,
-                from_width=60,
-            ),
+            Column("Rule", _code, 5, from_width=60),
             Column("What", what),
             Column("Where", lambda found: (_where(found), "muted")),
         ],
@@ -120,10 +120,10 @@ class FindingsPane(ListPane[Finding]):
         folded = []
         if not self._unfolded:
             rows = [found for found in rows if found.severity != INFO and not found.waiver]
-            folded += (
-                [count(summary["infos"], "advisory", "advisories")] if summary["infos"] else []
-            )
-            folded += [f"{summary['waived']:,} waived"] if summary["waived"] else []
+            if summary["infos"]:
+                folded.append(count(summary["infos"], "advisory", "advisories"))
+            if summary["waived"]:
+                folded.append(f"{summary['waived']:,} waived")
         self._on_spot = Counter(map(_spot, rows))
         self.listing.show(rows, f"folded: {', '.join(folded)}" if folded else "")
         self.headroom.display = bool(quoted)
@@ -139,20 +139,16 @@ class FindingsPane(ListPane[Finding]):
             ("Repair", repair),
             ("Waived", row.waiver),
         ]
-        explained: Blocks = [
-            blocks.words(row.message, _MARKS[row.severity][1].replace("muted", ""))
-        ]
+        ink = "" if row.severity == INFO else _MARKS[row.severity][1]
+        explained: Blocks = [blocks.words(row.message, ink)]
         if not row.is_store_wide:
             explained.append(blocks.words(row.file, "muted"))
         if offer := self._offer_for_group(row):
             explained.append(blocks.words(offer))
         if row.line:
             explained += blocks.excerpt(row.path, row.line)
-        return (
-            [*explained, blocks.GAP, blocks.facts(advice)],
-            row.id,
-            f"{row.code} · {row.severity}",
-        )
+        explained += [blocks.GAP, blocks.facts(advice)]
+        return explained, row.id, f"{row.code} · {row.severity}"
 
     def _group(self, found: Finding) -> list[Finding]:
         """The listed findings of its rule, so that the filter can narrow a group."""
