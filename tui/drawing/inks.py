@@ -23,13 +23,7 @@ def inks(colours: Mapping[str, str], raised: str = "") -> Theme:
             "markdown.code": f"{colours['warn']} {raised}",
             "markdown.code_block": raised or "none",
             "markdown.block_quote": f"italic {muted}",
-            "markdown.item.bullet": accent,
-            "markdown.item.number": accent,
             "markdown.link": accent,
-            "markdown.link_url": muted,
-            "markdown.hr": colours["faint"],
-            "markdown.table.border": colours["faint"],
-            "markdown.table.header": "bold",
         }
     )
 

@@ -103,7 +103,7 @@ class MarkdownBlock:
             case "comment":
                 yield Text(self.text, "muted")
             case "rule":
-                yield Text("─" * width, "markdown.hr")
+                yield Text("─" * width, "faint")
             case "table":
                 yield from table(self.note, self.detail, self.text, width)
             case _ if self.text:

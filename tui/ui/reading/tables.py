@@ -56,8 +56,8 @@ def table(note: Note, head: str, body: str, width: int) -> Iterator[RenderableTy
         show_lines=widths != wanted,
         show_edge=False,
         pad_edge=False,
-        border_style="markdown.table.border",
-        header_style="markdown.table.header",
+        border_style="faint",
+        header_style="heading",
     )
     rules = _cells(rule) + [""] * len(columns)
     for column, cells, marks in zip(columns, widths, rules, strict=False):
