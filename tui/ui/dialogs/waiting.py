@@ -9,9 +9,10 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import ProgressBar, Static
 
+from tui.api.requests import Query
 from tui.errors import NothingToDo
 from tui.ui.dialogs.dialog import Dialog
-from tui.ui.shell import ask
+from tui.ui.shell import ask, shell
 
 Outcome = TypeVar("Outcome")
 _UNNOTICED_SECONDS = 0.2
@@ -79,3 +80,8 @@ async def slowly(title: str, work: Callable[[Watch], Awaitable[Outcome]]) -> Out
     finally:
         watch.given_up.set()
         task.cancel()
+
+
+async def fetch_slowly(title: str, query: Query[Outcome]) -> Outcome:
+    """For a query that may read a whole store."""
+    return await slowly(title, lambda _: shell().api.fetch(query, whole_store=True))

@@ -14,7 +14,7 @@ from tui.ui.blocks import Blocks, words
 from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.proposals import Offer, Proposals
-from tui.ui.dialogs.waiting import Watch, slowly
+from tui.ui.dialogs.waiting import Watch, fetch_slowly, slowly
 from tui.ui.shell import act, ask, shell
 
 _FIELDS = (
@@ -70,8 +70,8 @@ async def ingest() -> None:
 
 
 async def distil(session_id: str) -> None:
-    reading = shell().api.fetch(ingesting.session_source(session_id), whole_store=True)
-    await _show(await _take(*await slowly("Reading the session", lambda _: reading)))
+    source, domain = await fetch_slowly("Reading the session", ingesting.session_source(session_id))
+    await _show(await _take(source, domain))
 
 
 async def _acquire(request: Request, watch: Watch) -> Source:

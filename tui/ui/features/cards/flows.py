@@ -6,7 +6,7 @@ from tui.api import card_writing
 from tui.api.card_writing import Added
 from tui.errors import NothingToDo
 from tui.ui.dialogs.form import Field, Form, typed_path
-from tui.ui.dialogs.waiting import slowly
+from tui.ui.dialogs.waiting import fetch_slowly
 from tui.ui.dialogs.writing import Writing
 from tui.ui.shell import act, ask, shell
 
@@ -30,11 +30,9 @@ def _location(typed: str) -> str:
 async def bring_in() -> None:
     from tui.api import card_exchange
 
-    api = shell().api
-
     async def submit(file: str, folder: str) -> object:
-        reading = card_exchange.open_package(_location(file))
-        opened = await slowly("Reading the package", lambda _: api.fetch(reading, whole_store=True))
+        package = card_exchange.open_package(_location(file))
+        opened = await fetch_slowly("Reading the package", package)
         return await act(card_exchange.bring_in(opened, folder or card_exchange.DEFAULT_FOLDER))
 
     fields = [
@@ -52,7 +50,7 @@ async def export() -> None:
     async def submit(file: str, deck: str) -> object:
         packing = card_exchange.pack(_location(file), deck)
         await app.api.grades.tried()
-        packed = await slowly("Packing", lambda _: app.api.fetch(packing, whole_store=True))
+        packed = await fetch_slowly("Packing", packing)
         done = await card_exchange.save_package(_location(file), packed)
         app.tell("; ".join([done.summary, *done.warnings]))
         return done
@@ -64,6 +62,5 @@ async def export() -> None:
 async def optimise() -> None:
     from tui.api import card_exchange
 
-    api, fitting = shell().api, card_exchange.fit()
-    found = await slowly("Fitting to your reviews", lambda _: api.fetch(fitting, whole_store=True))
+    found = await fetch_slowly("Fitting to your reviews", card_exchange.fit())
     await act(card_exchange.keep_if_better(found))
