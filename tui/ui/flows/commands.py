@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tui.ui.flows import courses, proposing_cards, reviewing, studying, taking_back
+from tui.ui.flows import courses, reviewing, studying, taking_back, writing_cards
 from tui.ui.flows.topics import practise, undo_grade, which_topic
 
 Subject = TypeVar("Subject")
@@ -46,7 +46,7 @@ COMMANDS = (
     Command(
         "Propose cards",
         "Your host command drafts them from a note, page or session",
-        proposing_cards.propose,
+        writing_cards.propose,
         "flashcards generate make",
     ),
     _for_topic("Practise a topic's cards", "No schedule changes", practise, "practice cram exam"),

@@ -2,22 +2,10 @@
 
 import os
 
-from tui.api import card_writing
-from tui.api.card_writing import Added
 from tui.errors import NothingToDo
 from tui.ui.dialogs.form import Field, Form, typed_path
 from tui.ui.dialogs.waiting import fetch_slowly
-from tui.ui.dialogs.writing import Writing
 from tui.ui.shell import act, ask, shell
-
-
-async def write_new(note: str) -> None:
-    async def save(text: str, typed: str) -> Added:
-        return await act(card_writing.add(typed or card_writing.DEFAULT_NOTE, text))
-
-    dialog = Writing("New cards", "Q: \nA: ", save, [Field("Add to note", note)])
-    dialog.box.move_cursor((0, len("Q: ")))
-    await ask(dialog)
 
 
 def _location(typed: str) -> str:

@@ -1,4 +1,4 @@
-"""Cards proposed by the host command, which are edited before any is written."""
+"""New cards, typed or proposed by the host command. They are edited before any is written."""
 
 from tui.api import card_writing
 from tui.api.card_writing import Added
@@ -9,6 +9,19 @@ from tui.ui.dialogs.writing import Writing
 from tui.ui.shell import act, ask, shell
 
 
+def _editor(title: str, cards: str, note: str, default_note: str) -> Writing[Added]:
+    async def save(text: str, typed_note: str) -> Added:
+        return await act(card_writing.add(typed_note or default_note, text))
+
+    return Writing(title, cards, save, [Field("Add to note", note)])
+
+
+async def write_new(note: str) -> None:
+    dialog = _editor("New cards", "Q: \nA: ", note, card_writing.DEFAULT_NOTE)
+    dialog.box.move_cursor((0, len("Q: ")))
+    await ask(dialog)
+
+
 async def propose() -> None:
     """From a note, a page or a recorded session. The one under the cursor is offered first."""
     api, here = shell().api, shell().under_cursor
@@ -16,14 +29,10 @@ async def propose() -> None:
     rows = [Candidate(path, path.rpartition("/")[2], path.rpartition("/")[0]) for path in paths]
     if not (picked := await ask(Pick("Propose cards from", rows))):
         return
-    path = picked.value
     proposed = await slowly(
         "Asking the host for cards",
-        lambda given_up: api.fetch(card_writing.propose(path, None, given_up)),
+        lambda given_up: api.fetch(card_writing.propose(picked.value, None, given_up)),
     )
 
-    async def save(text: str, note: str) -> Added:
-        return await act(card_writing.add(note or proposed.path, text))
-
     title = "Proposed cards: change or delete any, then save"
-    await ask(Writing(title, proposed.text, save, [Field("Add to note", proposed.path)]))
+    await ask(_editor(title, proposed.text, proposed.path, proposed.path))
