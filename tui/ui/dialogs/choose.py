@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic
 
-from rich.text import Text
 from textual import events, on
 from textual.app import ComposeResult
 
 from tui.ui.blocks import Blocks
 from tui.ui.dialogs.dialog import Answer, Dialog
 from tui.ui.keys import bind
-from tui.ui.shell import ask, flow
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
 
@@ -78,13 +76,3 @@ class Choose(Dialog[Answer]):
 def confirm(title: str, blocks: Blocks, yes: str, no: str, size: str = "") -> Choose[bool]:
     """For a step that cannot be taken back, so the cursor begins on the refusal."""
     return Choose(title, blocks, [Option("n", no, False), Option("y", yes, True)], size)
-
-
-class Guarded(Dialog[Answer]):
-    """A dialog that asks before closing would lose typed text."""
-
-    @flow
-    async def action_cancel(self) -> None:
-        warning = Text("Your changes would be lost.")
-        if not self.unsaved or await ask(confirm("Not saved", [warning], "Drop them", "Go back")):
-            self.close()

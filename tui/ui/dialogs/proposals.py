@@ -15,8 +15,9 @@ from tui.api.unsaved import Unsaved
 from tui.errors import NothingToDo
 from tui.text import count, shorten
 from tui.ui import blocks
-from tui.ui.dialogs.choose import Guarded
+from tui.ui.dialogs.choose import confirm
 from tui.ui.dialogs.citation import citation_form
+from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.form import Field
 from tui.ui.dialogs.writing import Writing
 from tui.ui.keys import bind
@@ -34,7 +35,7 @@ class Offer(NamedTuple):
     misquoted: frozenset[Proposal] = frozenset()
 
 
-class Proposals(Guarded[Ingested]):
+class Proposals(Dialog[Ingested]):
     BINDINGS = [
         bind("proposals.accept", "enter,ctrl+s", "Accept", "Write the ticked pages"),
         bind("proposals.tick", "space", "Keep or drop"),
@@ -150,6 +151,12 @@ class Proposals(Guarded[Ingested]):
                 self._misquoted.add(changed)
             self.table.redraw()
             self._preview()
+
+    @flow
+    async def action_cancel(self) -> None:
+        warning = Text("Your changes would be lost.")
+        if not self.unsaved or await ask(confirm("Not saved", [warning], "Drop them", "Go back")):
+            self.close()
 
     def action_accept(self) -> None:
         self.attempt(self._accepted)
