@@ -1,19 +1,21 @@
-"""Renaming, removing, reviewing and exporting pages, following links, and contradictions."""
+"""What can be done to a page or its source, and exporting the memory."""
 
 from itertools import islice
 
 from rich.console import Group
 from rich.table import Table
 
-from tui.api import exporting, ingesting, lists, pages, reading, renaming, trash
+from tui.api import exporting, ingesting, lists, pages, reading, renaming, sources, trash
 from tui.api.exporting import Exported
 from tui.api.pages import store_path
 from tui.api.reading import Contradiction, PageFacts, Reading
 from tui.api.renaming import Renamed
+from tui.api.sources import About, SourceEdited
 from tui.errors import NothingToDo
 from tui.ui import previews
 from tui.ui.blocks import words
 from tui.ui.dialogs.choose import Choose, Option
+from tui.ui.dialogs.citation import citation_form
 from tui.ui.dialogs.form import Field, Form, typed_path, yes_or_no
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import slowly
@@ -60,6 +62,25 @@ async def restore() -> None:
     if name := await from_trash("page", [Candidate(name, name) for name in read(trash.pages())]):
         await act(pages.restore(name))
         await shell().go_to(store_path(name))
+
+
+async def which_source(cited: list[About]) -> About | None:
+    if len(cited) == 1:
+        return cited[0]
+    rows = [Candidate(each.source_hash, each.details.title, each.details.author) for each in cited]
+    picked = await ask(Pick("Which source?", rows))
+    return next((each for each in cited if picked and each.source_hash == picked.value), None)
+
+
+async def correct_citation(cited: list[About]) -> None:
+    source = await which_source(cited)
+    if source is None:
+        return
+
+    async def submit(typed: dict[str, str]) -> SourceEdited | bool:
+        return await act(sources.edit(source.source_hash, typed)) if typed else True
+
+    await ask(citation_form(source.details, submit, "Every page that cites this source follows."))
 
 
 async def resolve(contradiction: Contradiction) -> None:

@@ -16,7 +16,7 @@ from tui.api.sources import About
 from tui.ui import blocks, previews
 from tui.ui.blocks import Blocks
 from tui.ui.dialogs.waiting import slowly
-from tui.ui.features.memory import citing, flows, sheets
+from tui.ui.features.memory import flows, sheets
 from tui.ui.features.memory.original import OriginalReader
 from tui.ui.flows import ingesting, searching, writing_pages
 from tui.ui.keys import bind, flow_key
@@ -167,7 +167,7 @@ class MemoryPane(ListPane[Any]):
         if holdings.trashed_pages:
             available["restore"] = flows.restore
         if self.listing.current and self._cited:
-            available["cite"] = lambda: citing.correct(self._cited)
+            available["cite"] = lambda: flows.correct_citation(self._cited)
             if kept := [source for source in self._cited if source.original]:
                 available["original"] = lambda: self._choose_original(kept)
         if page and self._read:
@@ -175,5 +175,5 @@ class MemoryPane(ListPane[Any]):
         return available
 
     async def _choose_original(self, kept: list[About]) -> None:
-        if source := await citing.one_of(kept):
+        if source := await flows.which_source(kept):
             await self._open_original(source.original, page=self.page.path if self.page else "")
