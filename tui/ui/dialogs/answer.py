@@ -13,7 +13,8 @@ from tui.text import count
 from tui.ui.blocks import GAP, Blocks, markdown, verbatim, words
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.dialogs.opening import Peek
-from tui.ui.dialogs.search import ANSWER_KEYS, SENDING_KEYS, FileBack
+from tui.ui.dialogs.search import FileBack
+from tui.ui.keys import bind
 from tui.ui.shell import ask, flow, read
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.table import Column, RowTable
@@ -22,7 +23,10 @@ _MOST_ROWS = 5
 
 
 class Sending(Dialog[bool]):
-    BINDINGS = [*SENDING_KEYS]
+    BINDINGS = [
+        bind("search.send", "enter", "Send", "Send the passages shown to your model"),
+        bind("search.whole", "w", "Whole request", "Show the exact text, instructions included"),
+    ]
 
     def __init__(self, outgoing: Outgoing) -> None:
         super().__init__("Send these passages to your model?", "full")
@@ -71,14 +75,13 @@ class _AnswerText(Reader, can_focus=False):
 class Answer(Dialog[str]):
     """Answers with the path of a page that was filed back."""
 
-    BINDINGS = [*ANSWER_KEYS]
+    BINDINGS = [
+        bind("search.passage", "enter", "Open passage", "Open a passage that an answer cites"),
+        bind("search.file_back", "ctrl+s", "File back", "Write a page that cites the cited pages"),
+    ]
 
     def __init__(
-        self,
-        question: str,
-        sent: list[Passage],
-        written: Written,
-        file_back: FileBack,
+        self, question: str, sent: list[Passage], written: Written, file_back: FileBack
     ) -> None:
         super().__init__(question, "wide")
         self._question, self._sent, self._written = question, sent, written

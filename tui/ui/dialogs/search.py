@@ -28,16 +28,6 @@ _TYPING_SECONDS = 0.06
 FileBack = Callable[[str, list[str]], Awaitable[str | None]]  # From a question and pages, a path.
 Write = Callable[[str], Awaitable[str | None]]  # From a question, the path of a page filed back.
 
-# The dialogs of an answer are imported on use, but help and the keymap must know their keys.
-SENDING_KEYS = [
-    bind("search.send", "enter", "Send", "Send the passages shown to your model"),
-    bind("search.whole", "w", "Whole request", "Show the exact text, instructions included"),
-]
-ANSWER_KEYS = [
-    bind("search.passage", "enter", "Open passage", "Open a passage that an answer cites"),
-    bind("search.file_back", "ctrl+s", "File back", "Write a page that cites the cited pages"),
-]
-
 
 async def titled(search: Query[list[Match]]) -> dict[Match, str]:
     api = shell().api
