@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual import on
 from textual.widgets import Input
@@ -11,29 +10,18 @@ from textual.widgets import Input
 from tui.api import asking
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.search import titled
-from tui.ui.flows import recovering, searching, studying, trash
+from tui.ui.flows import recovering, searching, trash
+from tui.ui.flows.commands import COMMANDS, Command
 from tui.ui.shell import ask, latest_only, shell
 from tui.ui.type_ahead import RESULTS
-
-if TYPE_CHECKING:
-    from tui.ui.flows.commands import Command
 
 _MATCHES_SHOWN = 8
 _TYPING_SECONDS = 0.06
 _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.rebuild")
 # These keys' work is offered on every screen.
 _EVERYWHERE = (
-    *(
-        "cards.propose",
-        "desk.cards",
-        "desk.undo_grade",
-        "desk.adopt",
-        "desk.change",
-        "desk.known",
-        "desk.prerequisites",
-        "desk.drop",
-        "sitting.cancel",
-    ),
+    *("cards.propose", "desk.cards", "desk.undo_grade", "sitting.cancel"),
+    *("desk.adopt", "desk.change", "desk.known", "desk.prerequisites", "desk.drop"),
     *("sessions.log", "sessions.correct", "sessions.remove", "sessions.restore"),
 )
 
@@ -63,9 +51,7 @@ async def _rebuild() -> None:
     recovering.rebuild()
 
 
-def _commands() -> Iterator["Command"]:
-    from tui.ui.flows.commands import COMMANDS, Command
-
+def _commands() -> Iterator[Command]:
     app, offered = shell(), set(_EVERYWHERE)
     for node, binding, enabled, purpose in app.screen.active_bindings.values():
         if enabled and binding.id and not binding.id.startswith((*offered, *_NOT_COMMANDS)):
@@ -74,7 +60,6 @@ def _commands() -> Iterator["Command"]:
             title = purpose if group == "App" else f"{group}: {purpose}"
             run = partial(app.run_action, binding.action, node)
             yield Command(title, f"Key: {app.key_for(binding.id)}", run)
-    yield Command("Start a session", "On any topic, or a new one", studying.start)
     yield from COMMANDS
     yield Command(
         "Rebuild", "Bring the indexes and summaries up to date", _rebuild, "drifted stale"

@@ -18,30 +18,27 @@ class Command(NamedTuple):
     words: str = ""  # Others that find it.
 
 
-async def _on(
+def _for_one(
     which: Callable[[str], Awaitable[Subject | None]],
-    question: str,
+    title: str,
+    detail: str,
     work: Callable[[Subject], Awaitable[object]],
-) -> None:
-    if subject := await which(question):
-        await work(subject)
-
-
-def _for_topic(
-    title: str, detail: str, work: Callable[..., Awaitable[object]], words: str
+    words: str,
 ) -> Command:
-    return Command(title, detail, lambda: _on(which_topic, f"{title}: which?", work), words)
+    """A command that first finds out which topic or session is meant."""
+
+    async def run() -> None:
+        if subject := await which(f"{title}: which?"):
+            await work(subject)
+
+    return Command(title, detail, run, words)
 
 
-def _for_session(
-    title: str, detail: str, work: Callable[..., Awaitable[object]], words: str
-) -> Command:
-    return Command(
-        title, detail, lambda: _on(taking_back.which_session, f"{title}: which?", work), words
-    )
-
+_for_topic = partial(_for_one, which_topic)
+_for_session = partial(_for_one, taking_back.which_session)
 
 COMMANDS = (
+    Command("Start a session", "On any topic, or a new one", studying.start),
     Command("Review cards", "Those for today", reviewing.review, "flashcards quiz test me due"),
     Command(
         "Propose cards",
