@@ -8,7 +8,7 @@ from tui.ui.keys import DECLARED
 from tui.ui.pane import Pane
 
 PANES = ("desk", "sessions", "memory", "findings", "health", "progress", "notes", "cards")
-_SHARED = ("flows.following", "flows.searching", "dialogs.reviewing", "palette")
+_SHARED = ("flows.following", "flows.searching", "dialogs.reviewing")
 
 
 def pane_class(name: str) -> type[Pane]:
