@@ -4,11 +4,10 @@ from tui.api import rebuilding, sessions
 from tui.api.sessions import Ending
 from tui.api.status import DraftStatus
 from tui.ui import previews
-from tui.ui.dialogs.choose import Choose
 from tui.ui.flows import studying
 from tui.ui.flows.studying import Way
 from tui.ui.flows.topics import pick_topic, topic_id_of
-from tui.ui.shell import BACKGROUND, act, ask, shell
+from tui.ui.shell import BACKGROUND, act, shell
 
 
 async def recover(draft: DraftStatus) -> None:
@@ -24,15 +23,9 @@ async def recover(draft: DraftStatus) -> None:
         Way("d", "Discard", "discard", "can be undone"),
         Way("i", "Ignore", "", "it stays as it is"),
     ]
-    answer = await ask(
-        Choose(
-            "Recover a draft",
-            [*studying.clamp_explained(choices), *previews.of_path(draft.file)],
-            ways,
-        )
+    answer = await studying.choose_way(
+        "Recover a draft", previews.of_path(draft.file), choices, ways
     )
-    if answer == "minutes":
-        answer = await studying.ask_minutes(choices[0])
     if isinstance(answer, Ending):
         await _save(draft, answer)
     elif answer == "discard":

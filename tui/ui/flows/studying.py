@@ -85,11 +85,6 @@ async def cancel() -> None:
         app.tell(f"Session cancelled. {app.how_to_restore if done.result.drafts else ''}")
 
 
-def clamp_explained(choices: list[Choice]) -> Blocks:
-    is_needed = any(choice.is_clamped for choice in choices)
-    return [words(f"Below, {CLAMPED}.", "muted")] if is_needed else []
-
-
 async def _after_ending(done: Done[Ended], offer_grade: bool = True) -> None:
     app = shell()
     for warning in done.warnings:
@@ -116,7 +111,17 @@ def ways_to_end(choices: list[Choice], verb: str = "") -> list[Way]:
     return [*ways, other] if choices and not choices[0].is_recorded else ways
 
 
-async def ask_minutes(likeliest: Choice) -> Ending | None:
+async def choose_way(
+    title: str, notes: Blocks, choices: list[Choice], ways: list[Way]
+) -> Ending | str | None:
+    """`ways` include the `ways_to_end` of these choices."""
+    if any(choice.is_clamped for choice in choices):
+        notes = [words(f"Below, {CLAMPED}.", "muted"), *notes]
+    answer = await ask(Choose(title, notes, ways))
+    return await _ask_minutes(choices[0]) if answer == "minutes" else answer
+
+
+async def _ask_minutes(likeliest: Choice) -> Ending | None:
     async def submit(typed: str) -> Ending:
         minutes = checked_minutes(typed_minutes(typed))
         return Ending("", likeliest.at_checkpoint, minutes)
@@ -150,11 +155,7 @@ async def take_up() -> None:
     ]
     begun = Text(f"Begun {previews.when(parse_instant(running.started_at))}. It has no notes yet.")
     blocks: Blocks = previews.of_path(state.own_drafts[-1].file) if state.own_drafts else [begun]
-    answer = await ask(
-        Choose(f"{running.topic} was left running", [*clamp_explained(choices), *blocks], ways)
-    )
-    if answer == "minutes":
-        answer = await ask_minutes(choices[0])
+    answer = await choose_way(f"{running.topic} was left running", blocks, choices, ways)
     if isinstance(answer, Ending):
         await _after_ending(await api.apply(sessions.end(running.topic_id, answer)))
     elif answer == "cancel":
