@@ -25,7 +25,7 @@ async def test_from_the_welcome_to_a_quotation_and_back_to_the_same_place(desk):
         await app.sees("Book (3)", "1 blocked or later")
         await app.press("enter")
         await app.sees("Passage 1.", "00:00")
-        chapter = app.pane.session.note
+        chapter = app.pane.session.chapter
         assert chapter.size.height >= 12 and chapter.size.width >= 76
         assert "something else" not in app.text
         await app.press("ctrl+r", "pagedown")
@@ -39,7 +39,7 @@ async def test_from_the_welcome_to_a_quotation_and_back_to_the_same_place(desk):
         await app.press("ctrl+e", "escape")
     async with opened(desk.workspace, SMALL) as app:
         await app.press("enter")
-        await app.until(lambda: app.pane.session.note.top_line == place > 0)
+        await app.until(lambda: app.pane.session.chapter.top_line == place > 0)
         await app.press("escape", "p")
         await app.sees("Mine")
 

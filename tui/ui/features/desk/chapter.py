@@ -44,8 +44,6 @@ class Chapter(Reader):
 
     def quote(self) -> str:
         file, passage = self._file, self.passage
-        return (
-            quotation(passage.source, file.path, file.text, passage.line)
-            if file and passage
-            else ""
-        )
+        if file is None or passage is None:
+            return ""
+        return quotation(passage.source, file.path, file.text, passage.line)

@@ -67,10 +67,10 @@ class SessionView(InShell, Vertical):
         self.notes.add_class("frame").border_title = "Notes"
         self.digits = Digits("0:00")
         self.status = Lines(self._status, id="session-status")
-        self.note = Chapter()
+        self.chapter = Chapter()
         self.last_time = Reader("Last time", id="last-time")
         self.recall = Recall()
-        self.note.display = self.recall.display = False
+        self.chapter.display = self.recall.display = False
         self.last_time.add_class("absent")
         self._last: reading.Reading | None = None
         self._holds_a_session = self._had_gap = False
@@ -79,7 +79,7 @@ class SessionView(InShell, Vertical):
     def compose(self) -> ComposeResult:
         yield Horizontal(self.digits, self.status, id="timer")
         writing = Vertical(self.notes, self.last_time, self.recall, id="writing")
-        yield Container(self.note, writing, id="bench")
+        yield Container(self.chapter, writing, id="bench")
 
     def on_mount(self) -> None:
         self.shell.keeper.typed_early = self._typed_early
@@ -89,13 +89,13 @@ class SessionView(InShell, Vertical):
 
     @property
     def first_focus(self) -> Widget:
-        return self.note if self.has_class("zoomed") else self.notes
+        return self.chapter if self.has_class("zoomed") else self.notes
 
     @property
     def away_from_notes(self) -> Widget:
         """Where the focus rests while letters are keys."""
-        self.status.can_focus = not self.note.has_text
-        return self.note if self.note.has_text else self.status
+        self.status.can_focus = not self.chapter.has_text
+        return self.chapter if self.chapter.has_text else self.status
 
     @property
     def place(self) -> tuple[str, int] | None:
@@ -128,29 +128,32 @@ class SessionView(InShell, Vertical):
         return [Text(" · ", "muted").join([state, saved, title])]
 
     def update(self, event: str) -> None:
-        keeper = self.shell.keeper
-        if keeper.session is None and self._holds_a_session:
-            self.notes.load("")
-            self.note.keep_place()
-            self.remove_class("zoomed")
-            self._sides_show = None
-            self.note.display = self.recall.display = False
-            self.last_time.add_class("absent")
-            self._holds_a_session = False
-        elif keeper.session and keeper.typed is None:
-            self._load(keeper.session.notes)
-        face = clock_face(keeper.session.timer.studied // SECOND if keeper.session else 0)
+        session = self.shell.keeper.session
+        if session is None and self._holds_a_session:
+            self._clear()
+        elif session and self.shell.keeper.typed is None:
+            self._load(session.notes)
+        face = clock_face(session.timer.studied // SECOND if session else 0)
         if face != self.digits.value:
             self.digits.update(face)
-        self.digits.set_class(bool(keeper.session and keeper.session.timer.is_paused), "paused")
+        self.digits.set_class(bool(session and session.timer.is_paused), "paused")
         self.status.update()
-        has_gap = bool(keeper.session and keeper.session.timer.gap)
+        has_gap = bool(session and session.timer.gap)
         if has_gap != self._had_gap:
             self._had_gap = has_gap
             self.refresh_bindings()
-        self.note.keep_place()
-        if event != TICK and keeper.session:
-            self._show_sides(keeper.session.running.topic_id)
+        self.chapter.keep_place()
+        if event != TICK and session:
+            self._show_sides(session.running.topic_id)
+
+    def _clear(self) -> None:
+        self.notes.load("")
+        self.chapter.keep_place()
+        self.remove_class("zoomed")
+        self._sides_show = None
+        self.chapter.display = self.recall.display = False
+        self.last_time.add_class("absent")
+        self._holds_a_session = False
 
     def _load(self, notes: str) -> None:
         """Words typed while the session was starting are kept, after the draft's."""
@@ -167,10 +170,10 @@ class SessionView(InShell, Vertical):
         if showing == self._sides_show:
             return
         self._sides_show = showing
-        self.note.open(self.api.topics.get(topic_id))
-        self.note.display = self.note.has_text
-        self.set_class(self.note.has_text, "reading")
-        if self.has_class("zoomed") and not self.note.has_text:
+        self.chapter.open(self.api.topics.get(topic_id))
+        self.chapter.display = self.chapter.has_text
+        self.set_class(self.chapter.has_text, "reading")
+        if self.has_class("zoomed") and not self.chapter.has_text:
             self.action_write()
         last = self._last = read(reading.last_notes(topic_id))
         self.last_time.set_class(last is None, "absent")
@@ -192,7 +195,7 @@ class SessionView(InShell, Vertical):
         row, column = self.notes.cursor_location
         lines = self.notes.document.lines
         recent = " ".join([*lines[max(0, row - 2) : row], lines[row][:column]])
-        if self.note.has_text and not recent.strip():  # Until then, the room is for reading.
+        if self.chapter.has_text and not recent.strip():  # Until then, the room is for reading.
             return
         self.recall.look_up(f"{self._title()} {recent[-_RECENT_CHARACTERS:]}")
 
@@ -205,8 +208,8 @@ class SessionView(InShell, Vertical):
             "open_page": recalled,
             "next_page": len(self.recall.rows) > 1,
             "save": session,
-            "quote": self.note.has_focus,
-            "zoom": self.note.display,
+            "quote": self.chapter.has_focus,
+            "zoom": self.chapter.display,
             "last_time": self._last,
         }
         return bool(applies.get(action, True))
@@ -219,12 +222,12 @@ class SessionView(InShell, Vertical):
         if self.has_class("zoomed"):
             self.action_write()
         else:
-            self.screen.set_focus(self.note)
+            self.screen.set_focus(self.chapter)
             self.add_class("zoomed")
 
     def action_quote(self) -> None:
         """It goes at the end, where the cursor then waits for the learner's own words."""
-        if quoted := self.note.quote():
+        if quoted := self.chapter.quote():
             written, end = self.notes.words, self.notes.document.end
             newlines = len(written) - len(written.rstrip("\n")) if written else 2
             self.notes.move_cursor(end)
