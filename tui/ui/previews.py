@@ -36,21 +36,15 @@ def of_path(path: str) -> Blocks:
 def of_reading(file: Reading) -> Blocks:
     match file.facts:
         case PageFacts() if file.problem:
-            return [
-                words(f"This page cannot be read: {file.problem}", "bad"),
-                GAP,
-                *verbatim(file.text),
-            ]
+            problem = words(f"This page cannot be read: {file.problem}", "bad")
+            return [problem, GAP, *verbatim(file.text)]
         case PageFacts() as page:
             return [*_about_page(file, page), GAP, *markdown(file.text, path=file.path)]
         case Session() as session:
             return [_about_session(file, session), GAP, *text_of(file)]
         case DraftFacts() as draft:
-            return [
-                _about_draft(file, draft),
-                GAP,
-                *(verbatim(file.text) if file.problem else text_of(file)),
-            ]
+            text = verbatim(file.text) if file.problem else text_of(file)
+            return [_about_draft(file, draft), GAP, *text]
         case TopicFacts() as topic:
             return [*_about_topic(topic), GAP, *text_of(file)]
     return text_of(file)
@@ -58,23 +52,6 @@ def of_reading(file: Reading) -> Blocks:
 
 def text_of(file: Reading) -> Blocks:
     return markdown(file.text, file.problem or "No notes.", file.path)
-
-
-def working_memory() -> tuple[Blocks, str, str]:
-    """The text of hot.md, with a subject and a title for its reader."""
-    api = shell().api
-    if api.overview.latest is None:
-        return [Text("Your last session's notes will show here.", "muted")], "", "Working memory"
-    hot = read(reading.working_memory())
-    if hot.text.startswith("# Session:"):  # PALEE runs the whole text into this one heading.
-        last = read(reading.last_notes(api.overview.latest.topic_id))
-        hot = last or hot._replace(text=hot.text.removeprefix("# "))
-    absent = "hot.md needs a rebuild." if hot.problem else "The last session has no notes."
-    return (
-        markdown(hot.text, absent, hot.path),
-        hot.path,
-        f"Working memory · {api.title(api.overview.latest.topic_id)}",
-    )
 
 
 def _about_session(file: Reading, session: Session) -> Table:

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
-from tui.api import topics as queries
+from tui.api import reading, topics as queries
 from tui.api.live import DUE_CARDS
 from tui.api.topics import (
     BLOCKED,
@@ -145,8 +145,19 @@ class Queue(RunsFlows, Horizontal):
         if is_new != self.has_class("welcome"):
             self.set_class(is_new, "welcome")
             self.screen.set_focus(self.detail if is_new else self.listing.table)
-        self.memory.display = self.api.overview.latest is not None
-        self.memory.show(*previews.working_memory())
+        latest = self.api.overview.latest
+        self.memory.display = latest is not None
+        if latest:
+            self._show_working_memory(latest.topic_id)
+
+    def _show_working_memory(self, topic_id: str) -> None:
+        hot = read(reading.working_memory())
+        if hot.text.startswith("# Session:"):  # PALEE runs the whole text into this one heading.
+            last = read(reading.last_notes(topic_id))
+            hot = last or hot._replace(text=hot.text.removeprefix("# "))
+        absent = "hot.md needs a rebuild." if hot.problem else "The last session has no notes."
+        title = f"Working memory · {self.api.title(topic_id)}"
+        self.memory.show(blocks.markdown(hot.text, absent, hot.path), hot.path, title)
 
     @on(Listing.Filtered)
     def _filter_all_topics(self) -> None:
