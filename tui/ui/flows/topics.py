@@ -5,6 +5,7 @@ from datetime import date
 
 from tui.api import cards, topics
 from tui.api.cards import Scope
+from tui.api.notes import stem
 from tui.api.topics import GRADES, MASTERED, SCORES, Scored, Topic, schedule
 from tui.clock import local_day
 from tui.errors import NothingToDo, Refused
@@ -30,8 +31,7 @@ def candidates(known: Iterable[Topic]) -> list[Candidate]:
 
 
 def note_candidate(path: str) -> Candidate:
-    name = path.rpartition("/")[2][: -len(".md")]
-    return Candidate(path, name, path, path[: -len(".md")], is_spare=True)
+    return Candidate(path, stem(path), path, path[: -len(".md")], is_spare=True)
 
 
 async def pick_topic(title: str) -> Candidate | None:
@@ -66,7 +66,8 @@ def _next_review(topic: Topic, mark: int, today: date) -> str:
 
 
 async def _cards_on_offer(topic: Topic, session_path: str) -> list[Option[int | Scope]]:
-    api, offers = shell().api, list[Option[int | Scope]]()
+    api = shell().api
+    offers: list[Option[int | Scope]] = []
     own, written = Scope(topic_id=topic.id), Scope(files=(session_path,))
     new = (await api.fetch(cards.counts(written))).new if session_path else 0
     if new:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from tui.api import browsing, lists
 from tui.api.notes import stem
+from tui.text import natural, one_line
 from tui.ui.blocks import words
 from tui.ui.shell import read
 from tui.ui.widgets.table import Heading, Located
@@ -53,7 +54,7 @@ class Tree(Located, Sequence[Any]):
         self._paths: dict[int, str] = {}
 
     def _below(self, branch: str) -> Iterator[_Run]:
-        for child in sorted(self._children[branch], key=browsing.natural):
+        for child in sorted(self._children[branch], key=natural):
             yield _Run(child, None)
             if child in self._opened:
                 yield from self._below(child)
@@ -95,8 +96,8 @@ class Tree(Located, Sequence[Any]):
     def cell(self, row: Row) -> Text:
         depth = len(list(lineage(row.branch)))
         if row.path:
-            return words("  " * depth + " ".join(stem(row.path).split()))
-        name = ("#" if self._by_tag else "") + " ".join(row.branch.rpartition("/")[2].split())
+            return words("  " * depth + one_line(stem(row.path)))
+        name = ("#" if self._by_tag else "") + one_line(row.branch.rpartition("/")[2])
         mark = "▾ " if row.branch in self._opened else "▸ "
         size = f" {self._totals[row.branch]:,}"
         return Text.assemble("  " * (depth - 1), words(mark + name, "accent"), (size, "muted"))
