@@ -15,6 +15,7 @@ from tui.text import count, duration, printable
 
 _HEAT = ((90, "█"), (45, "▓"), (20, "▒"), (0, "░"))  # From this many minutes up.
 _CLAMPED = "~"
+_BETWEEN_FIGURES = "    "
 _WEEKS_SHOWN = 10
 _TOPICS_SHOWN = 10
 _TWO_COLUMNS_FROM = 100
@@ -59,18 +60,36 @@ def _apart(total: Total) -> str:
     return f" +{duration(total.clamped_minutes)} clamped" if total.clamped_minutes else ""
 
 
-def _headline(outlook: Outlook) -> Text:
+def _figure(number: str, words: str) -> Text:
+    return Text.assemble((number, "title"), (f" {words}", "muted"))
+
+
+def _flowed(phrases: list[Text], width: int) -> Text:
+    """Side by side, going on to a new line only between two of them."""
+    lines = phrases[:1]
+    for phrase in phrases[1:]:
+        longer = Text.assemble(lines[-1], _BETWEEN_FIGURES, phrase)
+        if longer.cell_len <= width:
+            lines[-1] = longer
+        else:
+            lines.append(phrase)
+    return Text("\n").join(lines)
+
+
+def _headline(outlook: Outlook, width: int) -> Text:
     progress, reviews = outlook.progress, outlook.reviews.values()
     total, (streak, longest) = progress.total, progress.streaks_with_cards
-    figures = [
-        (duration(total.minutes), f"in {count(total.sessions, 'session')}{_apart(total)}"),
-        (f"{streak}-day", f"streak (best {longest})"),
-        (str(progress.queue[DUE]), "topic due" if progress.queue[DUE] == 1 else "topics due"),
-        (str(progress.queue[READY]), "ready"),
+    due, ready = progress.queue[DUE], progress.queue[READY]
+    queue = [
+        _figure(str(due), "topic due" if due == 1 else "topics due"),
+        _figure(str(ready), "ready"),
     ]
-    line = Text("    ").join(
-        Text.assemble((figure, "title"), (f" {words}", "muted")) for figure, words in figures
-    )
+    phrases = [
+        _figure(duration(total.minutes), f"in {count(total.sessions, 'session')}{_apart(total)}"),
+        _figure(f"{streak}-day", f"streak (best {longest})"),
+        Text(_BETWEEN_FIGURES).join(queue),
+    ]
+    line = _flowed(phrases, width)
     if reviews:
         number, minutes, outside = map(sum, zip(*reviews, strict=True))
         shared = f", {duration(minutes - outside)} of it in sessions" if minutes > outside else ""
@@ -224,7 +243,7 @@ def progress_pictures(
         *([_picture("Mastery", _bars(mastery, half) + _rest(len(scored)))] if scored else []),
     ]
     return [
-        _headline(outlook),
+        _headline(outlook, width),
         *_side_by_side(now, half, width),
         _picture("Reviews due in the next two weeks", _forecast(outlook.coming, width)),
         _picture("Days studied", _calendar(days, progress.today, width)),
