@@ -33,7 +33,16 @@ async def titled(search: Query[list[Match]]) -> dict[Match, str]:
     api = shell().api
     matches = await api.fetch(search)
     titles = await api.fetch(reading.titles([match.path for match in matches]))
-    return dict(zip(matches, titles, strict=True))
+    return {
+        match: _day_first(title) if match.kind == "session" else title
+        for match, title in zip(matches, titles, strict=True)
+    }
+
+
+def _day_first(title: str) -> str:
+    """A narrow list cuts the end of a title, and only the day tells a topic's sessions apart."""
+    topic, _, day = title.rpartition(", ")
+    return f"{day} · {topic}" if topic else title
 
 
 def _highlighted(snippet: str) -> Text:
@@ -44,6 +53,7 @@ def _highlighted(snippet: str) -> Text:
 class Search(SteersTable, Dialog[str]):
     """Answers with the path to go to, and leaves the passage's place in `line`."""
 
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "roomy")]
     BINDINGS = [
         bind("search.open", "enter", "Open"),
         bind("search.write", "ctrl+r", "Answer", "Have your model answer from what matches"),
