@@ -7,7 +7,7 @@ from tui.api.requests import query
 from tui.index.extraction import FACTS, TEXT
 from tui.index.index import Index
 from tui.index.parts import MEMORY, NOTES, PARTS, STUDY
-from tui.index.passages import plain
+from tui.index.passages import plain as plain
 from tui.index.tokens import MARK_END as MARK_END, MARK_START as MARK_START
 from tui.markdown.lines import first_line
 from tui.markdown.yaml_core import Spelled
