@@ -23,3 +23,20 @@ async def test_search_shows_the_day_of_a_session_on_a_topic_with_a_long_title(de
     async with opened(desk.workspace, SMALL) as app:
         await app.type("fbowline")
         await app.sees(f"session  {session.day} · Knots for")
+
+
+async def test_lists_and_snippets_show_maths_as_the_reader_does(desk):
+    desk.write("Circle.md", "Q: Area $\\pi r^2$ of a [[Disc]]?\nA: Yes\n")
+    desk.write("Disc.md", "Round.\n")
+    async with opened(desk.workspace, SMALL) as app:
+        for keys, shown in (
+            ("8", "▌Area π r² of"),
+            ("farea", "Area π r² of a Disc? A:"),
+            ("\x10area", "Area π r² of"),
+            ("\x0fdisc\ni", "Area π r² of"),
+            ("l", "Area π r² of"),
+        ):
+            await app.type(keys)
+            await app.sees(shown)
+            assert "\\pi" not in app.text
+            await app.press("escape")

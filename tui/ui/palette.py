@@ -9,7 +9,7 @@ from textual.widgets import Input
 
 from tui.api import asking
 from tui.ui.dialogs.pick import Candidate, Pick
-from tui.ui.dialogs.search import titled
+from tui.ui.dialogs.search import snippet_of, titled
 from tui.ui.flows import recovering, searching, trash
 from tui.ui.flows.commands import COMMANDS, Command
 from tui.ui.shell import ask, latest_only, shell
@@ -36,7 +36,7 @@ class Palette(Pick):
         found = await titled(asking.search(event.value, _MATCHES_SHOWN))
         self.lines = {match.path: match.landing for match in found}
         self.offer_also(
-            Candidate(match.path, f"{match.kind.title()}: {title}", match.plain_snippet)
+            Candidate(match.path, f"{match.kind.title()}: {title}", snippet_of(match).plain)
             for match, title in found.items()
         )
 

@@ -16,6 +16,7 @@ from tui.ui import previews
 from tui.ui.blocks import markdown, words
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.keys import bind
+from tui.ui.reading.excerpts import with_readable_maths
 from tui.ui.shell import latest_only, shell
 from tui.ui.type_ahead import RESULTS
 from tui.ui.widgets.reader import Reader
@@ -45,9 +46,10 @@ def _day_first(title: str) -> str:
     return f"{day} · {topic}" if topic else title
 
 
-def _highlighted(snippet: str) -> Text:
-    parts = snippet.replace(MARK_END, MARK_START).split(MARK_START)
-    return Text().join(words(part, "match" if n % 2 else "muted") for n, part in enumerate(parts))
+def snippet_of(match: Match) -> Text:
+    parts = match.snippet.replace(MARK_END, MARK_START).split(MARK_START)
+    line = Text().join(words(part, "match" if n % 2 else "muted") for n, part in enumerate(parts))
+    return with_readable_maths(line, match.text)
 
 
 class Search(SteersTable, Dialog[str]):
@@ -106,7 +108,7 @@ class Search(SteersTable, Dialog[str]):
         if match is None:
             self.reader.show([])
             return
-        lead = [_highlighted(match.snippet), Text()]
+        lead = [snippet_of(match), Text()]
         if match.kind == "note":  # Its title is only its name, which others may share.
             lead.insert(0, words(match.path, "accent"))
         if match.is_opening and match.kind != "source":

@@ -10,6 +10,7 @@ from tui.ui.dialogs.choose import Choose, Option
 from tui.ui.dialogs.opening import Peek, QuickOpen
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.flows import writing_notes
+from tui.ui.reading.excerpts import as_one_line
 from tui.ui.reading.inline import Target
 from tui.ui.shell import act, ask, read, shell
 from tui.ui.widgets.reader import Reader
@@ -81,7 +82,8 @@ async def choose_link(reader: Reader) -> None:
     titles = read(reading.titles([mention.file for mention in mentions]))
     for number, (mention, title) in enumerate(zip(mentions, titles, strict=True)):
         around = read(browsing.context(mention, path)) if number < _MOST_WITH_CONTEXT else ""
-        rows.append(Candidate(f"←{number}", f"← {title}: {around}", f"line {mention.line}"))
+        label = f"← {title}: {as_one_line(around)}"
+        rows.append(Candidate(f"←{number}", label, f"line {mention.line}"))
     if not rows:
         raise NothingToDo("this text has no links, and none lead to it")
     if picked := await ask(Pick("Links: → from here, ← to here", rows, size="wide")):

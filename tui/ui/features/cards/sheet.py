@@ -10,15 +10,17 @@ from rich.text import Text
 from tui.api import card_browsing, reading
 from tui.api.cards import CardInfo
 from tui.drawing.charts import curve
-from tui.text import count, one_line
+from tui.text import count
 from tui.ui import blocks
 from tui.ui.blocks import GAP, Blocks, Fitted
+from tui.ui.reading.excerpts import as_one_line
 from tui.ui.shell import read
 from tui.ui.widgets.indexed_rows import Source
 from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Cell, Column
 
 _MOST_LINES = 50
+_LONGEST_FRONT = 400  # In the list, where no row is wider.
 _STATE_INKS = {"new": "accent", "review": "good", "suspended": "muted"}
 
 
@@ -31,7 +33,7 @@ def _state(card: CardInfo) -> Cell:
 SHEET: Sheet[CardInfo] = Sheet(
     "Cards",
     [
-        Column("Front", lambda card: one_line(card.front)),
+        Column("Front", lambda card: as_one_line(card.front[:_LONGEST_FRONT])),
         Column("State", _state, 10),
         Column("Due", lambda card: (card.due_day or "", "muted"), 10, from_width=56),
     ],

@@ -12,6 +12,7 @@ from tui.api.markdown import parse
 from tui.api.reading import Reading
 from tui.text import printable
 from tui.ui.blocks import GAP, Blocks, Fitted, words
+from tui.ui.reading.excerpts import with_readable_maths
 from tui.ui.reading.inline import Note
 from tui.ui.shell import read, shell
 
@@ -42,7 +43,8 @@ def _backlink(mention: Mention, path: str) -> Fitted:
     def draw(width: int) -> Iterator[Text]:
         (title,) = read(reading.titles([mention.file]))
         yield _leading_to(title, *mention, "wikilink")
-        yield words(read(browsing.context(mention, path)), "muted")
+        around = read(browsing.context(mention, path))
+        yield with_readable_maths(words(around, "muted"), around)
 
     return Fitted(draw, lines=3)
 
