@@ -40,3 +40,16 @@ async def test_lists_and_snippets_show_maths_as_the_reader_does(desk):
             await app.sees(shown)
             assert "\\pi" not in app.text
             await app.press("escape")
+
+
+async def test_the_palette_cuts_no_label_and_no_key(demo):
+    async with opened(demo.workspace, SMALL) as app:
+        for screen in "12345678":
+            await app.press(screen, "ctrl+p")
+            table = app.app.screen.table
+            for position, row in enumerate(table.rows):
+                table.move_to(position)
+                drawn = table.render_lines(table.size.region)[position - int(table.scroll_y)].text
+                assert row.label in drawn
+                assert row.detail in drawn or not row.detail.startswith("Key")
+            await app.press("escape")

@@ -1,9 +1,11 @@
 """The command palette: what applies right now, and search results."""
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
+from rich.cells import cell_len
 from textual import on
 from textual.widgets import Input
 
@@ -14,8 +16,10 @@ from tui.ui.flows import recovering, searching, trash
 from tui.ui.flows.commands import COMMANDS, Command
 from tui.ui.shell import ask, latest_only, shell
 from tui.ui.type_ahead import RESULTS
+from tui.ui.widgets.table import Column
 
 _MATCHES_SHOWN = 8
+_WIDEST_LABEL = 58  # In 80 columns, this leaves room for the name of a key.
 _TYPING_SECONDS = 0.06
 _NOT_COMMANDS = ("move.", "notes.", "app.back_to_list", "app.palette", "health.rebuild")
 # These keys' work is offered on every screen.
@@ -28,6 +32,12 @@ _EVERYWHERE = (
 
 class Palette(Pick):
     lines: Mapping[str, int] = {}  # Where each file that was found opens.
+
+    def columns_for(self, rows: Sequence[Candidate]) -> list[Column[Candidate]]:
+        """Labels come first, and their details get the room that is left."""
+        label, detail = super().columns_for(rows)
+        widest = max((cell_len(row.label) for row in rows), default=0)
+        return [replace(label, width=min(widest, _WIDEST_LABEL)), detail]
 
     @on(Input.Changed)
     @latest_only(RESULTS)

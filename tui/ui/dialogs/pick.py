@@ -23,12 +23,6 @@ class Candidate(NamedTuple):
     is_spare: bool = False  # Unless its whole label is typed, a new name comes before it.
 
 
-_COLUMNS: list[Column[Candidate]] = [
-    Column("", lambda row: row.label if row.value else (f"+ {row.label}", "good"), share=2),
-    Column("", lambda row: (row.detail, "muted")),
-]
-
-
 class _Narrowed(SteersTable, Dialog[Answer]):
     BINDINGS = [*STEPS]
 
@@ -38,7 +32,6 @@ class _Narrowed(SteersTable, Dialog[Answer]):
         """With `new`, which describes it, the typed name is offered too."""
         super().__init__(title, size)
         self._new = new
-        self._columns = _COLUMNS
         self._folded = [(folded(c.label), folded(f"{c.label} {c.words}"), c) for c in candidates]
         self._narrowed_to: str | None = None
         self._box = LineBox(placeholder="Type a name" if new else "Type to narrow the list")
@@ -49,6 +42,12 @@ class _Narrowed(SteersTable, Dialog[Answer]):
     def contents(self) -> ComposeResult:
         yield self._box
         yield self.table
+
+    def columns_for(self, rows: Sequence[Candidate]) -> list[Column[Candidate]]:
+        return [
+            Column("", lambda row: row.label if row.value else (f"+ {row.label}", "good"), share=2),
+            Column("", lambda row: (row.detail, "muted")),
+        ]
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:  # Outside the frame.
@@ -72,7 +71,7 @@ class _Narrowed(SteersTable, Dialog[Answer]):
         by_label = sorted(found, key=lambda entry: wanted not in entry[0])
         others = [row for label, _, row in by_label if label != wanted]
         rows += [*(r for r in others if not r.is_spare), *new, *(r for r in others if r.is_spare)]
-        self.table.show(self._columns, rows, lambda row: row, keep_cursor=False)
+        self.table.show(self.columns_for(rows), rows, lambda row: row, keep_cursor=False)
 
 
 class Pick(_Narrowed[Candidate]):
@@ -81,7 +80,8 @@ class Pick(_Narrowed[Candidate]):
     def offer_also(self, more: Iterable[Candidate]) -> None:
         """Add rows below the matches, until the next letter is typed."""
         self._narrow()
-        self.table.show(_COLUMNS, [*self.table.rows, *more], lambda row: row)
+        rows = [row for row in (*self.table.rows, *more) if isinstance(row, Candidate)]
+        self.table.show(self.columns_for(rows), rows, lambda row: row)
 
     @on(RowTable.Chosen)
     def action_accept(self) -> None:
@@ -108,10 +108,12 @@ class Tick(_Narrowed[list[str]]):
         """`refused` says why some values cannot be ticked."""
         super().__init__(title, candidates)
         self._ticked, self._refused = dict.fromkeys(ticked), refused or {}
+
+    def columns_for(self, rows: Sequence[Candidate]) -> list[Column[Candidate]]:
         box: Column[Candidate] = Column(
             "", lambda row: ("[x]", "good") if row.value in self._ticked else ("[ ]", "muted"), 3
         )
-        self._columns = [box, *_COLUMNS]
+        return [box, *super().columns_for(rows)]
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # A click outside the frame would lose the ticks.
