@@ -2,6 +2,7 @@
 
 from tests.study import helpers as given
 from tests.ui.driver import opened
+from tui.api import browsing, topics
 from tui.api.progress import outlook
 from tui.api.topics import READY
 
@@ -53,3 +54,17 @@ async def test_the_palette_cuts_no_label_and_no_key(demo):
                 assert row.label in drawn
                 assert row.detail in drawn or not row.detail.startswith("Key")
             await app.press("escape")
+
+
+async def test_about_lists_a_topics_own_properties_and_not_its_bookkeeping(desk):
+    desk.write("Knots.md", "---\nauthor: Ashley\n---\nLoops.\n")
+    desk.write("Loan.md", "---\ndue_at: Friday\n---\nNot a topic.\n")
+    desk.run(topics.adopt("Knots.md"))
+    listed = dict(desk.ask(browsing.properties_of("Knots.md")))
+    assert set(listed) == {"author", "title", "difficulty"}
+    async with opened(desk.workspace, SMALL) as app:
+        await app.type("7i")
+        await app.sees("author Ashley", "difficulty intermediate")
+        assert "palee" not in app.text
+        await app.type("\x0floan\n")
+        await app.sees("due_at Friday")

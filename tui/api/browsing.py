@@ -21,7 +21,8 @@ from tui.markdown.inline import CONTAINER_MARKS, WIKILINK
 from tui.notes import attachments, properties
 from tui.notes.links import anchor_line, from_folder, name_key, resolve, section
 from tui.notes.paths import is_note_path, stem
-from tui.text import natural as natural, one_line, shorten
+from tui.study.topics import topic
+from tui.text import one_line, shorten
 from tui.workspace.workspace import Workspace
 
 _OPENING_MARKS = re.compile(rf"{CONTAINER_MARKS.pattern}(?:\[.\] |#+ )?")
@@ -123,10 +124,13 @@ def context(workspace: Workspace, mention: Mention, path: str) -> str:
 
 @query
 def properties_of(workspace: Workspace, path: str) -> list[tuple[str, str]]:
+    """Without those that keep a topic's id, prerequisites, scores and schedule."""
     file = workspace.disk.read(workspace.index.real(path))
     masked = file._replace(data=workspace.scanner.mask(file.text).encode())
     fields = properties.fields_of(masked) or properties.fields_of(file)
-    return [(str(key), properties.shown(value)) for key, value in fields.items()]
+    is_topic = "palee_id" in fields or topic.FORMER_KEYS["palee_id"] in fields
+    hidden = topic.BOOKKEEPING_KEYS if is_topic else ()
+    return [(str(key), properties.shown(item)) for key, item in fields.items() if key not in hidden]
 
 
 class Destination(NamedTuple):

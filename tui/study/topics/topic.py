@@ -25,6 +25,14 @@ MIN_EASE = 1.3
 TOPIC_ID = re.compile(r"\w[\w.-]*")  # PALEE 0.2's roadmaps give ids such as R-one and T-Two_x.
 # A dropped topic's note keeps its id under another name, for its sessions and for its return.
 FORMER_KEYS = {"palee_id": "former_palee_id", "palee_schema": "former_palee_schema"}
+# The properties that programs keep in a topic's note, which say little to a person reading it.
+BOOKKEEPING_KEYS = {
+    *FORMER_KEYS,
+    *FORMER_KEYS.values(),
+    *("depends_on", "depends_on_source", "topic_mastery", "assessed_at", *SCORES),
+    *("ease_factor", "interval_days", "repetition", "lapses"),
+    *("last_quality", "last_reviewed_at", "due_at"),
+}
 
 _WIKILINK = re.compile(r"\[\[([^|#]*).*\]\]")
 
