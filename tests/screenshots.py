@@ -69,7 +69,7 @@ class Camera:
         index = driver.app.api.root / ".palee/index.md"
         index.write_text(re.sub(r"- \[\[.*\n", "", index.read_text(), count=1))
         await driver.press("escape", "5")
-        await driver.sees("missing from the index")
+        await driver.sees("missing from")  # A narrow list cuts the rest.
         await self.shoot(driver, "health")
         await driver.press("1", "ctrl+e")
         await self.shoot(driver, "grade")
