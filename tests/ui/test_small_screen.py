@@ -1,8 +1,10 @@
 """What must stay whole and readable at 80x24."""
 
+from tests.screenshots import Camera
 from tests.study import helpers as given
 from tests.ui.driver import opened
 from tui.api import browsing, topics
+from tui.api.demo import make_demo
 from tui.api.progress import outlook
 from tui.api.topics import READY
 
@@ -68,3 +70,11 @@ async def test_about_lists_a_topics_own_properties_and_not_its_bookkeeping(desk)
         assert "palee" not in app.text
         await app.type("\x0floan\n")
         await app.sees("due_at Friday")
+
+
+async def test_the_screenshot_tour_reaches_its_last_picture(tmp_path):
+    camera, root = Camera(tmp_path, SMALL), tmp_path / "toured"
+    root.mkdir()
+    await make_demo(lambda: camera.now, root)
+    await camera.tour(camera.workspace(root))
+    assert {"health", "grade", "light"} <= {picture.stem for picture in tmp_path.glob("*.svg")}
