@@ -112,9 +112,7 @@ class Answer(Dialog[str]):
         self.table.styles.height, self.table.styles.margin = rows, (1, 0, 0, 0)
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in ("pagedown", "pageup"):  # They turn the answer's pages, not the table's.
-            event.stop()
-            getattr(self.reader, f"action_page_{event.key.removeprefix('page')}")()
+        self.reader.take_page_key(event)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         applies = {"passage": self._written.citations, "file_back": self._pages}

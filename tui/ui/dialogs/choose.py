@@ -63,9 +63,7 @@ class Choose(Dialog[Answer]):
             if option.key == event.character:
                 event.stop()
                 self.close(option.answer)
-        if event.key in ("pagedown", "pageup"):  # They turn the text's pages, from anywhere.
-            event.stop()
-            getattr(self.reader, f"action_page_{event.key.removeprefix('page')}")()
+        self.reader.take_page_key(event)
 
     @on(RowTable.Chosen)
     def action_accept(self) -> None:

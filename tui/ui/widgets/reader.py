@@ -69,5 +69,12 @@ class Reader(ScrollingText, inherit_bindings=False):
         elif (offset := event.get_content_offset(self)) is not None:
             self.mark_row(offset.y)
 
+    def take_page_key(self, event: events.Key) -> None:
+        """For a dialog whose page keys turn its text, wherever the focus is."""
+        turns = {"pagedown": self.action_page_down, "pageup": self.action_page_up}
+        if turn := turns.get(event.key):
+            event.stop()
+            turn()
+
     def action_links(self) -> None:
         self.announce(self.LinksWanted(self))
