@@ -26,7 +26,7 @@ def gists(monitor):
 
 
 def concerns(monitor):
-    return [concern for area in monitor.concerns.values() for concern in area]
+    return [concern for area in monitor.auditor.concerns.values() for concern in area]
 
 
 def page_names(desk):
@@ -42,7 +42,7 @@ async def test_outside_changes_are_seen_and_watching_writes_nothing(desk):
         topic(desk)
         before = desk.tree()
         await until(lambda: monitor.vault.topics and monitor.is_idle)
-        assert monitor.linted["study"].summary["blockers"] == 1
+        assert monitor.auditor.linted["study"].summary["blockers"] == 1
     assert (desk.tree(), monitor.failure) == (before, "")
 
 
@@ -71,12 +71,12 @@ async def test_an_autosave_has_no_store_checked_again_and_quitting_drains_it(des
     topic(desk)
     desk.run(desk.study.start(TOPIC, "one"))
     async with live(desk) as (monitor, until):
-        before, running = dict(monitor.linted), LiveSession(desk.workspace, monitor.current)
+        before, running = dict(monitor.auditor.linted), LiveSession(desk.workspace, monitor.current)
         running.notes = "two"
         await monitor.run(running.autosave())
         assert monitor.current.open_draft.notes == "two"
-        await until(lambda: monitor.linted["drafts"] is not before["drafts"])
-        assert all(monitor.linted[area] is before[area] for area in ("study", "memory"))
+        await until(lambda: monitor.auditor.linted["drafts"] is not before["drafts"])
+        assert all(monitor.auditor.linted[area] is before[area] for area in ("study", "memory"))
         running.notes = "three"
         monitor.writer.submit(running.autosave())
     assert desk.workspace.study().open_draft.notes == "three"
@@ -163,7 +163,7 @@ async def test_a_hidden_note_behind_a_link_is_followed(desk):
 
 
 def codes(monitor, area):
-    return [found.code for found in monitor.linted[area].findings]
+    return [found.code for found in monitor.auditor.linted[area].findings]
 
 
 async def test_a_change_is_linted_without_another_look_at_every_file(desk, monkeypatch):
@@ -178,10 +178,10 @@ async def test_a_change_is_linted_without_another_look_at_every_file(desk, monke
 async def test_the_memory_is_linted_again_only_for_a_note_that_a_page_links_to(desk):
     desk.write(".abcd/memory/fact_tea_a.md", "# Tea\n\nSee [[Kettle]].\n")
     async with live(desk) as (monitor, until):
-        before = monitor.linted["memory"]
+        before = monitor.auditor.linted["memory"]
         assert "MK002" in codes(monitor, "memory")
         topic(desk)
         await until(lambda: monitor.vault.topics and monitor.is_idle)
-        assert monitor.linted["memory"] is before
+        assert monitor.auditor.linted["memory"] is before
         desk.write("kettle.md", "# Kettle\n")
         await until(lambda: "MK002" not in codes(monitor, "memory"))

@@ -137,8 +137,8 @@ class LiveApi(Api):
             self.take_stock()
         if event in (FILES, AUDIT):
             self._gather_concerns()
-        if event == AUDIT and len(self.monitor.linted) == len(AREAS):
-            linted = self.monitor.linted.values()
+        if event == AUDIT and len(self.monitor.auditor.linted) == len(AREAS):
+            linted = self.monitor.auditor.linted.values()
             self.findings = Findings(
                 in_order([found for area in linted for found in area.findings]),
                 sum((Counter(area.summary) for area in linted), Counter()),
@@ -190,7 +190,9 @@ class LiveApi(Api):
         current, found = self.monitor.current, [*self.monitor.notices, *self.grades.notices]
         if current:
             skipped = [Concern(SKIPPED, *item) for item in current.history.skipped]
-            audited = [concern for area in self.monitor.concerns.values() for concern in area]
+            audited = [
+                concern for area in self.monitor.auditor.concerns.values() for concern in area
+            ]
             found = [*skipped, *audited, *draft_concerns(current), *found]
         if found != self._gathered:
             self._gathered, self.concerns = found, self.redact(found)

@@ -105,7 +105,7 @@ def serve() -> None:
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    os.nice(10)  # The screens come first.
+    os.nice(5)  # The screens come first.
 
     def send(kind: int, value: Any) -> None:
         answers.write(pickle.dumps((kind, value)))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 DRAFTS = "drafts"
 CARDS = "cards"
-AREAS = (MEMORY, STUDY, DRAFTS, CARDS)  # Each is checked again only when it has changed.
+AREAS = (STUDY, MEMORY, DRAFTS, CARDS)  # Each is checked again only when it has changed.
 
 
 class Quoted(NamedTuple):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tui.files.placeholders import NOT_DOWNLOADED
 from tui.index.extraction import CARDS
-from tui.index.parts import FOLDERS, MEMORY, REVIEWS
+from tui.index.parts import FOLDERS, MEMORY, REVIEWS, STUDY
 from tui.study.damage import draft_damage, study_damage, vault_damage
 from tui.study.drift import find_drift
 from tui.study.snapshot import Current, Study
@@ -75,5 +75,7 @@ def concerns_in(workspace: Workspace, area: str) -> list[Concern]:
     """For the app, which has the skipped sessions and the drafts at hand already."""
     if area == MEMORY:
         return memory_concerns(workspace.memory())
+    if area != STUDY:
+        return card_concerns(workspace)
     found = [*study_concerns(workspace.study()), *vault_concerns(workspace.vault())]
     return [concern for concern in found if concern.state != SKIPPED]

@@ -18,7 +18,7 @@ from tui.files.watching import ANYTHING
 from tui.files.writer import Writer
 from tui.index import stores
 from tui.index.extraction import EVERY_LAYER
-from tui.index.parts import DRAFT, LOG, MEMORY, NOTES, PARTS, STUDY, kind_of, part_of
+from tui.index.parts import DRAFT, LOG, NOTES, PARTS, kind_of, part_of
 from tui.index.worker import Worker
 from tui.memory import layout as memory_layout
 from tui.secrets.custom import CONFIG_PATH
@@ -26,9 +26,10 @@ from tui.study import layout as study_layout
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
 from tui.workspace import cards
-from tui.workspace.audit import AREAS, CARDS, DRAFTS, Linted, areas_of, lint_area
+from tui.workspace.audit import AREAS, CARDS, DRAFTS, areas_of
+from tui.workspace.auditor import Auditor
 from tui.workspace.embedder import Embedder
-from tui.workspace.health import NOTICE, Concern, card_concerns, concerns_in
+from tui.workspace.health import NOTICE, Concern, card_concerns
 from tui.workspace.outcomes import Outcome as Outcome, record
 from tui.workspace.watch import Watcher
 from tui.workspace.workspace import Workspace
@@ -42,6 +43,7 @@ _FEW_PATHS = 50
 _FEW_CARDS = 100
 _LONGEST_JOB_SECONDS = 0.3  # A longer job must not keep outside changes from showing.
 _TYPING_PAUSE_SECONDS = 0.7  # Drafts are linted once typing pauses, not at every autosave.
+_LULL_SECONDS = 0.15
 _SHOW_EVERY_SECONDS = 1.0  # While a sweep goes on.
 
 
@@ -64,12 +66,11 @@ class Monitor:
         self.vault = Vault((), (), ())
         self.version = 0  # Grows with every change other than to a draft or a view.
         self.cards_version = 0  # Grows whenever a card or its schedule may have changed.
-        self.concerns: dict[str, list[Concern]] = {}
-        self.linted: dict[str, Linted] = {}
         self.results: deque[Outcome] = deque(maxlen=200)
         self.progress: tuple[str, int, int] | None = None
         self.writer = Writer(workspace.disk, self._heard_from_writer)
         self.indexer, self.planner = Worker(), Worker()
+        self.auditor = Auditor(self._in_indexer, lambda: listener(AUDIT))
         self.embedder = Embedder(workspace, lambda: listener(AUDIT))
         self.has_rows = asyncio.Event()  # The newest files, at least, are in the index.
         self.watching = asyncio.Event()
@@ -79,9 +80,8 @@ class Monitor:
         self._watcher = Watcher(workspace.disk, lambda path: path in self._links)
         self._links: Collection[str] = ()
         self._looking = asyncio.Lock()
-        self._to_sweep, self._to_audit = set(PARTS), set(AREAS)
-        self._unaudited: set[str] = set()  # Paths.
-        self._is_working = self._is_sweeping = self._with_folded = self._cards_unshown = False
+        self._to_sweep = set(PARTS)
+        self._is_working = self._is_sweeping = self._cards_unshown = False
 
     @property
     def failure(self) -> str:
@@ -94,8 +94,12 @@ class Monitor:
         return self.progress is not None or not self.has_rows.is_set()
 
     @property
+    def _has_work(self) -> bool:
+        return bool(self._to_sweep or self.auditor.to_check or self.auditor.to_lint)
+
+    @property
     def is_idle(self) -> bool:
-        waiting = self._to_sweep or self._to_audit or self.writer.pending or self.embedder.is_wanted
+        waiting = self._has_work or self.writer.pending or self.embedder.is_wanted
         return self.watching.is_set() and not (
             waiting or self._is_working or self._looking.locked()
         )
@@ -180,8 +184,8 @@ class Monitor:
         return result
 
     def lint_advisories_too(self) -> None:
-        if not self._with_folded:
-            self._with_folded = True
+        if not self.auditor.with_advisories:
+            self.auditor.with_advisories = True
             self._schedule((), AREAS)
 
     async def _watch(self) -> None:
@@ -202,14 +206,14 @@ class Monitor:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self.writer.resting.wait(), _LONGEST_JOB_SECONDS)
 
-    def _schedule(self, to_sweep: Iterable[str], to_audit: Iterable[str]) -> None:
+    def _schedule(self, to_sweep: Iterable[str], to_check: Iterable[str]) -> None:
         self._to_sweep.update(to_sweep)
-        self._to_audit.update(to_audit)
+        self.auditor.to_check.update(to_check)
         self._wake.set()
 
     async def look_at(self, paths: Collection[str]) -> None:
         """Take in some changed paths, and show the result. With none, only show."""
-        self._unaudited.update(paths)
+        self.auditor.changed_paths.update(paths)
         only_drafts = bool(paths) and all(kind_of(path) == DRAFT for path in paths)
         if await asyncio.to_thread(cards.is_bulk, self.workspace.disk, paths):
             await self._in_indexer(cards.take_in, list(paths))
@@ -237,7 +241,9 @@ class Monitor:
                 return
             to_sweep = await asyncio.to_thread(self.workspace.run, cards.take_in, paths)
             concerns = await asyncio.to_thread(self.workspace.run, card_concerns)
-            self._schedule(to_sweep, [] if concerns == self.concerns.get(CARDS) else [CARDS])
+            self._schedule(
+                to_sweep, [] if concerns == self.auditor.concerns.get(CARDS) else [CARDS]
+            )
             await self._settle_a_few()
 
     async def _settle_a_few(self, is_minor: bool = False) -> None:
@@ -266,7 +272,7 @@ class Monitor:
 
     async def _work(self) -> None:
         """One round of long work. A sweep goes before the checks that would be out of date."""
-        if not (self._to_sweep or self._to_audit):
+        if not self._has_work:
             if self.embedder.is_wanted:
                 await self.embedder.take_a_turn(self._in_indexer)
                 return
@@ -280,7 +286,10 @@ class Monitor:
             for _ in range(2):  # The watch often begins during the first, and asks for another.
                 if self._to_sweep:
                     await self._sweep()
-            await self._audit()
+            if self.auditor.to_check:
+                await self._check()
+            if self.auditor.to_lint:
+                await self._lint()
             self._failures.clear()
         finally:
             self._is_working = False
@@ -311,29 +320,30 @@ class Monitor:
         self._schedule((), AREAS)
         self.planner.start()
 
-    async def _audit(self) -> None:
-        if self._to_audit == {DRAFTS, CARDS}:
-            self._wake.clear()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), _TYPING_PAUSE_SECONDS)
-                return
+    async def _is_disturbed_within(self, seconds: float) -> bool:
+        self._wake.clear()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._wake.wait(), seconds)
+        return self._wake.is_set()
+
+    async def _check(self) -> None:
+        only_drafts = self.auditor.to_check == {DRAFTS, CARDS}
+        if only_drafts and await self._is_disturbed_within(_TYPING_PAUSE_SECONDS):
+            return
         await self._let_the_writer_finish()
-        paths, self._unaudited = self._unaudited, set()
-        if MEMORY in self.linted and any(map(self.linted[MEMORY].may_change_with, paths)):
-            self._to_audit.add(MEMORY)
-        areas, self._to_audit = [area for area in AREAS if area in self._to_audit], set()
-        if STUDY in areas or MEMORY in areas:  # A job's files may not have been taken in yet.
-            await self._in_indexer(cards.take_in, paths)
-        if CARDS in areas:
-            if await self._in_indexer(cards.settle) or self._cards_unshown:
+        if CARDS in self.auditor.to_check:
+            replayed = await self._in_indexer(cards.settle)
+            if replayed or self._cards_unshown:
                 self._show_cards()
-            self.concerns[CARDS] = await self._in_indexer(card_concerns)
-        if set(areas) - {DRAFTS}:
-            self.embedder.look_again()
-        for area in (STUDY, MEMORY):
-            if area in areas:
-                self.concerns[area] = await self._in_indexer(concerns_in, area)
-                self._listener(AUDIT)
-        for area in areas:
-            self.linted[area] = await self._in_indexer(lint_area, area, self._with_folded)
-        self._listener(AUDIT)
+        self.embedder.look_again()
+        await self.auditor.check()
+
+    async def _lint(self) -> None:
+        """A job, or a burst of changes, would only have it done again."""
+        if self.auditor.lint_can_wait and (
+            self.auditor.to_check
+            or await self._is_disturbed_within(_LULL_SECONDS)
+            or self.writer.pending
+        ):
+            return
+        await self.auditor.lint()
