@@ -10,12 +10,14 @@ from tests.terminal import STUDYDESK
 
 SETTLING_SECONDS = 0.1  # The cache does not trust a file as new as the scan.
 
-# The command, its baseline, and its targets with and without a cache.
+# The command, its baseline, the line added to one file, and its targets with and without a cache.
+PROSE, QUOTATION = "One more sentence.", "> One more quotation."
 WORK = (
-    ("session end", "sessions", 0.25, 1.5),
-    ("memory lint --json", "pages", 0.4, 4),
-    ("memory ask", "pages", 0.27, 4),
-    ("status --json", "sessions", 0.25, 2.5),
+    ("session end", "sessions", PROSE, 0.25, 1.5),
+    ("memory lint --json", "pages", PROSE, 0.4, 4),
+    ("memory lint --json", "pages", QUOTATION, 0.4, 4),
+    ("memory ask", "pages", PROSE, 0.27, 4),
+    ("status --json", "sessions", PROSE, 0.25, 2.5),
 )
 
 
@@ -34,12 +36,12 @@ def measure_commands(root, cache, baseline, runs):
     question = " ".join(edited["pages"].read_text().split()[-3:])
     topic = min(root.glob("Topics/*.md")).relative_to(root)
 
-    def once(work, kind, warm):
+    def once(work, kind, line, warm):
         if work == "session end":
             timed(*studydesk, "session", "start", "--topic", topic, "--notes", "Some notes.")
         if warm:
             with edited[kind].open("a") as file:
-                file.write("\n")
+                file.write(f"\n{line}\n")
         else:
             shutil.rmtree(cache, ignore_errors=True)
         time.sleep(SETTLING_SECONDS)
@@ -47,9 +49,10 @@ def measure_commands(root, cache, baseline, runs):
         return timed(*studydesk, *arguments), timed(sys.executable, baseline, root, kind)
 
     print("| Command | Baseline | Warm | Target | No cache | Target |\n" + "|---" * 6 + "|")
-    for work, kind, warm_target, cold_target in WORK:
+    for work, kind, line, warm_target, cold_target in WORK:
         cells = []
         for warm, target in ((False, cold_target), (True, warm_target)):
-            ours, theirs = zip(*(once(work, kind, warm) for _ in range(runs)), strict=True)
+            ours, theirs = zip(*(once(work, kind, line, warm) for _ in range(runs)), strict=True)
             cells[:0] = f"{median(ours):.2f} s, {median(ours) / median(theirs):.2f}×", f"{target}×"
-        print(f"| `{work}` | {kind}, {median(theirs):.2f} s | {' | '.join(cells)} |", flush=True)
+        name = f"`{work}`, after a new quotation" if line == QUOTATION else f"`{work}`"
+        print(f"| {name} | {kind}, {median(theirs):.2f} s | {' | '.join(cells)} |", flush=True)

@@ -112,16 +112,17 @@ def _browse(terminal, root):
     _keys("the history", ordinary, target="50 ms")
     _keys("the same, during the first indexing", while_indexing, ordinary, "1.3×")
     between_visits = []
-    for _ in range(4):  # The same visits to Health, whose redrawing slows the next key too.
-        _answer(terminal, "52", "Began")
+    for _ in range(8):  # In turn, since a shared machine's speed drifts.
+        _until_idle(terminal)
+        _answer(terminal, "52", "Began")  # Health's redrawing slows the next key too.
         between_visits += down(16)
-    for _ in range(4):
         for view in (".palee/index.md", ".abcd/memory/index.md"):
             (root / view).unlink()
         _answer(terminal, "5r2", "Began")
         while_rebuilding += down(16)
         terminal.wait_until((root / ".abcd/memory/index.md").exists)
-    _keys("the same, during a rebuild", while_rebuilding, between_visits, "1.3×")
+    _keys("the same, during a rebuild", while_rebuilding, ordinary, "1.3×")
+    _keys("the same, against keys after a visit to Health", while_rebuilding, between_visits)
     _until_idle(terminal)
     return ordinary
 
