@@ -23,7 +23,7 @@ def open_or_report(run: Run) -> None:
     from tui.ui.app import run_app
 
     gc.freeze()  # What was imported stays, so collections need not look through it.
-    gc.set_threshold(2000, 2, 500)  # Each line drawn is a cycle, and few outlive the next key.
+    gc.set_threshold(2000, 5, 40)  # Each line drawn is a cycle, and few outlive the next key.
     gc.enable()  # A command can do without them, but an app that runs all day cannot.
     unsaved, copies, failure = run_app(run.api)
     if unsaved:  # It is shown as typed, secrets and all.
