@@ -3,7 +3,6 @@
 import difflib
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tui.api import rebuilding
@@ -134,7 +133,7 @@ def repair_all(findings: Sequence[Finding], text: str = "") -> list[Change[None]
             changes.append(rebuilding.memory_views())
         else:
             label = kinds.pop().title.lower() if len(kinds) == 1 else "repair findings"
-            changes.append(replace(_mend(list(map(_as_mend, group)), text), label=label))
+            changes.append(_mend(list(map(_as_mend, group)), text)._replace(label=label))
     return changes
 
 
@@ -145,7 +144,7 @@ class Diff(NamedTuple):
 
     def only(self, previewed: Change[Any]) -> Change[Any]:
         """The change, on condition that it still does exactly what the learner was shown."""
-        return replace(previewed, previewed=self.digest)
+        return previewed._replace(previewed=self.digest)
 
 
 @query
@@ -189,5 +188,5 @@ def waive_all(findings: Sequence[Finding], reason: str | None) -> list[Change[Wa
     for group in _by_store(waivable):
         layout = memory_layout if _in_memory(group[0]) else study_layout
         waiving = _waive(layout.WAIVERS, {found.id: found.code for found in group}, reason)
-        changes.append(replace(waiving, label=label, store=layout.STORE))
+        changes.append(waiving._replace(label=label, store=layout.STORE))
     return changes

@@ -1,7 +1,6 @@
 """Requests: a use case and its arguments, as a value that can be sent to a worker process."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
@@ -22,8 +21,7 @@ class Planning(NamedTuple):
     nonce: str  # The same each time that one change is planned, so a new id is made once.
 
 
-@dataclass(frozen=True)
-class Query(Generic[Result]):
+class Query(NamedTuple, Generic[Result]):
     use_case: Any  # The decorated function, which is pickled by its name.
     arguments: tuple[Any, ...]
     options: dict[str, Any]
@@ -33,14 +31,13 @@ class Query(Generic[Result]):
         return result
 
 
-@dataclass(frozen=True)
-class Change(Generic[Result]):
+class Change(NamedTuple, Generic[Result]):
     label: str
     store: Store | None  # None for one that writes nothing inside the workspace.
     use_case: Any
     arguments: tuple[Any, ...]
     options: dict[str, Any]
-    nonce: str = field(default_factory=nonce)
+    nonce: str
     previewed: str = ""  # If set, the digest of the only steps that it may take.
 
     def plan(self, workspace: Workspace) -> Plan[Result]:
@@ -79,7 +76,7 @@ def change(
     ) -> Callable[Given, Change[Result]]:
         @wraps(plan)
         def request(*arguments: Given.args, **options: Given.kwargs) -> Change[Result]:
-            return Change(label, store, request, arguments, options)
+            return Change(label, store, request, arguments, options, nonce())
 
         return request
 

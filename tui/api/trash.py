@@ -1,7 +1,5 @@
 """Both stores' trash. Emptying it is the only action that deletes anyone's words."""
 
-from dataclasses import replace
-
 from tui.api.requests import Change, Planning, change, query
 from tui.files.disk import LEDGER_LIMIT, Disk
 from tui.files.steps import Plan, Remove, Step, Trashed, trashed_files
@@ -38,4 +36,4 @@ def _empty(at: Planning, folder: str) -> Plan[list[str]]:
 
 
 def empty() -> list[Change[list[str]]]:
-    return [_empty(study.TRASH), replace(_empty(memory.TRASH), store=memory.STORE)]
+    return [_empty(study.TRASH), _empty(memory.TRASH)._replace(store=memory.STORE)]
