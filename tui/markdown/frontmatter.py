@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tui.errors import Refused
 from tui.files.disk import KIB, TOO_LARGE, UNREADABLE, File
 from tui.markdown.damage import MERGE_CONFLICT, UNMERGED, conflict_line
-from tui.markdown.yaml_core import Place, YamlError, as_text
+from tui.markdown.yaml_core import Place, YamlError, as_text, plain_fields
 from tui.text import size, unix_newlines
 
 FRONTMATTER_LIMIT = 64 * KIB
@@ -94,6 +94,12 @@ def _corrupt(path: str, source: str, why: str, line: int) -> NoteError:
     return NoteError(path, CORRUPT, why, line)
 
 
+def _composed(block: str) -> tuple[Any, dict[str, Place]]:
+    from tui.markdown.yaml_events import compose
+
+    return compose(block)
+
+
 def parse_note(path: str, source: str) -> Note:
     opener = _OPENER.match(source)
     if opener is None:
@@ -108,12 +114,8 @@ def parse_note(path: str, source: str) -> Note:
     if len(block.encode()) > FRONTMATTER_LIMIT:
         why = f"frontmatter larger than the {size(FRONTMATTER_LIMIT)} limit"
         raise NoteError(path, TOO_LARGE, why)
-    from tui.markdown.yaml_events import (
-        compose,  # A command that finds all in the cache needs none.
-    )
-
     try:
-        fields, places = compose(block)
+        fields, places = plain_fields(block) or _composed(block)
     except YamlError as error:
         line = line_at(source, start + min(error.offset, len(block.rstrip())))
         raise _corrupt(path, source, str(error), line) from None

@@ -1,0 +1,31 @@
+"""The short cut for bare `key: value` lines must agree with libyaml wherever it answers."""
+
+from hypothesis import example, given, settings, strategies as st
+
+from tests.study.helpers import session_text
+from tui.markdown.yaml_core import plain_fields
+from tui.markdown.yaml_events import compose
+
+PIECES = [*"a_0 1:.+-#\t\r'[é", "null", "1e3", "0x1F", "010", "True", "2026-12-25T12:00:00Z"]
+VALUES = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
+LINES = st.builds("{}: {}\n".format, st.sampled_from(["a", "b_c", "null", "_"]), VALUES)
+
+
+def typed(fields):
+    return {key: (type(value), str(value)) for key, value in (fields or {}).items()}
+
+
+@settings(max_examples=1500)
+@given(st.lists(LINES, max_size=2).map("".join))
+@example("a: b\n  c\n")
+@example("a: b\na: c\n")
+@example("a: b: c\n")
+def test_it_agrees_with_libyaml(source):
+    if found := plain_fields(source):
+        fields, places = compose(source)
+        assert (typed(found[0]), found[1]) == (typed(fields), places)
+
+
+def test_it_answers_for_an_ordinary_session():
+    block = session_text().split("---\n")[1]
+    assert plain_fields(block) == compose(block)
