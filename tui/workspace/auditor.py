@@ -20,7 +20,7 @@ class Auditor:
     ) -> None:
         self.concerns: dict[str, list[Concern]] = {}
         self.linted: dict[str, Linted] = {}
-        self.with_advisories = False
+        self._with_advisories = False
         self.changed_paths: set[str] = set()
         self.to_check: set[str] = set(AREAS)
         self.to_lint: set[str] = set()
@@ -30,6 +30,11 @@ class Auditor:
     @property
     def lint_can_wait(self) -> bool:
         return bool(self.linted) and time.monotonic() < self._lint_by
+
+    def list_advisories(self) -> None:
+        if not self._with_advisories:
+            self._with_advisories, self._lint_by = True, 0.0
+            self.to_lint.update(AREAS)
 
     async def check(self) -> None:
         paths, self.changed_paths = self.changed_paths, set()
@@ -46,9 +51,9 @@ class Auditor:
             self._found()
 
     async def lint(self) -> None:
-        for area in _in_order(self.to_lint):
-            self.linted[area] = await self._in_indexer(lint_area, area, self.with_advisories)
-        self.to_lint = set()
+        areas, self.to_lint = self.to_lint, set()
+        for area in _in_order(areas):
+            self.linted[area] = await self._in_indexer(lint_area, area, self._with_advisories)
         self._found()
 
 

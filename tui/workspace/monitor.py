@@ -184,9 +184,8 @@ class Monitor:
         return result
 
     def lint_advisories_too(self) -> None:
-        if not self.auditor.with_advisories:
-            self.auditor.with_advisories = True
-            self._schedule((), AREAS)
+        self.auditor.list_advisories()
+        self._wake.set()
 
     async def _watch(self) -> None:
         async for paths in self._watcher.changes():
