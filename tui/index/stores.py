@@ -12,7 +12,7 @@ from tui.markdown.frontmatter import body_of
 from tui.study import layout
 from tui.study.sessions.confirmed import CONFLICT_COPY, Session, Skipped
 from tui.study.sessions.drafts import Draft, read_draft
-from tui.study.sessions.history import History, Listed
+from tui.study.sessions.history import History, Place
 from tui.study.sessions.running import read_marker
 from tui.study.sessions.views import read_view
 from tui.study.snapshot import Current, Study
@@ -72,11 +72,16 @@ class SessionTable:
     def last_ended(self) -> list[Session]:
         return self._where("true", order=f'"end" DESC, {_NEWEST_FIRST} LIMIT 1')
 
-    def listing(self) -> list[Listed]:
-        sql = (
-            f"SELECT start, id, index_line FROM sessions WHERE NOT is_copy ORDER BY {_NEWEST_FIRST}"
-        )
-        return self._db.rows(sql)
+    def index_lines(self, newer: Place, older: Place, left_out: list[str]) -> str:
+        sql = f"""
+            SELECT group_concat(index_line, '') FROM (
+                SELECT index_line FROM sessions WHERE (start, id) < (?, ?) AND (start, id) > (?, ?)
+                AND NOT is_copy AND id NOT IN ({", ".join("?" * len(left_out))})
+                ORDER BY {_NEWEST_FIRST}
+            )
+        """
+        values = (self._clean(v) if isinstance(v, str) else v for v in (*newer, *older, *left_out))
+        return self._db.value(sql, *values) or ""
 
     def has_file(self, stem: str) -> bool:
         names = (

@@ -23,19 +23,19 @@ def find_drift(study: Study) -> list[Drift]:
 
 
 def index_drift(study: Study) -> list[Drift]:
-    index, listing = study.index, study.history.listing
+    index, lines = study.index, study.history.index_lines
     if not index.file.exists:
         missing = Drift(layout.INDEX, INDEX_MISSING, "there is no index of the sessions")
-        return [missing] if listing else []
+        return [missing] if lines else []
     if index.note is None:
         return [Drift(layout.INDEX, "index-invalid", index.problem)]
-    body, lines = index.note.body, "".join([line for _, _, line in listing])
-    if body.count("- [[") == len(listing) and body.startswith("\n" + lines, body.find("\n- [[")):
+    body = index.note.body
+    if body.count("- [[") == lines.count("\n") and f"\n{lines}" in body:
         return []  # As a rebuild would write it.
     rows, found = index_rows(body), []
-    for _, session_id, line in listing:
-        ((stem, actual),) = index_rows(line).items()
-        listed, path = rows.pop(stem, None), layout.session_path(session_id)
+    odd_ids = {listed_id(s): s.id for s in study.history.sessions} if "?" in lines else {}
+    for stem, actual in index_rows(lines).items():
+        listed, path = rows.pop(stem, None), layout.session_path(odd_ids.get(stem, stem))
         if listed is None:
             found.append(Drift(path, MISSING_FROM_INDEX, "missing from the index"))
         elif listed != actual and (listed[0] != actual[0] or not listed[1].startswith(actual[1])):

@@ -22,8 +22,7 @@ def hot_steps(study: Study, running: RunningSession | None, now: Instant) -> lis
 
 
 def index_steps(study: Study, now: Instant) -> list[Step]:
-    lines = [line for _, _, line in study.history.listing]
-    text = render_index(lines, len(study.history.skipped), now)
+    text = render_index(study.history.index_lines, len(study.history.skipped), now)
     return put(study.index.file, text.encode("utf-8", "replace"))
 
 

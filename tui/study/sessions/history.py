@@ -1,5 +1,6 @@
 """The recorded sessions, and what can be asked of them."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from tui.study.sessions.drafts import Draft
 from tui.study.sessions.timing import CLOCK_SKEW, StartKey
 from tui.study.sessions.views import index_line
 
-Listed = tuple[Instant, str, str]  # A session's start, its id, and its line in `index.md`.
+Place = tuple[float, str]  # In the order of sessions: a start, and an id.
 
 
 def derive_id(at: Instant | None, *seed: object) -> str:
@@ -33,7 +34,7 @@ class Records(Protocol):
     def taking(self, draft_name: str) -> list[Session]: ...
     def newest(self, limit: int = -1) -> list[Session]: ...
     def last_ended(self) -> list[Session]: ...
-    def listing(self) -> list[Listed]: ...
+    def index_lines(self, newer: Place, older: Place, left_out: list[str]) -> str: ...
     def has_file(self, stem: str) -> bool: ...
     def count(self) -> int: ...
     def skipped(self) -> tuple[Skipped, ...]: ...
@@ -80,13 +81,16 @@ class History:
         return next(iter(self.records.last_ended()), None)
 
     @cached_property
-    def listing(self) -> list[Listed]:
-        listed = self.records.listing()
-        if not (self.planned or self.removed):
-            return listed
-        planned = {s.id: (s.start or 0, s.id, index_line(s)) for s in self.planned}
-        kept = (entry for entry in listed if entry[1] not in planned and entry[1] != self.removed)
-        return sorted([*planned.values(), *kept], reverse=True)
+    def index_lines(self) -> str:
+        """Each session's line in `index.md`, newest first."""
+        left_out = [self.removed, *(session.id for session in self.planned)]
+        pieces: list[str] = []
+        newer = math.inf, ""
+        for session in newest_first(self.planned):
+            place = session.start or 0, session.id
+            pieces += self.records.index_lines(newer, place, left_out), index_line(session)
+            newer = place
+        return "".join([*pieces, self.records.index_lines(newer, (-math.inf, ""), left_out)])
 
     def get(self, session_id: str) -> Session | None:
         """By its file's name, or else by its `session_id`."""

@@ -1,7 +1,6 @@
 """Reading and rendering the derived views, `hot.md` and `index.md`."""
 
 import re
-from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -81,10 +80,10 @@ def index_line(session: Session) -> str:
     return f"- [[{listed_id(session)}]] - Topic: {topic_id} ({day})\n"
 
 
-def render_index(rows: Sequence[str], skipped: int, now: Instant) -> str:
+def render_index(lines: str, skipped: int, now: Instant) -> str:
     body = "# PALEE Session Index\n\n"
-    if rows:
-        body += f"Total Sessions: {len(rows)}\n\n{''.join(rows)}"
+    if total := lines.count("\n"):
+        body += f"Total Sessions: {total}\n\n{lines}"
     else:
         body += "No confirmed sessions recorded.\n"
     if skipped:
