@@ -12,9 +12,9 @@ from tui.text import duration
 from tui.ui import previews
 from tui.ui.blocks import Blocks
 from tui.ui.flows import ingesting, recovering, taking_back
-from tui.ui.keys import bind
+from tui.ui.keys import bind, flow_key
 from tui.ui.pane import ListPane
-from tui.ui.shell import flow, read
+from tui.ui.shell import Flow, flow, read
 from tui.ui.widgets.indexed_rows import Source
 from tui.ui.widgets.listing import Order, Sheet
 from tui.ui.widgets.table import Cell, Column, RowTable
@@ -63,14 +63,16 @@ _SHEET: Sheet[Row] = Sheet(
 
 class SessionsPane(ListPane[Row]):
     BINDINGS = [
-        bind("sessions.recover", "enter", "Recover", "Resume, save or discard this draft"),
+        flow_key("sessions.recover", "enter", "Recover", "Resume, save or discard this draft"),
         bind("sessions.read", "enter", "Read", "Move to the session's text"),
-        bind("sessions.discard", "x", "Discard", "Move this draft to the trash"),
-        bind("sessions.distil", "d", "Distil", "Distil this session's notes into memory"),
-        bind("sessions.correct", "c", "Correct", "Correct this session's date, minutes or topic"),
-        bind("sessions.remove", "x", "Remove", "Move this session to the trash"),
-        bind("sessions.log", "l", "Log", "Record a session that was not timed here"),
-        bind("sessions.restore", "u", "Undo", "Bring a session or a draft back from the trash"),
+        flow_key("sessions.discard", "x", "Discard", "Move this draft to the trash"),
+        flow_key("sessions.distil", "d", "Distil", "Distil this session's notes into memory"),
+        flow_key(
+            "sessions.correct", "c", "Correct", "Correct this session's date, minutes or topic"
+        ),
+        flow_key("sessions.remove", "x", "Remove", "Move this session to the trash"),
+        flow_key("sessions.log", "l", "Log", "Record a session that was not timed here"),
+        flow_key("sessions.restore", "u", "Undo", "Bring a session or a draft back from the trash"),
     ]
 
     def __init__(self) -> None:
@@ -98,48 +100,27 @@ class SessionsPane(ListPane[Row]):
         self.listing.select(path)
 
     def applies(self, action: str) -> bool:
+        is_session = isinstance(self.listing.current, SessionRow)
+        return action != "read" or (is_session and not self.reader.has_focus)
+
+    def available_flows(self) -> dict[str, Flow]:
         row = self.listing.current
-        applies = {
-            "recover": isinstance(row, DraftStatus),
-            "discard": isinstance(row, DraftStatus) and not row.running,
-            "read": isinstance(row, SessionRow) and not self.reader.has_focus,
-            "distil": isinstance(row, SessionRow) and row.session.gist,
-            "correct": isinstance(row, SessionRow),
-            "remove": isinstance(row, SessionRow),
-            "restore": self.api.holdings.trashed_drafts,
-        }
-        return bool(applies.get(action, True))
+        available: dict[str, Flow] = {"log": taking_back.log}
+        if self.api.holdings.trashed_drafts:
+            available["restore"] = taking_back.restore
+        if isinstance(row, DraftStatus):
+            available["recover"] = lambda: recovering.recover(row)
+            if not row.running:
+                available["discard"] = lambda: recovering.discard(row)
+        elif row:
+            available["correct"] = lambda: taking_back.correct(row)
+            available["remove"] = lambda: taking_back.remove(row)
+            if row.session.gist:
+                available["distil"] = lambda: ingesting.distil(row.session.id)
+        return available
 
     @on(RowTable.Chosen)
     @flow
-    async def action_recover(self) -> None:
+    async def _recover_clicked(self) -> None:
         if isinstance(row := self.listing.current, DraftStatus):
             await recovering.recover(row)
-
-    @flow
-    async def action_discard(self) -> None:
-        if isinstance(row := self.listing.current, DraftStatus):
-            await recovering.discard(row)
-
-    @flow
-    async def action_distil(self) -> None:
-        if isinstance(row := self.listing.current, SessionRow):
-            await ingesting.distil(row.session.id)
-
-    @flow
-    async def action_correct(self) -> None:
-        if isinstance(row := self.listing.current, SessionRow):
-            await taking_back.correct(row)
-
-    @flow
-    async def action_remove(self) -> None:
-        if isinstance(row := self.listing.current, SessionRow):
-            await taking_back.remove(row)
-
-    @flow
-    async def action_log(self) -> None:
-        await taking_back.log()
-
-    @flow
-    async def action_restore(self) -> None:
-        await taking_back.restore()
