@@ -15,9 +15,7 @@ class Store(NamedTuple):
 class Job(NamedTuple):
     label: str
     store: Store | None  # None for a job that writes nothing inside the workspace.
-    plan: Callable[
-        [], Plan[Any]
-    ]  # Reads what it needs. Called under the lock, maybe more than once.
+    plan: Callable[[], Plan[Any]]  # Reads what it needs, under the lock, maybe more than once.
     replaces: str = ""  # A queued job with the same value gives way to this one.
     settle: Callable[["Result"], None] | None = None  # Hears the result before the next job runs.
 

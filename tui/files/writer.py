@@ -142,9 +142,7 @@ class Writer:
                 os.close(lock)
 
     def _failure(self, error: Exception) -> StudydeskError:
-        if (
-            self._disk.is_gone
-        ):  # It went in the middle of the job, and any other error is a symptom.
+        if self._disk.is_gone:  # It went during the job, so any other error is a symptom.
             return IOFailure(GONE)
         return error if isinstance(error, StudydeskError) else IOFailure(cause(error))
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 MAX_DEPTH = 32
 
-_CONSTANTS: dict[str, bool | None] = {
+CONSTANTS: dict[str, bool | None] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
@@ -52,8 +52,8 @@ def number(value: float, typed: str) -> float:
 
 def resolve(text: str) -> Any:
     """What an unquoted scalar means. Dates, `yes` and `12:30` are text."""
-    if text in _CONSTANTS:
-        return _CONSTANTS[text]
+    if text in CONSTANTS:
+        return CONSTANTS[text]
     match = _NUMBER.fullmatch(text)
     if match is None:
         return text

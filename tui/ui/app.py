@@ -110,9 +110,7 @@ class StudydeskApp(Shell):
             self._copying = asyncio.ensure_future(asyncio.to_thread(self._copy, texts))
 
     def _copy(self, texts: list[Unsaved]) -> None:
-        with contextlib.suppress(
-            OSError
-        ):  # The text is still on screen; the next tick tries again.
+        with contextlib.suppress(OSError):  # It is still on screen; the next tick tries again.
             self.copies.keep(texts, self.api.now())
 
     def _repaint(self) -> None:

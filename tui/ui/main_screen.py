@@ -3,8 +3,6 @@
 Flows are imported on use, so that the first frame does not wait for them.
 """
 
-from dataclasses import replace
-
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -37,7 +35,7 @@ class MainScreen(InShell, Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "roomy")]
     BINDINGS = [
         *(
-            replace(bind(f"app.{name}", str(n), name.title(), show=False), action=f"go('{name}')")
+            bind(f"app.{name}", str(n), name.title(), show=False, action=f"go('{name}')")
             for n, name in enumerate(PANES, 1)
         ),
         END,
@@ -50,10 +48,7 @@ class MainScreen(InShell, Screen[None]):
         bind("app.open", "ctrl+o,f3", "Go to", "Open a note by its name (quick open)"),
         bind("app.back_to_list", "escape", "Back", "Go back to the list", show=False),
         bind("app.help", "question_mark,f1", "Help", "List every key"),
-        replace(
-            bind("app.quit", "q", "Quit", "Quit; a running session can be resumed"),
-            action="app.quit",
-        ),
+        bind("app.quit", "q", "Quit", "Quit; a running session can be resumed", action="app.quit"),
     ]
 
     def __init__(self) -> None:

@@ -6,7 +6,7 @@ abcd's index and its lint follow from this reading, so ours must too in order to
 import re
 from typing import Any, NamedTuple
 
-from tui.markdown.yaml_core import MAX_DEPTH, number
+from tui.markdown.yaml_core import CONSTANTS, MAX_DEPTH, number
 
 KEY = "[A-Za-z_][A-Za-z0-9_-]*"
 _ENTRY = re.compile(rf"({KEY})[ \t]*:(.*)")
@@ -14,11 +14,6 @@ _QUOTED = re.compile(r"""'((?:[^']|'')*+)'|"((?:[^"\\]|\\[ntr"\\])*+)\"""")
 _FLOW_TOKEN = re.compile(r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|[,\[\]{}'"]""")
 _NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]*)?")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
-_CONSTANTS = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-}
 
 
 class SubsetError(Exception):
@@ -173,8 +168,8 @@ def _flow_scalar(text: str) -> Any:
 
 
 def _scalar(text: str) -> Any:
-    if text in _CONSTANTS:
-        return _CONSTANTS[text]
+    if text in CONSTANTS:
+        return CONSTANTS[text]
     if text[0] in "'\"":
         quoted = _QUOTED.fullmatch(text)
         if quoted is None:
