@@ -4,7 +4,7 @@ import pytest
 
 from tests.study.helpers import session, topic
 from tests.support import NOON
-from tui.api import browsing
+from tui.api import browsing, lists, reading
 from tui.clock import DAY
 from tui.index import stores
 from tui.index.extraction import EVERY_LAYER
@@ -22,6 +22,13 @@ QUESTIONS = {
     "what is running": lambda desk: stores.read_current(desk.workspace.index).settled(),
     "the topics": lambda desk: stores.read_vault(desk.workspace.index),
     "a common name": lambda desk: desk.ask(browsing.named("note", 10)),
+    "a note": lambda desk: desk.ask(reading.read("Note 1.md")),
+    "a session": lambda desk: desk.ask(reading.read(".palee/sessions/S-1.md")),
+    "a page": lambda desk: desk.ask(reading.read(".abcd/memory/fact_tea_1.md")),
+    "links": lambda desk: desk.ask(reading.links_from("Note 1.md")),
+    "back-links": lambda desk: desk.ask(browsing.backlinks("Note 1.md")),
+    "titles": lambda desk: desk.ask(reading.titles(["Note 1.md", ".palee/sessions/S-1.md"])),
+    "rows in view": lambda desk: desk.ask(lists.session_rows([2, 3])),
     "any name": lambda desk: desk.ask(browsing.named("", 10)),
 }
 
@@ -31,7 +38,8 @@ def test_ten_times_the_files(desk, question):
     def steps_with(files):
         for number in range(files):
             session(desk, f"S-{number}", NOON - number * DAY)
-            desk.write(f"Note {number}.md", "Words.")
+            desk.write(f"Note {number}.md", f"See [[Note {number + 1}]]. #tea")
+            desk.write(f".abcd/memory/fact_tea_{number}.md", f"# Tea\n\n[[Note {number}]]")
         index, steps = desk.workspace.index, []
         desk.workspace.sweep(PARTS, EVERY_LAYER)
         index.db.connection.set_progress_handler(lambda: steps.append(1), 1)

@@ -1,14 +1,14 @@
 -- The layer CARDS: what the files say.
-CREATE TABLE cards (file, id, line, topic, facts, checksum);
+CREATE TABLE cards (file INTEGER, id, line, topic, facts, checksum);
 CREATE INDEX cards_by_file ON cards (file);
 CREATE INDEX cards_by_id ON cards (id);
 CREATE INDEX cards_by_topic ON cards (topic, id) WHERE topic != '';
-CREATE TABLE events (file, at, id, "offset", kind, card, grade, duration, target, data, checksum);
+CREATE TABLE events (file INTEGER, at, id, "offset", kind, card, grade, duration, target, data, checksum);
 CREATE INDEX events_by_file ON events (file);
 CREATE INDEX events_by_card ON events (card);
 CREATE INDEX events_of_relinking ON events (card) WHERE kind = 'relink';
 CREATE INDEX events_of_undoing ON events (target) WHERE kind = 'undo';
-CREATE TABLE card_problems (file, line, message);
+CREATE TABLE card_problems (file INTEGER, line, message);
 CREATE INDEX card_problems_by_file ON card_problems (file);
 
 -- The cards to replay. A changed file loses all its rows and gains them again, so checksums are

@@ -7,7 +7,7 @@ CREATE INDEX sessions_by_start ON sessions (start, id, is_copy, index_line);
 CREATE INDEX sessions_by_end ON sessions ("end", start, id);
 CREATE INDEX sessions_by_topic ON sessions (topic_id);
 CREATE INDEX sessions_renamed ON sessions (declared_id) WHERE declared_id != '';
-CREATE TABLE taken (file, draft, PRIMARY KEY (file, draft)) WITHOUT ROWID;
+CREATE TABLE taken (file INTEGER, draft, PRIMARY KEY (file, draft)) WITHOUT ROWID;
 CREATE INDEX taken_by_draft ON taken (draft);
 CREATE TABLE damage (file INTEGER PRIMARY KEY, is_skipped, reason, detail, line);
 CREATE TABLE topics (file INTEGER PRIMARY KEY, id, title, words, is_dropped, facts);  -- With no id, it is damaged.
@@ -18,5 +18,5 @@ CREATE TABLE pages (
     facts  -- NULL for a page that holds a secret.
 );
 CREATE INDEX pages_by_checksum ON pages (checksum);
-CREATE TABLE contradictions (file, target, name, PRIMARY KEY (file, target)) WITHOUT ROWID;
+CREATE TABLE contradictions (file INTEGER, target, name, PRIMARY KEY (file, target)) WITHOUT ROWID;
 CREATE INDEX contradictions_by_name ON contradictions (name);

@@ -1,5 +1,5 @@
 -- The layer LINT.
 CREATE TABLE lint_rules (stamp);
-CREATE TABLE findings (file, code, severity, line, message, anchor);
+CREATE TABLE findings (file INTEGER, code, severity, line, message, anchor);
 CREATE INDEX findings_by_file ON findings (file);
 CREATE TABLE comparisons (file INTEGER PRIMARY KEY, key, findings);  -- With other files.
