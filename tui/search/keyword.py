@@ -180,11 +180,14 @@ class Keywords:
         weights = {word: self._weight(word) for word in subject or self._telling}
         whole = sum(weights.values())
         several = 2 if is_prose and len(weights) <= _FEW_WORDS else 3
-        named = set()
+        named, files = set(), json.dumps([hit.id >> NUMBER_BITS for hit, _ in scored])
         if certain := self._any_of(word for word in subject if word not in self._mistyped):
             for table in self._sizes:
-                sql = f"SELECT rowid >> {NUMBER_BITS} FROM {table}(?)"
-                named.update(self._index.db.column(sql, f"{{title recall}}: ({certain})"))
+                sql = (
+                    f"SELECT rowid >> {NUMBER_BITS} AS file FROM {table}(?) "
+                    "WHERE file IN (SELECT value FROM json_each(?))"
+                )
+                named.update(self._index.db.column(sql, f"{{title recall}}: ({certain})", files))
 
         def is_relevant(hit: Hit, words: set[str]) -> bool:
             held = [weights[word] for word in words if word in weights]
