@@ -104,7 +104,8 @@ class StudydeskApp(Shell):
 
     def _tick(self) -> None:
         self.keeper.tick()
-        self.main.top.update()  # A notice may have had its time.
+        if self.keeper.session is None:  # Otherwise its tick has redrawn the top bar.
+            self.main.top.update()  # A notice may have had its time.
         texts = self._unsaved(self.keeper.at_risk)
         if texts != self.copies.held and self._copying.done():
             self._copying = asyncio.ensure_future(asyncio.to_thread(self._copy, texts))
