@@ -96,3 +96,9 @@ def test_a_finding_that_repeats_a_secret_is_not_kept(store):
     assert "[redacted-" in findings(store, "MQ001")[0].message
     folder = store.workspace.index.db.path.parent
     assert not any(fake_token().encode() in file.read_bytes() for file in folder.iterdir())
+
+
+def test_a_folder_in_the_place_of_the_configuration_is_noticed(store):
+    assert findings(store, "SC002") == []
+    (store.root / MEMORY / "config.json").mkdir()
+    assert len(findings(store, "SC002")) == 1

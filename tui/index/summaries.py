@@ -8,7 +8,9 @@ from tui.files.disk import digest
 from tui.index.database import packed, unpacked
 from tui.index.index import Index
 from tui.index.parts import MEMORY, OTHER, PAGE
-from tui.memory.layout import ORIGINALS
+from tui.memory.layout import CONFIG, CONTRADICTIONS, INDEX, ORIGINALS, REGISTRY
+
+_READ_BY_NAME = (CONFIG, REGISTRY, INDEX, CONTRADICTIONS)
 
 
 class Summary(Protocol):
@@ -30,6 +32,8 @@ def _signature(index: Index) -> str | None:
         files += index.db.rows(sql, MEMORY, PAGE)
     pages = index.db.column("SELECT checksum FROM pages ORDER BY checksum")
     is_certain = None not in pages and None not in dict(files).values()
+    # These are read by name, even if one is a folder, which no sweep lists.
+    files += [(path, index.disk.signature(path)) for path in _READ_BY_NAME]
     return digest(files, pages) if pages and is_certain and not index.faults(MEMORY) else None
 
 
