@@ -18,6 +18,7 @@ def report_changes(root: Path, report: Callable[[set[str]], None]) -> None:
     """Never returns. It reports a few times a second, with no paths if none has changed."""
     import watchfiles
 
+    root.stat()  # watchfiles would accept a folder that is missing, and hear nothing.
     unheard = {ANYTHING}  # Whatever changed before the watch began.
     for batch in watchfiles.watch(
         root,

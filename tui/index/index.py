@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from tui.files.disk import Disk, Signature
-from tui.files.placeholders import awaits_download, stands_for
+from tui.files.placeholders import awaits_download
 from tui.index import parts
 from tui.index.database import Database
 from tui.index.extraction import CARDS, LINT, NAMES, TEXT, Extracted, Inspector, Seen, extract
@@ -114,7 +114,7 @@ class Index:
         """Look at some changed paths. Gives the parts that need a sweep, as for a moved folder."""
         now, seen, gone, to_sweep = time.time_ns(), [], [], set()
         links = self.db.rows("SELECT path, target FROM symlinks")
-        for path in dict.fromkeys(map(stands_for, paths)):
+        for path in set(paths):
             part, stored = parts.part_of(path), self.stored(path)
             if any(f"{stored}/".startswith(f"{end}/") for link in links for end in link if end):
                 to_sweep.add(parts.NOTES)
@@ -131,8 +131,8 @@ class Index:
         return to_sweep
 
     def complete(self, part: str, layers: int) -> None:
-        """Add layers to the files that lack them, and look at no other file."""
-        sql = "SELECT path FROM files WHERE part = ? AND layers & ?2 != ?2"
+        """Read the files that lack a layer or can change unseen, and look at no other."""
+        sql = "SELECT path FROM files WHERE part = ? AND (layers & ?2 != ?2 OR signature IS NULL)"
         now, seen = time.time_ns(), []
         for stored in self.db.column(sql, part, layers):
             path = self.real(stored)

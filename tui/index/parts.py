@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from tui.files.disk import Disk, digest
+from tui.files.placeholders import stands_for
 from tui.memory import layout as memory
 from tui.notes.paths import Notes, is_note_folder, is_note_path, list_notes
 from tui.secrets.scanner import Scanner
@@ -15,6 +17,7 @@ LOG = "log"  # A file of the review log.
 FOLDERS = {NOTES: "", STUDY: f"{study.FOLDER}/", MEMORY: f"{memory.FOLDER}/"}
 FOLDERS[REVIEWS] = f"{study.FOLDER}/reviews/"
 
+_STORE_FOLDERS = (study.FOLDER, study.SESSIONS, FOLDERS[REVIEWS].rstrip("/"), memory.FOLDER)
 _DISGUISED = "\u2063"  # An invisible character, which parts a redacted name from its digest.
 _NOT_UTF_8 = re.compile("[\ud800-\udfff]")
 
@@ -47,6 +50,15 @@ def part_of(path: str) -> str | None:
         if f"{path}/".startswith(FOLDERS[part]):
             return part
     return NOTES if is_note_folder(path) else None
+
+
+def as_indexed(disk: Disk, changed: Iterable[str]) -> set[str]:
+    """The paths that some real ones stand for, as placeholders or in a store's linked folder."""
+    paths = set(map(stands_for, changed))
+    for folder in _STORE_FOLDERS:
+        real = os.path.relpath(os.path.realpath(disk.root / folder), disk.root)
+        paths |= {folder + p[len(real) :] for p in paths if f"{p}/".startswith(f"{real}/")}
+    return paths
 
 
 def kind_of(path: str) -> str | None:

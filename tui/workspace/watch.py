@@ -4,14 +4,25 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import AsyncIterator, Callable
+from pathlib import PurePosixPath
 
+from tui.cards.plugin import SETTINGS_PATH as PLUGIN_PATH
 from tui.errors import cause
 from tui.files.apply import TEMP_NAME
 from tui.files.disk import Disk
 from tui.files.watching import ANYTHING, report_changes
+from tui.index.parts import as_indexed
 from tui.index.worker import Worker
+from tui.secrets.custom import CONFIG_PATH
+from tui.study import layout as study_layout
 
 POLL_SECONDS = 0.8
+# A change to any of these, or to a folder above one, has every file looked at.
+_FAR_REACHING = {
+    str(place)
+    for path in map(PurePosixPath, (CONFIG_PATH, PLUGIN_PATH, study_layout.FOLDER))
+    for place in (path, *path.parents)
+}
 
 
 class _WatchEnded(Exception):
@@ -57,11 +68,13 @@ class Watcher:
             if self._stop.is_set() or self._disk.is_gone or any(map(self._was_link, changed)):
                 raise _WatchEnded
             if paths := {path for path in changed if not path.endswith((TEMP_NAME, "/.lock"))}:
-                tell(paths)
+                paths = as_indexed(self._disk, paths)
+                tell({ANYTHING} if paths & _FAR_REACHING else paths)
 
         while not self._stop.is_set():
             try:
-                self._worker.call(report_changes, (self._disk.root,), report)
+                if not self._disk.is_gone:
+                    self._worker.call(report_changes, (self._disk.root,), report)
             except _WatchEnded:
                 self._worker.stop()
             except Exception as error:
