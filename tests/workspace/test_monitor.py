@@ -1,5 +1,6 @@
 """The live workspace follows the files, whoever changes them."""
 
+import asyncio
 import os
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.study.helpers import TOPIC, session, session_text, topic
 from tests.support import fake_token
 from tests.workspace.live import live
+from tui.files.watching import report_changes
 from tui.index import parts, stores
 from tui.study import layout
 from tui.workspace import monitor as monitoring, watch
@@ -185,3 +187,57 @@ async def test_the_memory_is_linted_again_only_for_a_note_that_a_page_links_to(d
         assert monitor.auditor.linted["memory"] is before
         desk.write("kettle.md", "# Kettle\n")
         await until(lambda: "MK002" not in codes(monitor, "memory"))
+
+
+async def test_a_store_folder_that_is_a_link_is_followed(desk):
+    desk.write(".palee/hot.md", "")
+    (desk.root / ".elsewhere").mkdir()
+    (desk.root / layout.SESSIONS).symlink_to("../.elsewhere")
+    async with live(desk) as (monitor, until):
+        desk.write(".elsewhere/S-1.md", session_text())
+        await until(lambda: gists(monitor) == ["Earlier notes."])
+
+
+async def test_a_placeholder_for_a_new_note_is_noticed(desk):
+    async with live(desk) as (monitor, until):
+        desk.write(".Cloud.md.icloud", "")
+        await until(lambda: [concern.path for concern in concerns(monitor)] == ["Cloud.md"])
+
+
+async def test_the_review_log_goes_with_the_study_store(desk):
+    desk.write(".palee/reviews/a.jsonl", "junk\n")
+    async with live(desk) as (monitor, until):
+        assert [concern.reason for concern in concerns(monitor)] == ["bad-review-log"]
+        (desk.root / ".palee").rename(desk.root.with_name("away"))
+        await until(lambda: not concerns(monitor))
+
+
+async def test_no_watch_begins_while_the_folder_is_away(desk):
+    away, looks = desk.root.with_name("away"), []
+    async with live(desk) as (monitor, until):
+        desk.root.rename(away)
+        await until(lambda: monitor.failure)
+        with pytest.raises(FileNotFoundError):
+            report_changes(desk.root, looks.append)
+        away.rename(desk.root)
+        await until(lambda: monitor.is_idle and not monitor.failure)
+        session(desk)
+        await until(lambda: gists(monitor))
+
+
+@pytest.mark.parametrize("turns", range(6))
+async def test_closing_is_not_missed_just_as_a_wait_ends(turns):
+    event = asyncio.Event()
+
+    async def wait_and_go_on():
+        await monitoring._is_set_within(event, 60)
+        await asyncio.Event().wait()
+
+    task = asyncio.create_task(wait_and_go_on())
+    await asyncio.sleep(0)
+    event.set()
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    task.cancel()
+    await asyncio.wait([task], timeout=60)
+    assert task.cancelled()

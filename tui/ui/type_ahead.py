@@ -25,7 +25,8 @@ async def _caught_up(node: DOMNode) -> None:
     done = asyncio.Event()
     if node.call_later(done.set):
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(done.wait(), _UNRESPONSIVE_SECONDS)
+            async with asyncio.timeout(_UNRESPONSIVE_SECONDS):
+                await done.wait()
 
 
 def _text_of(event: Typed) -> str:

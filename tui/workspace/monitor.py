@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
 from typing import TypeVar
 
-from tui.cards.plugin import SETTINGS_PATH as PLUGIN_PATH
 from tui.errors import cause
 from tui.files.jobs import Job, Result
 from tui.files.steps import Move, Publish
@@ -21,7 +20,6 @@ from tui.index.extraction import EVERY_LAYER
 from tui.index.parts import DRAFT, LOG, NOTES, PARTS, kind_of, part_of
 from tui.index.worker import Worker
 from tui.memory import layout as memory_layout
-from tui.secrets.custom import CONFIG_PATH
 from tui.study import layout as study_layout
 from tui.study.snapshot import Current
 from tui.study.topics.topic import Vault
@@ -57,6 +55,13 @@ def _without_sweeping(
 ) -> Found:
     workspace.is_watched = True
     return function(workspace, *arguments)
+
+
+async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):  # `wait_for` can swallow a cancellation.
+            await event.wait()
+    return event.is_set()
 
 
 class Monitor:
@@ -189,8 +194,7 @@ class Monitor:
 
     async def _watch(self) -> None:
         async for paths in self._watcher.changes():
-            rules = (f"{CONFIG_PATH}/", f"{PLUGIN_PATH}/")
-            if ANYTHING in paths or any(r.startswith(f"{p}/") for r in rules for p in paths):
+            if ANYTHING in paths:
                 self._schedule(PARTS, AREAS)
                 self._listener(PROGRESS)  # The workspace may have gone, or come back.
             elif len(paths) > _FEW_PATHS:
@@ -202,8 +206,7 @@ class Monitor:
 
     async def _let_the_writer_finish(self) -> None:
         """A look in the middle of a job would show drift that is gone a moment later."""
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.writer.resting.wait(), _LONGEST_JOB_SECONDS)
+        await _is_set_within(self.writer.resting, _LONGEST_JOB_SECONDS)
 
     def _schedule(self, to_sweep: Iterable[str], to_check: Iterable[str]) -> None:
         self._to_sweep.update(to_sweep)
@@ -321,9 +324,7 @@ class Monitor:
 
     async def _is_disturbed_within(self, seconds: float) -> bool:
         self._wake.clear()
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._wake.wait(), seconds)
-        return self._wake.is_set()
+        return await _is_set_within(self._wake, seconds)
 
     async def _check(self) -> None:
         only_drafts = self.auditor.to_check == {DRAFTS, CARDS}
