@@ -3,6 +3,8 @@
 from hypothesis import example, given, settings, strategies as st
 
 from tests.study.helpers import session_text
+from tui.files.disk import File
+from tui.markdown.frontmatter import body_of, body_of_sound
 from tui.markdown.yaml_core import plain_fields
 from tui.markdown.yaml_events import compose
 
@@ -29,3 +31,14 @@ def test_it_agrees_with_libyaml(source):
 def test_it_answers_for_an_ordinary_session():
     block = session_text().split("---\n")[1]
     assert plain_fields(block) == compose(block)
+
+
+@given(
+    st.sampled_from(["", "\ufeff"]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["", "a: [b]\n"]),
+    st.sampled_from(["", " \n", "\nWords.\n---\nMore.", "# Title"]),
+)
+def test_a_sound_file_has_the_same_body_without_parsing(mark, newline, block, rest):
+    file = File("a.md", f"{mark}---\n{block}---{rest}".replace("\n", newline).encode())
+    assert body_of_sound(file) == body_of(file)

@@ -8,7 +8,7 @@ from tui.files.steps import Trashed, trashed_files
 from tui.index import parts
 from tui.index.database import unpacked
 from tui.index.index import Index
-from tui.markdown.frontmatter import body_of
+from tui.markdown.frontmatter import body_of_sound
 from tui.study import layout
 from tui.study.sessions.confirmed import CONFLICT_COPY, Session, Skipped
 from tui.study.sessions.drafts import Draft, read_draft
@@ -136,7 +136,7 @@ def read_study(index: Index) -> Study:
         current.hot,
         present=disk.exists(layout.FOLDER),
         index=read_view(disk.read(layout.INDEX, LEDGER_LIMIT)),
-        latest_body=body_of(disk.read(latest.path)) if latest else "",
+        latest_body=body_of_sound(disk.read(latest.path)) if latest else "",
         trash=tuple(item for name in names for item in trash(index, layout.TRASH, name)),
         redact=index.scanner.redact,
         faults=index.faults(parts.STUDY),

@@ -132,6 +132,12 @@ def body_of(file: File) -> str:
         return file.text
 
 
+def body_of_sound(file: File) -> str:
+    """As `body_of`, for a file whose frontmatter is known to parse. It spares loading libyaml."""
+    closer = _CLOSER.search(file.text) if has_frontmatter(file.text) else None
+    return file.text[closer.end() :] if closer else file.text
+
+
 def read_json(file: File) -> Any:
     source = decode(file).removeprefix(BOM)
     try:
