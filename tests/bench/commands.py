@@ -19,6 +19,14 @@ WORK = (
     ("memory ask", "pages", PROSE, 0.27, 4),
     ("status --json", "sessions", PROSE, 0.25, 2.5),
 )
+# For the floor: the further libraries that a command needs, and the folders that it must look at.
+SESSIONS, PAGES = ".palee/sessions", ".abcd/memory"
+NEEDS = {
+    "session end": ("asyncio yaml", [SESSIONS]),
+    "memory lint --json": ("yaml subprocess", [PAGES]),
+    "memory ask": ("", [PAGES]),
+    "status --json": ("", [SESSIONS, PAGES]),
+}
 
 
 def timed(*command):
@@ -46,13 +54,20 @@ def measure_commands(root, cache, baseline, runs):
             shutil.rmtree(cache, ignore_errors=True)
         time.sleep(SETTLING_SECONDS)
         arguments = [*work.split(), *([question] if work == "memory ask" else [])]
-        return timed(*studydesk, *arguments), timed(sys.executable, baseline, root, kind)
+        modules, folders = NEEDS[work]
+        return (
+            timed(*studydesk, *arguments),
+            timed(sys.executable, "-m", "tests.bench.floor", modules, *(root / f for f in folders)),
+            timed(sys.executable, baseline, root, kind),
+        )
 
-    print("| Command | Baseline | Warm | Target | No cache | Target |\n" + "|---" * 6 + "|")
+    print("| Command | Baseline | Floor | Warm | Target | No cache | Target |\n" + "|---" * 7 + "|")
     for work, kind, line, warm_target, cold_target in WORK:
         cells = []
         for warm, target in ((False, cold_target), (True, warm_target)):
-            ours, theirs = zip(*(once(work, kind, line, warm) for _ in range(runs)), strict=True)
+            times = [once(work, kind, line, warm) for _ in range(runs * 3 if warm else runs)]
+            ours, floor, theirs = zip(*times, strict=True)
             cells[:0] = f"{median(ours):.2f} s, {median(ours) / median(theirs):.2f}×", f"{target}×"
+        cells.insert(0, f"{median(floor) / median(theirs):.2f}×")
         name = f"`{work}`, after a new quotation" if line == QUOTATION else f"`{work}`"
         print(f"| {name} | {kind}, {median(theirs):.2f} s | {' | '.join(cells)} |", flush=True)
