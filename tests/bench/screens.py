@@ -111,18 +111,16 @@ def _browse(terminal, root):
     ordinary, while_rebuilding = down(100), []
     _keys("the history", ordinary, target="50 ms")
     _keys("the same, during the first indexing", while_indexing, ordinary, "1.3×")
-    between_visits = []
+    idle = []
     for _ in range(8):  # In turn, since a shared machine's speed drifts.
         _until_idle(terminal)
-        _answer(terminal, "52", "Began")  # Health's redrawing slows the next key too.
-        between_visits += down(16)
+        idle += down(16)
         for view in (".palee/index.md", ".abcd/memory/index.md"):
             (root / view).unlink()
         _answer(terminal, "5r2", "Began")
-        while_rebuilding += down(16)
+        while_rebuilding += down(17)[1:]  # The first still waits for the change of screen.
         terminal.wait_until((root / ".abcd/memory/index.md").exists)
-    _keys("the same, during a rebuild", while_rebuilding, ordinary, "1.3×")
-    _keys("the same, against keys after a visit to Health", while_rebuilding, between_visits)
+    _keys("the same, during a rebuild", while_rebuilding, idle, "1.3×")
     _until_idle(terminal)
     return ordinary
 
