@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 from tui.api.requests import query
 from tui.errors import NothingToDo, Refused
-from tui.files.disk import LEDGER_LIMIT
-from tui.memory import layout
 from tui.memory.distilling import outline
 from tui.memory.layout import CLASSES
 from tui.memory.pages import schema
 from tui.memory.pages.citation import Details
 from tui.memory.plans.results import Ingested
-from tui.memory.registry import Registry, read_registry
+from tui.memory.registry import Registry, stored_registry
 from tui.memory.sources import formats
 from tui.memory.sources.details import Progress, corrections, web_address
 from tui.memory.sources.source import PIPED, Options, Source, extract, file_source, needs_extra
@@ -91,7 +89,7 @@ def acquire(
     workspace.reload_scanner()
     workspace.scanner.require_sound()
     given = check(request)
-    registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
+    registry = stored_registry(workspace.disk)
     options = Options(request.encoding, request.pages, progress, frozenset(registry.entries))
     if request.piped is not None:
         source = extract(request.piped, "", Source("", PIPED, Details(), extension=".md"), options)

@@ -31,7 +31,7 @@ from tui.memory.pages.quotes import quoted_spans, quoted_words
 from tui.memory.pages.verbatim import Quotation, absent_quotations, own_asides
 from tui.memory.plans.promotion import earlier_versions, has_only_outlines, is_intact, plan_ingest
 from tui.memory.plans.results import Ingested
-from tui.memory.registry import read_registry
+from tui.memory.registry import stored_registry
 from tui.memory.sources.passages import Passage, cited_passages
 from tui.memory.sources.source import Source
 from tui.study.sessions.confirmed import own_words
@@ -51,7 +51,7 @@ def session_source(workspace: Workspace, session_id: str) -> tuple[Source, str]:
     title = f"{topic}, {session.day}" if session.day else topic
     details = Details(title, date=str(session.day or ""))
     source = Source(notes, session.path, details, "session_memory", ".md", session=session.id)
-    registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
+    registry = stored_registry(workspace.disk)
     return as_registered(source, registry), topic
 
 

@@ -10,7 +10,7 @@ from tui.index import parts, rows, stores
 from tui.index.rows import Selection
 from tui.markdown.yaml_core import as_text
 from tui.memory import layout, views
-from tui.memory.registry import read_registry
+from tui.memory.registry import stored_registry
 from tui.study.sessions.confirmed import Session
 from tui.workspace.workspace import Workspace
 
@@ -95,7 +95,7 @@ class SourceRow(NamedTuple):
 
 @query
 def sources(workspace: Workspace) -> list[SourceRow]:
-    registry = read_registry(workspace.disk.read(layout.REGISTRY, LEDGER_LIMIT))
+    registry = stored_registry(workspace.disk)
     kept = stores.paths_from(workspace.index, f"{layout.ORIGINALS}/")
     originals = {path.rpartition("/")[2].partition(".")[0]: path for path in kept}
 

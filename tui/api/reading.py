@@ -14,7 +14,7 @@ from tui.markdown.yaml_core import as_text
 from tui.memory import layout
 from tui.memory.pages import schema
 from tui.memory.pages.document import read_document
-from tui.memory.registry import read_registry
+from tui.memory.registry import stored_registry
 from tui.notes.paths import stem
 from tui.study import layout as study_layout
 from tui.study.sessions.confirmed import Session, own_words, read_session
@@ -89,7 +89,7 @@ def _title(index: Index, path: str) -> str:
             topic = session.titled(topic_title(index, session.topic_id))
             return f"{topic}, {session.day or 'undated'}"
     if parts.is_original(path):
-        registry = read_registry(index.disk.read(layout.REGISTRY, LEDGER_LIMIT))
+        registry = stored_registry(index.disk)
         source_hash = path.rpartition("/")[2].partition(".")[0]
         return registry.title(source_hash) if source_hash in registry.entries else path
     table = "pages" if kind == parts.PAGE else "topics"

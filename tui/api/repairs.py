@@ -19,7 +19,7 @@ from tui.lint.waivers import Waived, plan_unwaive, plan_waive
 from tui.memory import layout as memory_layout
 from tui.memory.pages.document import read_document
 from tui.memory.plans import repairs
-from tui.memory.registry import read_registry
+from tui.memory.registry import stored_registry
 from tui.study import layout as study_layout
 from tui.workspace.workspace import Workspace
 
@@ -95,7 +95,7 @@ def repair_for(found: Finding) -> Repair | None:
 def registered_licences(workspace: Workspace, findings: Sequence[Finding]) -> list[str]:
     """For each ML001 finding, the licence that the registry holds for its source, or ""."""
     read = workspace.disk.read
-    registry = read_registry(read(memory_layout.REGISTRY, LEDGER_LIMIT))
+    registry = stored_registry(workspace.disk)
     return [
         repairs.registered_licence(registry, read_document(read(f.path)), licence_position(f))
         for f in findings

@@ -21,7 +21,7 @@ from tui.memory.pages.document import read_document
 from tui.memory.plans import citations, curation, promotion
 from tui.memory.plans.changes import Changes
 from tui.memory.plans.results import Saved, SourceEdited
-from tui.memory.registry import Registry, read_registry
+from tui.memory.registry import Registry, stored_registry
 from tui.memory.sources.details import corrections
 from tui.memory.sources.marks import MARK
 from tui.memory.sources.passages import cited_passages, passages
@@ -51,7 +51,7 @@ def _registry(workspace: Workspace) -> Registry:
 
 @lru_cache(maxsize=1)
 def _read_registry(disk: Disk, signature: Signature) -> Registry:
-    return read_registry(disk.read(layout.REGISTRY, LEDGER_LIMIT))
+    return stored_registry(disk)
 
 
 @query

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from tui.errors import Refused
-from tui.files.disk import LEDGER_LIMIT, File
+from tui.files.disk import LEDGER_LIMIT, Disk, File
 from tui.markdown.editing import encode
 from tui.markdown.frontmatter import NoteError, read_json
 from tui.markdown.yaml_core import as_text, is_number
+from tui.memory.layout import REGISTRY
 from tui.memory.pages.citation import UNKNOWN, Details, cited_details
 from tui.memory.pages.hashing import short_hash
 
@@ -158,6 +159,10 @@ def read_registry(file: File) -> Registry:
     except NoteError as error:
         return Registry({}, error.detail, error.line)
     return Registry(entries) if isinstance(entries, dict) else Registry({}, "not a JSON object", 1)
+
+
+def stored_registry(disk: Disk) -> Registry:
+    return read_registry(disk.read(REGISTRY, LEDGER_LIMIT))
 
 
 def render_json(path: str, value: Any) -> bytes:
