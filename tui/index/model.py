@@ -4,6 +4,7 @@ import json
 import os
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 # ONNX Runtime reports to its maker unless this is set before it loads.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -122,7 +123,7 @@ class Model:
         return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
 
-def unit(vector: Vectors) -> Vectors:
+def unit(vector: NDArray[np.floating[Any]]) -> Vectors:
     return (vector / (np.linalg.norm(vector) or 1)).astype(np.float32)
 
 
