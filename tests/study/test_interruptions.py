@@ -134,3 +134,20 @@ def test_a_resume_that_was_cut_short_never_counts_the_gap(desk, stop):
     desk.run(desk.study.resume(A))
     finish(desk)
     assert minutes(desk) == 60
+
+
+@pytest.mark.parametrize("first", [A, B])
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_two_waiting_drafts_of_one_session_count_to_the_later_checkpoint(desk, first, is_resumed):
+    topic(desk)
+    for name, minutes_ago in ((A, 50), (B, 20)):
+        checkpoint = timestamp(NOON - minutes_ago * MINUTE)
+        draft(desk, name, body=f"Words of {name}.\n", for_session="S-run", checkpoint_at=checkpoint)
+    if is_resumed:
+        desk.run(desk.study.resume(first))
+        desk.run(desk.study.end())
+    else:
+        for name in (first, A if first == B else B):
+            desk.run(desk.study.save(name, ending=Ending(at_checkpoint=True)))
+    assert minutes(desk) == 40
+    assert all(f"Words of {name}." in recorded_text(desk) for name in (A, B))

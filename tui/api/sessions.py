@@ -150,8 +150,8 @@ def recovery(workspace: Workspace, draft_name: str | None = None) -> Recovery:
 
 def _choices(study: Study, draft: Draft | None, now: Instant) -> list[Choice]:
     """Each comes from the plan that would be carried out, so it cannot disagree with the result."""
-    own = draft is None or draft in study.own_drafts
-    checkpoint = last_checkpoint(study.own_drafts if own or not draft else [draft])
+    drafts = study.own_drafts if draft is None or draft in study.own_drafts else [draft]
+    checkpoint = last_checkpoint(study.versions_of(drafts))
     choices = []
     for at_checkpoint in (True, False) if checkpoint else (False,):
         ending = Ending(at_checkpoint=at_checkpoint)

@@ -1,6 +1,6 @@
 """The study store at one moment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -88,6 +88,12 @@ class Current:
     def waiting_drafts(self) -> tuple[Draft, ...]:
         waiting = (draft for draft in self.drafts if draft not in self.own_drafts)
         return tuple(sorted(waiting, key=lambda draft: draft.last_touched or 0, reverse=True))
+
+    def versions_of(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """These and their sessions' other drafts, any of which may hold the last checkpoint."""
+        sessions = {draft.for_session for draft in drafts if draft.for_session}
+        others = (d for d in self.drafts if d.for_session in sessions and d not in drafts)
+        return [*drafts, *(draft for draft in others if not self.history.recording_of(draft))]
 
     def _is_own(self, draft: Draft) -> bool:
         running = self.running

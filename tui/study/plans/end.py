@@ -126,9 +126,10 @@ def _record_drafts(
 def _record(
     study: Study, running: RunningSession, drafts: Sequence[Draft], ending: Ending, now: Instant
 ) -> Plan[Ended]:
-    if ending.at_checkpoint and last_checkpoint(drafts) is None:
+    versions = study.versions_of(drafts)
+    if ending.at_checkpoint and last_checkpoint(versions) is None:
         raise NothingToDo("there is no checkpoint to end at; end now, or give the minutes")
-    span = span_of(study.history, running, drafts, now, ending.at_checkpoint)
+    span = span_of(study.history, running, versions, now, ending.at_checkpoint)
     title = study.marker.text("topic_title") if running == study.marked else ""
     return _commit(study, session_notes(running, span, drafts, ending, title), drafts, now)
 

@@ -67,7 +67,7 @@ def plan_resume(
         raise AlreadyRunning(vault.title(running.topic_id))
     if draft and (draft.note is None or draft.problem):
         raise Refused(f"{draft.file.path}: {draft.problem}; it can be saved, but not resumed")
-    drafts = study.own_drafts or ([draft] if draft else [])
+    drafts = study.own_drafts or study.versions_of([draft] if draft else [])
     last, at = last_checkpoint(drafts), session_time(drafts, now)
     if running is None:
         if draft is None:
