@@ -2,10 +2,10 @@ import re
 from itertools import islice
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
 from tui.text import printable
-from tui.ui.reading import cutting
+from tui.ui.reading import cutting, pieces
 from tui.ui.reading.cutting import MarkdownBlocks
 from tui.ui.reading.inline import Target
 from tui.ui.reading.maths import readable
@@ -177,12 +177,20 @@ def test_every_word_is_shown(lines, width):
     assert set(re.findall("[\u4e00-\u9fff]", text)) <= set(shown(text, width))
 
 
-@given(st.lists(LINES, max_size=30), st.integers(1, 40))
-def test_cutting_by_stages_gives_what_cutting_at_once_does(lines, size):
+@pytest.mark.parametrize("ending", ["---", "===", "|---|---|"])
+def test_a_long_paragraph_is_shown_whole_whatever_line_ends_it(ending):
+    text = "".join(f"word{n} | and so on\n" for n in range(600)) + ending
+    assert re.findall(r"word\d+", shown(text)) == re.findall(r"word\d+", text)
+
+
+@given(st.lists(LINES, max_size=30), st.integers(1, 40), st.sampled_from([12, 40, 2500]))
+@example([("", "![[@]]"), ("", "@@@@@@@@@@@@"), ("", "@\n===")], 1, 2500)
+def test_cutting_by_stages_gives_what_cutting_at_once_does(lines, size, piece_size):
     def cut():
         return [(b.kind, b.line, b.text, b.margins) for b in MarkdownBlocks(document(lines), True)]
 
-    at_once = cut()
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pieces, "_MOST_CHARACTERS", piece_size)
+        at_once = cut()
         patch.setattr(cutting, "_FIRST_CHARACTERS", size)
         assert cut() == at_once

@@ -10,7 +10,7 @@ from tui.text import printable
 from tui.ui.reading.drawing import MarkdownBlock
 from tui.ui.reading.inline import IMAGE_NAME, Note
 from tui.ui.reading.margins import Margin, Margins
-from tui.ui.reading.pieces import EMBED_LINE, gap_blocks, leaf_blocks
+from tui.ui.reading.pieces import EMBED_LINE, gap_blocks, is_long, leaf_blocks
 
 # From "note" or "note#anchor", and the file that says so, to a title, Markdown and a path.
 Embed = Callable[[str, str], tuple[str, str, str] | None]
@@ -68,10 +68,12 @@ class _Cutter:
                 if not is_whole and _may_close_later(start, leaf):
                     break
                 is_cut_off = not is_whole and leaf is leaves[-1]
+                if is_cut_off and not is_long(leaf):  # It may yet turn out to be a heading.
+                    break
                 before = deepcopy(margins) if is_cut_off else margins
                 pieces = leaf_blocks(self._note, lines, next_line, leaf, before)
-                if is_cut_off:  # Its last piece may grow, and is left for the next round.
-                    settled = list(pieces)[:-1]
+                if is_cut_off:  # The last piece may grow, or make the line before a table's head.
+                    settled = list(pieces)[:-2]
                     yield from self._expanded(settled[given:])
                     given = max(given, len(settled))
                     break

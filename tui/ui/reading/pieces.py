@@ -30,6 +30,10 @@ def leaf_blocks(
     yield from _leaf(note, lines[leaf.line : leaf.end_line], leaf, margins)
 
 
+def is_long(leaf: Block) -> bool:
+    return leaf.end - leaf.start > _MOST_CHARACTERS
+
+
 def gap_blocks(
     note: Note, lines: list[str], start: int, end: int, margins: Margins
 ) -> Iterator[MarkdownBlock]:
@@ -54,7 +58,9 @@ def _leaf(note: Note, lines: list[str], leaf: Block, margins: Margins) -> Iterat
     texts += (margin.sub("", line.expandtabs(4), 1) for line in lines[1:])
     shown = margins.enter(marks)
     block = MarkdownBlock(note, leaf.kind, "", shown, leaf.line, "\n".join(lines))
-    if leaf.kind == "heading":
+    if leaf.kind == "heading" and is_long(leaf):  # Prose, with no blank line before a rule.
+        block.kind = "paragraph"
+    elif leaf.kind == "heading":
         title = parse("\n".join(texts)).headings
         block.text, block.detail = title[0].title if title else " ".join(texts), str(leaf.level)
         yield block
