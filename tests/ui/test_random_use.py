@@ -1,5 +1,6 @@
 """Seeded keys, clicks and resizes, in bursts. Nothing may end the app or fail unexplained."""
 
+import contextlib
 import os
 import random
 
@@ -46,9 +47,11 @@ def surprises(monkeypatch):
 async def test_random_use(demo, seed, surprises, monkeypatch):
     monkeypatch.setattr("tui.ui.type_ahead.STRAY_PAUSE_SECONDS", 0)
     monkeypatch.chdir(demo.root.parent)  # An export goes to a folder with a random name.
+    monkeypatch.setenv("EDITOR", "true")
     chance = random.Random(seed)
     async with opened(demo.workspace, notifications=True) as app:
         monkeypatch.setattr(app.app, "exit", lambda *arguments, **options: None)
+        monkeypatch.setattr(app.app, "suspend", contextlib.nullcontext)  # There is no terminal.
         for _ in range(150 if IS_LONG else 25):
             for _ in range(chance.randint(1, 5)):
                 if chance.random() < 0.2:
