@@ -88,7 +88,7 @@ def logs(draw):
 
 @given(logs(), st.sets(st.sampled_from("abc")), st.randoms())
 def test_any_order_or_duplication_gives_one_state_and_loses_no_review(events, present, random):
-    mixed = events + random.choices(events, k=len(events))
+    mixed = [event for event in events for _ in range(random.randint(1, 3))]
     random.shuffle(mixed)
     assert states(mixed, present) == states(events, present)
     assert replay("a", mixed) == replay("a", events)
