@@ -75,7 +75,7 @@ class Database:
             if not self.path.exists():
                 self._delete_all()  # Other rules may have let through what is now a secret.
                 self.path.touch(0o600)
-            connection = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)
+            connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             connection.executescript("PRAGMA secure_delete = FAST; PRAGMA synchronous = OFF")
             if not connection.execute("PRAGMA user_version").fetchone()[0]:
                 schema = "".join(map(Path.read_text, Path(__file__).with_name("schema").iterdir()))
