@@ -44,6 +44,17 @@ class _Look(NamedTuple):
     inks: Console
 
 
+class _Placed(NamedTuple):
+    cell: Cell
+    room: int
+    right: bool = False
+
+
+class _Drawn(NamedTuple):
+    strip: Strip
+    cells: object  # What it was drawn from.
+
+
 @dataclass(frozen=True)
 class Column(Generic[Row]):
     title: str
@@ -87,7 +98,8 @@ class RowTable(InShell, ScrollView, Generic[Row], can_focus=True, inherit_bindin
         self.empty = ""
         self._key: Callable[[Row], Hashable] = id
         self._look: _Look | None = None
-        self._drawn: dict[tuple[int, bool], Strip] = {}
+        self._drawn: dict[tuple[int, bool], _Drawn] = {}
+        self._drawn_before: dict[tuple[int, bool], _Drawn] = {}  # Before the rows were replaced.
 
     @property
     def current(self) -> Row | None:
@@ -194,15 +206,15 @@ class RowTable(InShell, ScrollView, Generic[Row], can_focus=True, inherit_bindin
         words, ink = (cell, "") if isinstance(cell, str) else cell
         return Text(one_line(printable(words)[:_LONGEST_CELL]), ink)
 
-    def _line(self, cell_of: Callable[[Column[Row]], Any], width: int) -> Text:
-        cells = []
-        for column, room in self._laid_out(width):
-            text = self._text(cell_of(column))
-            if column.right:
+    def _line(self, cells: list[_Placed]) -> Text:
+        texts = []
+        for cell, room, right in cells:
+            text = self._text(cell)
+            if right:
                 text.pad_left(max(0, room - text.cell_len))
             text.truncate(room, overflow="ellipsis", pad=True)
-            cells.append(text)
-        return Text("  ").join(cells)
+            texts.append(text)
+        return Text("  ").join(texts)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         look = _Look(
@@ -212,37 +224,47 @@ class RowTable(InShell, ScrollView, Generic[Row], can_focus=True, inherit_bindin
             self.shell.inks,
         )
         if look != self._look or len(self._drawn) > _MOST_LINES_KEPT:
-            self._look, self._drawn = look, {}
+            self._look, self._drawn, self._drawn_before = look, {}, {}
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         index = y - self._header + int(self.scroll_y) if y >= self._header else _HEADER
         at_cursor = index == self.cursor and self.current is not None
         if (index, at_cursor) not in self._drawn:
-            assert self._look is not None
-            width, style, cursor_style, inks = self._look
-            line = Text.assemble(("▌" if at_cursor else " ", "accent"), self._words(index, width))
-            self._drawn[index, at_cursor] = draw(
-                inks, line, width, cursor_style if at_cursor else style
-            )
-        return self._drawn[index, at_cursor]
+            self._drawn[index, at_cursor] = self._draw(index, at_cursor)
+        return self._drawn[index, at_cursor].strip
 
-    def _words(self, index: int, width: int) -> Text:
+    def _draw(self, index: int, at_cursor: bool) -> _Drawn:
+        """New rows mostly read as the old did, and drawing them all again would delay a key."""
+        assert self._look is not None
+        width, style, cursor_style, inks = self._look
+        placed = self._placed(index, width)
+        # Two Texts are equal even if their base styles differ.
+        cells = placed, [cell.style for cell, _, _ in placed if isinstance(cell, Text)]
+        before = self._drawn_before.get((index, at_cursor))
+        if before and before.cells == cells:
+            return before
+        line = Text.assemble(("▌" if at_cursor else " ", "accent"), self._line(placed))
+        return _Drawn(draw(inks, line, width, cursor_style if at_cursor else style), cells)
+
+    def _placed(self, index: int, width: int) -> list[_Placed]:
         if not self.rows:
             lines = Text(self.empty, "muted").wrap(self.shell.inks, max(1, width - 2))
-            return lines[index] if index < len(lines) else Text()
+            return [_Placed(lines[index], lines[index].cell_len)] if index < len(lines) else []
+        columns = self._laid_out(width)
         if index == _HEADER:
-            return self._line(lambda column: (column.title, "muted"), width)
+            return [_Placed((c.title, "muted"), room, c.right) for c, room in columns]
         if index >= len(self.rows):
-            return Text()
+            return []
         row = self.rows[index]
         if isinstance(row, Heading):
-            return self._text((row.text, "title"))
-        return self._line(lambda column: column.cell(row), width)
+            title = self._text((row.text, "title"))
+            return [_Placed(title, title.cell_len)]
+        return [_Placed(c.cell(row), room, c.right) for c, room in columns]
 
     def redraw(self) -> None:
-        """For when cells would now read differently."""
-        self._drawn = {}
+        """For when cells may now read differently."""
+        self._drawn, self._drawn_before = {}, self._drawn or self._drawn_before
         self.refresh()
 
 
