@@ -15,7 +15,8 @@ BASE_RATES = "principle_probability_base-rates.md"
 
 
 def host(desk, script):
-    return Desk(desk.root, Settings(host_command=(sys.executable, "-c", script)))
+    # Errors show the first word: a path there would wrap them by where the checkout is.
+    return Desk(desk.root, Settings(host_command=("env", sys.executable, "-c", script)))
 
 
 async def test_proposed_pages_are_previewed_edited_dropped_and_accepted(desk):
