@@ -25,9 +25,9 @@ _UNDO_REACH = 200  # Events. Those of a relinked card that has since gone are pa
 AFTER_ALL = 1 << 60  # A time that sorts after every logged event.
 
 
-def listed(values: Iterable[object]) -> str:
-    """The value for `AMONG`."""
-    return json.dumps(list(values))
+def listed(values: Iterable[str] | Iterable[int]) -> str:
+    """The value for `AMONG`. It is sorted, since an index is read fastest in its own order."""
+    return json.dumps(sorted(values))
 
 
 def events_where(db: Database, condition: str, *values: object) -> list[Event]:
@@ -129,7 +129,7 @@ def pasts_of(db: Database, ids: set[str]) -> list[Past]:
     Only a relinked history is read whole. Of the others, the events with `values` are enough.
     """
     linked = ids & {name for relink in _relinks(db) for name in (relink.card, relink.target)}
-    events, plain = events_where(db, f"card {AMONG}", listed(linked)), listed(sorted(ids - linked))
+    events, plain = events_where(db, f"card {AMONG}", listed(linked)), listed(ids - linked)
     said = {
         name: [
             (e.target or e.card, e.data) for e in reversed(held) if e.kind in DESCRIBING and e.data

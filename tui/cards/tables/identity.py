@@ -100,7 +100,7 @@ def _mark_stale(writing: sqlite3.Connection, ids: Iterable[str]) -> None:
 
 def _read_pasts(db: Database, writing: sqlite3.Connection, ids: set[str]) -> set[str]:
     """Store these histories anew. Returns the keys of the cards that they had or may now have."""
-    named = listed(sorted(ids))
+    named = listed(ids)
     keys = ids.union(
         db.column(f"SELECT key FROM card_pasts WHERE id {AMONG}", named),
         db.column(f"SELECT key FROM card_ids WHERE id {AMONG}", named),
@@ -177,7 +177,7 @@ def _match_the_rest(db: Database, writing: sqlite3.Connection, keys: str) -> Non
 
 
 def _match_by_key(db: Database, writing: sqlite3.Connection, keys: Collection[str]) -> None:
-    named = listed(sorted(keys))
+    named = listed(keys)
     # A change marks only its key as stale, which may not be the id of the cards that have it.
     mark_ids = (
         f"INSERT INTO card_changes SELECT id, 1 FROM card_ids WHERE key {AMONG} AND NOT EXISTS "
