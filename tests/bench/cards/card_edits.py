@@ -8,6 +8,7 @@ words changed is a line of output, with the card that has its history now, for s
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -43,7 +44,8 @@ def _commits(repository):
 
 def _outcomes(settings, before, after):
     with tempfile.TemporaryDirectory() as scratch:
-        desk = Desk(Path(scratch))
+        os.environ.update(XDG_CACHE_HOME=f"{scratch}/cache", XDG_STATE_HOME=f"{scratch}/state")
+        desk = Desk(Path(tempfile.mkdtemp(dir=scratch)))
         for path, data in {obsidian.SETTINGS_PATH: settings, **before}.items():
             desk.write(path, data)
         old = desk.ask(reviewing.listing())
