@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from tui.core.files.disk import digest
+from tui.core.markdown.lines import ATX_HEADING
 from tui.core.text import one_line
 
 Form = Literal["question", "reversed", "cloze"]
@@ -162,7 +163,8 @@ def twin_numbers(places: Sequence[tuple[Card, str]]) -> list[int]:
     seen: dict[object, int] = {}
     numbers, cards = [], 0
     for card, home in places:
-        text, place = wording(card), (home, card.headings)
+        own_heading = card.line if ATX_HEADING.match(card.front) else 0
+        text, place = wording(card), (home, card.headings, own_heading)
         number = seen.setdefault(text, seen.get(place, cards))
         seen.setdefault(place, number)
         numbers.append(number)

@@ -221,6 +221,19 @@ def test_review_shows_the_headings_that_neither_repeat_nor_tell(desk):
     assert shown == [["Peru"], ["Peru", "Lima"]]
 
 
+def test_a_question_that_is_a_heading_is_not_under_the_question_before_it(desk):
+    write(desk, "# Peru\n\n## Capital?\n?\nLima\n\n## Money?\n?\nInti")
+    assert [desk.ask(browsing.headings(card.id)) for card in listed(desk)] == [["Peru"], ["Peru"]]
+    review(desk, 1, 2)
+    write(desk, "# Peru\n\n## Seat of government?\n?\nCusco\n\n## Money?\n?\nSol")
+    assert reviews(desk) == [0, 2]
+
+
+def test_two_headings_with_one_question_are_two_cards(desk):
+    write(desk, "## Example\n?\nA mutex\n\n## Example\n?\nA semaphore")
+    assert [card.back for card in listed(desk)] == ["A mutex", "A semaphore"]
+
+
 def test_review_leaves_out_the_heading_that_only_holds_a_sessions_id(desk):
     desk.run(desk.study.add_topic("Peru"))
     desk.run(desk.study.start("Peru"))

@@ -123,6 +123,11 @@ def test_a_malformed_card_costs_no_other():
     assert [problem.line for problem in found.problems] == [4, 8, 10, 12, 14]
 
 
+def test_a_blank_line_above_the_question_mark_is_named_as_the_cause():
+    [problem] = find_cards("Note.md", {"tags": "flashcards"}, "Why?\n\n?\n\nBecause.").problems
+    assert problem.line == 3 and problem.message.endswith('above the "?", with no blank line')
+
+
 def test_identity_survives_moves_mended_answers_and_new_deletions():
     assert tagged("Why  so?::x")[0].id == cards("\n\nQ: Why\nso?\nA: y")[0].id
     assert [c.id for c in tagged("a:::b")] == [c.id for c in tagged("a:::c")]

@@ -117,6 +117,15 @@ def test_a_card_with_paragraphs_is_whole_wherever_it_is_added_or_edited(desk):
     assert desk.read("Note.md").count("---") == 2
 
 
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [("Plan.excalidraw.md", {}), ("Plan.md", {"excalidraw-plugin": "parsed"})],
+)
+def test_an_excalidraw_drawing_has_no_cards(path, fields):
+    text = "==Open this as a drawing.==\n\n# Text Elements\nin::out ^6mD6PKNA"
+    assert not find_cards(path, {"tags": "flashcards", **fields}, text).cards
+
+
 def test_templates_and_what_obsidian_excludes_are_not_asked(desk):
     left_out = ["Forms/a", "Meta/T/a", "archive/a", "a.old", "Later/a", "b.wip", "_templates/a"]
     asked = ["Formsheet", "C++/Templates/a", "Notes/Archive/a"]

@@ -59,11 +59,13 @@ class MaskedText:
         self._newlines = [newline.end() for newline in re.finditer("\n", text)]
         self._heading_rows = [row for row, line in enumerate(self.rows) if ATX_HEADING.match(line)]
         self._outlines: list[tuple[str, ...]] = [()]  # Before the first heading, and after each.
+        self._parents: dict[int, tuple[str, ...]] = {}  # Of each heading, by its row.
         levels: dict[int, str] = {}
         for row in self._heading_rows:
             heading = self.shown(*self.bounds(row))
             level = len(heading) - len(heading.lstrip("#"))
             levels = {outer: title for outer, title in levels.items() if outer < level}
+            self._parents[row] = tuple(filter(None, levels.values()))
             levels[level] = shorten(one_line(heading.lstrip("#")), _LONGEST_HEADING)
             self._outlines.append(tuple(filter(None, levels.values())))
 
@@ -89,8 +91,8 @@ class MaskedText:
         return self._first_line + bisect_right(self._newlines, self.starts[row])
 
     def headings_above(self, row: int) -> tuple[str, ...]:
-        """Outermost first."""
-        return self._outlines[bisect_left(self._heading_rows, row)]
+        """Outermost first. A heading is not under the one before it of its own level."""
+        return self._parents.get(row, self._outlines[bisect_left(self._heading_rows, row)])
 
 
 def masked(text: str) -> tuple[str, Body]:

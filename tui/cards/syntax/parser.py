@@ -265,6 +265,9 @@ class CardReader:
             self.built.add_pair(
                 card, self.note.shown(start, left), self.note.shown(left + len(mark), end), mark
             )
+        elif divider == first:
+            advice = f'put it just above the "{self.rows[first].strip()}", with no blank line'
+            self.built.report(card.line, f"this card has no question; {advice}")
         elif divider is not None:
             (left, right), mark = self.note.bounds(divider), self.rows[divider].strip()
             self.built.add_pair(

@@ -25,7 +25,8 @@ def find_cards(
     marked = body.startswith(("Q:", "A:", "C:")) or "\nQ:" in body or "\nC:" in body
     everywhere = is_session or settings.folders_are_decks
     tagged = everywhere or settings.property_decks(fields) or settings.may_be_tagged(body)
-    if path.endswith(".excalidraw.md") or not (marked or (tagged and settings.has_marks(body))):
+    is_drawing = path.endswith(".excalidraw.md") or "excalidraw-plugin" in fields
+    if is_drawing or not (marked or (tagged and settings.has_marks(body))):
         return Found()
     from tui.cards.syntax.parser import CardReader  # It loads the Markdown parser.
 
