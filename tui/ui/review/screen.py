@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from tui.cards.asking.comparing import Comparison, compare
 from tui.cards.asking.prompts import LONGEST_ANSWER, Asking, Sound
-from tui.cards.log import GRADES, Event
+from tui.cards.log import Event
 from tui.cards.model import CardInfo
 from tui.cards.occlusion import revealing
 from tui.cards.syntax.hints import hints_in
@@ -20,7 +20,6 @@ from tui.cards.use_cases import browsing, reviewing, writing
 from tui.cards.use_cases.rounds import Round
 from tui.core.markdown.body import parse
 from tui.core.markdown.inline import IMAGE_NAME
-from tui.core.text import count, duration, printable
 from tui.search.use_cases.titles import session_title
 from tui.ui import blocks
 from tui.ui.dialogs import viewing
@@ -28,18 +27,17 @@ from tui.ui.dialogs.card_editing import edit_card
 from tui.ui.dialogs.dialog import Dialog
 from tui.ui.editor_command import open_in_editor
 from tui.ui.keyboard.type_ahead import Tentative
-from tui.ui.review import difference
+from tui.ui.review import difference, surround
 from tui.ui.review.keys import REVIEW_KEYS
 from tui.ui.review.listening import Listening
+from tui.ui.review.surround import Buttons
 from tui.ui.shell import flow, read
 from tui.ui.undoing import undo
-from tui.ui.widgets.line import Lines, pressing
+from tui.ui.widgets.line import Lines
 from tui.ui.widgets.reader import Reader
 from tui.ui.widgets.text_boxes import LineBox
 from tui.workspace.live.events import AUDIT
 from tui.workspace.live.undo import Made
-
-_INKS = {"again": "bad", "hard": "warn", "good": "good", "easy": "accent"}
 
 
 def _can_be_viewed(markdown: str) -> bool:
@@ -234,15 +232,7 @@ class Reviewing(Dialog[None]):
         return [*drawn, blocks.GAP, *self._markdown(back)]
 
     def _summary(self) -> blocks.Blocks:
-        grades, waiting = self.round.grades, self.round.queue.remaining
-        lines = [Text("That is all for now.", "title"), blocks.GAP]
-        if grades:
-            recalled = sum(event.grade != GRADES["again"] for event in grades) / len(grades)
-            took = duration(max(1, round(sum(event.duration for event in grades) / 60_000)))
-            lines.append(Text(f"{count(len(grades), 'answer')} in {took}, {recalled:.0%} right."))
-        if waiting:
-            lines.append(Text(f"{count(waiting, 'card')} will be due again later today.", "muted"))
-        return [*lines]
+        return surround.summary(self.round)
 
     def _progress(self) -> Text:
         phase = self.round.entry.state.phase if self.round.entry else ""
@@ -251,47 +241,25 @@ class Reviewing(Dialog[None]):
     def _header(self, width: int) -> list[Text]:
         if not (self.card and self.round.entry):
             return []
-        state, right = self.round.entry.state, self._progress()
-        if state.is_leech:
-            right = Text.assemble((f"  forgotten {state.lapses} times: reword it?", "warn"), right)
-        left = Text(printable(self._deck), "accent")
-        left.truncate(max(width - right.cell_len, 1), overflow="ellipsis", pad=True)
-        return [Text.assemble(left, right)]
-
-    def _button(self, name: str, label: tuple[str, str], note: str = "") -> Text:
-        binding_id = f"reviewing.{name}"
-        place = -1 if self._is_typing else 0  # A binding's last key is one that types nothing.
-        key = self.shell.keys_for(binding_id)[place]
-        button = Text.assemble((key, "key"), " ", label, (note, "muted"))
-        button.stylize(pressing(self.shell.binding_for(binding_id).key.split(",")[place]))
-        return button
+        return [surround.header(self._deck, self.round.entry.state, self._progress(), width)]
 
     def _suggested(self, width: int) -> list[Text]:
         if not self._comparison:
             return []
-        grade = self._comparison.grade
-        line = self._button("accept", (grade.title(), _INKS[grade]), ", or choose a grade")
-        line.pad_left(max(width - line.cell_len, 0) // 2)
-        return [line]
+        suggestion = Buttons(self.shell, self._is_typing).suggestion(self._comparison.grade)
+        return [surround.centred([suggestion], width)]
 
     def _footer(self, width: int) -> list[Text]:
+        buttons = Buttons(self.shell, self._is_typing)
         reveal = "Check" if self._asking.wanted else "Show the answer"
-        buttons = [self._button("reveal", (reveal, "heading"))] if self.card else []
+        row = [buttons.button("reveal", reveal)] if self.card else []
         if self._hint and not self._shows_hint:
-            buttons.append(self._button("hint", ("Hint", "heading")))
+            row.append(buttons.button("hint", "Hint"))
         if self.box.display:
-            other = "Other keys" if self._is_typing else "Type"
-            buttons.append(
-                Text.assemble(("tab", "key"), (f" {other}", "muted"), style=pressing("tab"))
-            )
+            row.append(buttons.switch())
         if self.card and self.is_revealed:
-            buttons = [
-                self._button(name, (name.title(), ink), "" if self.round.practice else f" {wait}")
-                for (name, ink), wait in zip(_INKS.items(), self._intervals, strict=True)
-            ]
-        line = Text("   " if width < 90 else "      ").join(buttons)
-        line.pad_left(max(width - line.cell_len, 0) // 2)
-        return [Text(self.shell.safe(self.api.grades.trouble), "bad"), line]
+            row = buttons.grades(self._intervals, with_waits=not self.round.practice)
+        return [Text(self.shell.safe(self.api.grades.trouble), "bad"), surround.centred(row, width)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         applies = {
