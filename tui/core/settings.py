@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tui.core.errors import NothingToDo
 from tui.core.files.disk import NOTE_LIMIT, read_regular
+from tui.core.files.state import replace_whole
 from tui.core.frontmatter.reading import BOM, NoteError, decode
 from tui.core.frontmatter.yaml_core import is_number
 from tui.core.system import commands
@@ -98,8 +99,6 @@ def written_settings() -> dict[str, Any]:
 def save_settings(table: str, values: Mapping[str, Any]) -> None:
     """Set keys of one table, and remove those with empty values. Comments and the rest stay."""
     import tomlkit  # It comes with the extras that remember a choice.
-
-    from tui.core.files.state import replace_whole
 
     path = settings_path().resolve()  # It may be a link into the user's dotfiles.
     file = read_regular(path, NOTE_LIMIT, str(path))

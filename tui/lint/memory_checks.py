@@ -14,6 +14,7 @@ from tui.lint.tables.queries import file_findings
 from tui.lint.waivers import as_reported
 from tui.memory.damage import memory_damage
 from tui.memory.snapshot import Memory
+from tui.notes.tables.links import destination
 
 
 def check_memory(context: Context, memory: Memory) -> list[Finding]:
@@ -38,8 +39,6 @@ def _broken_links(context: Context, memory: Memory) -> list[Finding]:
     links = list(links_out(memory))
     if not links:  # Most links stay in the store, and then the notes are never listed.
         return []
-    from tui.notes.tables.links import destination  # Nor is their code loaded.
-
     index = context.refresh(NOTES, STUDY, layers=NAMES)
     return [
         finding("MK002", path, line, f"[[{target}]] leads nowhere")

@@ -20,6 +20,7 @@ from tui.cards.tables.identity import descriptions
 from tui.cards.tables.queries import all_keys, homes_of
 from tui.cards.use_cases.origins import origins_of
 from tui.cards.word_lists.options import ListOptions, is_word_list
+from tui.cards.word_lists.reading import read_word_list
 from tui.core.context import Context
 from tui.core.errors import NothingToDo, Refused
 from tui.core.files.steps import Plan
@@ -67,8 +68,6 @@ def open_package(
 
 
 def _open_list(context: Context, path: Path, options: ListOptions, progress: Progress) -> Opened:
-    from tui.cards.word_lists.reading import read_word_list
-
     here = [card for card, _ in in_scope(fresh_cards(context), EVERYTHING)]
     origins = origins_of(context, [card.id for card in here])
     converted, already_here, doubt = read_word_list(path, options, here, progress, origins)

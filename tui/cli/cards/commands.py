@@ -6,6 +6,7 @@ from tui.cards.log import GRADES
 from tui.cards.model import Scope
 from tui.cards.titles import title
 from tui.cards.use_cases import lost_cards, optimising, reviewing
+from tui.cards.use_cases.exporting import pack
 from tui.cards.use_cases.selections import matching_ids
 from tui.cli.cards import limits, selections
 from tui.cli.cards.importing import import_cards
@@ -156,9 +157,8 @@ for _command in (import_cards, sync, *limits.COMMANDS, *selections.COMMANDS):
 @pass_run
 def export(run: Run, file: str, deck: str) -> None:
     """Write an Anki package with history, or a word list (.csv, .tsv, or .txt for Anki)."""
-    import asyncio  # Here, like the exporters, so that other commands do not load it.
+    import asyncio  # Most commands do not load it.
 
-    from tui.cards.use_cases.exporting import pack
     from tui.workspace.use_cases import exporting
 
     packed = run.api.read(pack(file, deck))

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tui.cards.use_cases import selections
+from tui.cards.use_cases import arranging, selections
 from tui.cards.use_cases.selections import Chosen
 from tui.cli.run import Run, pass_run, write_options
 
@@ -70,8 +70,6 @@ def set_due(run: Run, chosen: Chosen, on: str) -> None:
 @_choosing
 def move(run: Run, chosen: Chosen, to_deck: str, to_note: str, siblings: bool) -> None:
     """Move cards to another deck or note, with their history."""
-    from tui.cards.use_cases import arranging  # It loads the parser.
-
     run.write(arranging.move(chosen, to_note, to_deck, siblings))
 
 
@@ -82,8 +80,6 @@ def move(run: Run, chosen: Chosen, to_deck: str, to_note: str, siblings: bool) -
 @_choosing
 def tag(run: Run, chosen: Chosen, add: str, remove: str, siblings: bool) -> None:
     """Give cards a tag, or take one away."""
-    from tui.cards.use_cases import arranging
-
     if bool(add) == bool(remove):
         raise click.UsageError("give either --add or --remove")
     run.write(arranging.tag(chosen, add or remove, bool(remove), siblings))

@@ -16,6 +16,7 @@ from tui.core.errors import NothingToDo, Refused
 from tui.core.redaction import as_json
 from tui.core.requests import Done, Query
 from tui.core.system.console import is_terminal
+from tui.workspace.use_cases import syncing
 
 PASSWORD = "STUDYDESK_SYNC_PASSWORD"
 
@@ -51,8 +52,6 @@ def sync(
     yes: bool,
 ) -> None:
     """Sync cards and reviews both ways with Anki, to review on your phone."""
-    from tui.workspace.use_cases import syncing  # Only this command needs it.
-
     if collection and (server or user):
         raise click.UsageError("Give either --collection or --server.")
     if cards and not keep:
@@ -114,8 +113,6 @@ def _signed_in(
 ) -> Done[Report]:
     """Do the work, with the password if the server has given no key or no longer takes it."""
     import asyncio
-
-    from tui.workspace.use_cases import syncing
 
     async def fetch(query: Query[Any]) -> Any:
         return run.api.read(query)

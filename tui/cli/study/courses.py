@@ -11,6 +11,7 @@ from tui.cli.run import Decorated, Run, json_option, pass_run, write_options
 from tui.core.system import commands
 from tui.core.text import count
 from tui.study.typed_times import typed_minutes
+from tui.study.use_cases import courses
 
 _MOST_NAMED = 8
 _COMMANDS = {
@@ -33,8 +34,6 @@ def course_group(run: Run, context: click.Context) -> None:
 
 
 def _show_courses(run: Run) -> None:
-    from tui.study.use_cases import courses  # `course plan` does not need it.
-
     (listed, damage, loose), out = run.api.read(courses.overview()), run.out
     if run.wants_json:
         rows = [
@@ -98,7 +97,6 @@ def add(run: Run, /, path: str, **given: Any) -> None:
     Its chapters become topics, in the book's own order. Run it again to take in new files.
     """
     from tui.cli.study.topics import read_first
-    from tui.study.use_cases import courses
 
     read_first(run, run.api.read(courses.documents_of(path)))
     skipped = run.write(courses.add(path, **given)).skipped
@@ -116,8 +114,6 @@ def add(run: Run, /, path: str, **given: Any) -> None:
 @pass_run
 def edit(run: Run, /, course: str, **given: Any) -> None:
     """Change a course's exam date, minutes, target or name."""
-    from tui.study.use_cases import courses
-
     run.write(courses.edit(course, **given))
 
 
@@ -128,6 +124,4 @@ def edit(run: Run, /, course: str, **given: Any) -> None:
 @pass_run
 def remove(run: Run, course: str, keep_topics: bool) -> None:
     """Stop studying a course. Its notes, cards and sessions stay."""
-    from tui.study.use_cases import courses
-
     run.write(courses.remove(course, keep_topics))

@@ -12,6 +12,7 @@ from tui.cli.output import emit
 from tui.cli.run import Run, json_option, pass_run
 from tui.core.errors import NothingToDo
 from tui.core.redaction import as_json
+from tui.study.use_cases import today
 from tui.study.use_cases.progress import Outlook, outlook as read_outlook
 
 _COLUMNS = ("measure", "key", "title", "sessions", "minutes", "clamped_minutes", "value")
@@ -41,7 +42,6 @@ def _drawn(run: Run, outlook: Outlook) -> str:
     from tui.core.inks import TERMINAL_INKS
     from tui.study.pictures.forecast import forecast_picture
     from tui.study.pictures.history import history_pictures
-    from tui.study.use_cases import today
 
     console = Console(theme=TERMINAL_INKS, highlight=False)
     width, forecasts = min(console.width, 120), run.api.read(today.forecasts())

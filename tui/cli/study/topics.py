@@ -11,11 +11,12 @@ from tui.cli.run import Run, json_option, pass_run, write_options
 from tui.core.layout.note_paths import is_document_path
 from tui.core.system.console import is_terminal
 from tui.core.text import count
+from tui.study.plans.courses import Choice
 from tui.study.plans.topics import STATUSES
 from tui.study.topics.agenda import BLOCKED, DUE, LATER, READY, STATES, by_course, is_for_today
 from tui.study.topics.knowing import is_read, knowing
 from tui.study.topics.topic import DIFFICULTIES
-from tui.study.use_cases import topics
+from tui.study.use_cases import courses, documents, topics
 
 _STYLES = {DUE: "warn", READY: "good", BLOCKED: "bad", LATER: "muted"}
 _TEXT_WIDTH = 48  # One long title must not push every row's other columns off the screen.
@@ -126,9 +127,6 @@ def add(run: Run, title: str, difficulty: str, depends_on: tuple[str, ...]) -> N
 
     TITLE may name a document, as book.pdf, or one of its chapters, as "book.pdf#A chapter".
     """
-    from tui.study.plans.courses import Choice
-    from tui.study.use_cases import courses, documents  # `next` does not need these.
-
     document = run.api.read(documents.named(title))
     read_first(run, [document] if document else [])
     note = run.api.read(topics.namesake(title))
@@ -159,9 +157,6 @@ def adopt(run: Run, /, difficulty: str | None, **given: Any) -> None:
 
     Name one chapter of a document as "book.pdf#A chapter". Nothing is written into a document.
     """
-    from tui.study.plans.courses import Choice
-    from tui.study.use_cases import courses
-
     choice = Choice(difficulty=difficulty or "", **given)
     read_first(run, run.api.read(courses.documents_in(choice)))
     result = run.write(courses.adopt(choice))
@@ -175,8 +170,6 @@ def adopt(run: Run, /, difficulty: str | None, **given: Any) -> None:
 @pass_run
 def roadmap(run: Run, file: str) -> None:
     """Create or update the topics that a PALEE roadmap lists."""
-    from tui.study.use_cases import courses
-
     run.write(courses.roadmap(file))
 
 

@@ -10,10 +10,12 @@ from tui.cards.days import as_date, today
 from tui.cards.model import EVERYTHING, CardInfo, Scope
 from tui.cards.schedule.queue import Queue
 from tui.cards.store import card_rules, fresh_cards
-from tui.cards.use_cases import reviewing
+from tui.cards.use_cases import reviewing, rounds
+from tui.cards.use_cases.rounds import Round
 from tui.core.context import Context
 from tui.core.errors import NothingToDo, Refused
 from tui.core.files.steps import Plan, put
+from tui.core.frontmatter.reading import read_note
 from tui.core.index import lists
 from tui.core.index.tables import FACTS, NAMES
 from tui.core.layout import parts, study_paths
@@ -28,7 +30,6 @@ from tui.study.today.results import Forecast, Task, Today
 from tui.study.topics.topic import Topic, Vault, topic_from
 
 if TYPE_CHECKING:
-    from tui.cards.use_cases.rounds import Round
     from tui.study.today.whole_day import Day
 
 
@@ -150,17 +151,13 @@ def cards_by_course(context: Context) -> dict[str, list[str]]:
     }
 
 
-def _round_of(context: Context, queue: Queue) -> "Round":
-    from tui.cards.use_cases.rounds import Round
-
+def _round_of(context: Context, queue: Queue) -> Round:
     return Round(queue, card_rules(context).parameters, False, context.clock())
 
 
 @query
-def next_round(context: Context, scope: Scope = EVERYTHING) -> "Round":
+def next_round(context: Context, scope: Scope = EVERYTHING) -> Round:
     """Today's cards. Those just written, and a topic's that the plan has none of, are asked too."""
-    from tui.cards.use_cases import rounds
-
     queue = None if scope.files else _queue(context, scope)
     if queue is None or (scope.topic_id and not queue.remaining):
         return rounds.next_round(scope).answer(context)
@@ -168,7 +165,7 @@ def next_round(context: Context, scope: Scope = EVERYTHING) -> "Round":
 
 
 @query
-def round_for(context: Context, task: Task) -> "Round":
+def round_for(context: Context, task: Task) -> Round:
     """The cards of a REVIEW or CHECK task, as they are now."""
     from tui.study.today import whole_day
 
@@ -228,7 +225,6 @@ def add_minutes(at: Planning, minutes: int, course: str = "") -> Plan[dict[str, 
 
 @change("mark as needing no cards", study_paths.STORE)
 def needs_no_cards(at: Planning, topic: str) -> Plan[None]:
-    from tui.core.frontmatter.reading import read_note
     from tui.study.plans.topics import edit_steps
     from tui.study.use_cases.topics import topic_file
 

@@ -5,7 +5,8 @@ import posixpath
 
 from tui.core.layout.note_paths import stem
 from tui.core.text import count
-from tui.study.use_cases import documents
+from tui.study.plans.courses import Choice
+from tui.study.use_cases import courses, documents
 from tui.study.use_cases.documents import Contents, Part
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.shell import act, ask, read, shell
@@ -48,9 +49,6 @@ async def pick_part(path: str, line: int = 0) -> Candidate | None:
     if picked.value == _WHOLE:
         return whole
     if picked.value == _EVERY:
-        from tui.study.plans.courses import Choice  # The first frame does not wait for these.
-        from tui.study.use_cases import courses
-
         await act(courses.adopt(Choice([path], chapters=True)))
     chosen = chapters[0].line if picked.value == _EVERY else int(picked.value)
     title = next(part.title for part in parts if part.line == chosen)

@@ -14,6 +14,7 @@ from tui.core.formulas.parsing import Malformed, parse, without_dollars
 from tui.core.text import printable
 from tui.ui.formulas.ink import inked
 from tui.ui.formulas.layout import laid_out
+from tui.ui.formulas.typesetting import typeset
 from tui.ui.pictures.picture import Picture
 from tui.ui.pictures.terminal import cell_size, has_graphics
 
@@ -53,8 +54,6 @@ def _can_typeset() -> bool:
 
 
 def _typeset(typed: str, size: float, width: int, ink: str) -> "Image":
-    from tui.ui.formulas.typesetting import typeset
-
     return typeset(typed, size, width, ink)
 
 

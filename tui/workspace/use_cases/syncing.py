@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tui.cards.store import fresh_cards, log_steps
 from tui.cards.sync.results import Clash, Report, Wishes
+from tui.cards.sync.sides.ledger import last_deck
 from tui.cards.sync.targets import Target, remember, require_library
 from tui.core.context import Context
 from tui.core.errors import Conflict, NothingToDo, cause
@@ -41,8 +42,6 @@ def sign_in(context: Context, target: Target, password: str) -> None:
 @query
 def is_first(context: Context, wishes: Wishes) -> bool:
     """Whether this workspace has yet to sync this deck with this collection, on this computer."""
-    from tui.cards.sync.sides.ledger import last_deck
-
     deck = last_deck(wishes.target.folder(context.disk.root))
     return deck is None or wishes.deck not in (None, deck)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 
-from tui.cards.use_cases import browsing, selections
+from tui.cards.use_cases import arranging, browsing, selections
 from tui.cards.use_cases.selections import Changed, Chosen
 from tui.core.errors import NothingToDo
 from tui.core.requests import Change
@@ -70,23 +70,17 @@ class Changing:
         )
 
     async def move(self) -> None:
-        from tui.cards.use_cases import arranging  # It loads the parser.
-
         chosen, what = await self._with_siblings()
         decks = [Candidate(name, name) for name in await shell().api.fetch(browsing.decks())]
         if picked := await ask(Pick(f"Move {what} to a deck", decks, "make this deck")):
             await self._act(arranging.move(chosen, deck=picked.value or picked.label))
 
     async def move_to_note(self) -> None:
-        from tui.cards.use_cases import arranging
-
         chosen, what = await self._with_siblings()
         if picked := await ask(QuickOpen(f"Move {what} to a note")):
             await self._act(arranging.move(chosen, note=picked.value or picked.label))
 
     async def tag(self, remove: bool = False) -> None:
-        from tui.cards.use_cases import arranging
-
         chosen, what = await self._with_siblings()
         title = f"Take a tag from {what}" if remove else f"Tag {what}"
         field = Field("Tag", hint="One word, such as verbs")

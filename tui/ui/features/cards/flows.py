@@ -2,7 +2,8 @@
 
 import os
 
-from tui.cards.use_cases import writing
+from tui.cards.use_cases import optimising, writing
+from tui.cards.use_cases.exporting import pack
 from tui.cards.use_cases.writing import Added
 from tui.core.errors import NothingToDo
 from tui.core.system.commands import dropped
@@ -10,8 +11,9 @@ from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import fetch_slowly, slowly
 from tui.ui.dialogs.writing import Writing
+from tui.ui.features.cards import syncing
 from tui.ui.shell import act, ask, shell
-from tui.workspace.use_cases import proposing_cards
+from tui.workspace.use_cases import exporting, proposing_cards
 
 
 def _editor(title: str, cards: str, note: str, default_note: str) -> Writing[Added]:
@@ -51,7 +53,7 @@ def _location(typed: str) -> str:
 
 
 async def bring_in() -> None:
-    # The importer and the exporter are large, and the screen opens without them.
+    # The importer is large, and the screen opens without it.
     from tui.cards.plans.importing import DEFAULT_FOLDER
     from tui.ui.features.cards.importing import import_file
 
@@ -66,9 +68,6 @@ async def bring_in() -> None:
 
 
 async def export() -> None:
-    from tui.cards.use_cases.exporting import pack
-    from tui.workspace.use_cases import exporting
-
     app = shell()
 
     async def submit(file: str, deck: str) -> object:
@@ -88,13 +87,9 @@ async def export() -> None:
 
 
 async def sync(is_choosing: bool = False) -> None:
-    from tui.ui.features.cards import syncing  # Large too.
-
     await syncing.sync(is_choosing)
 
 
 async def optimise() -> None:
-    from tui.cards.use_cases import optimising  # Large too.
-
     found = await fetch_slowly("Fitting to your reviews", optimising.fit())
     await act(optimising.keep_if_better(found))

@@ -8,16 +8,17 @@ from textual.widget import Widget
 
 from tui.cards.model import CardInfo, Scope
 from tui.cards.use_cases import browsing, lost_cards, writing
+from tui.cards.use_cases.practice import Pool
 from tui.cards.use_cases.reviewing import Counts
 from tui.core.clock import HOUR
 from tui.core.text import count
-from tui.study.use_cases import today
+from tui.study.use_cases import course_cards, today
 from tui.ui import blocks
 from tui.ui.blocks import GAP, Blocks
 from tui.ui.dialogs.card_editing import edit_card
 from tui.ui.features.cards import flows, lost, menu, sheet
 from tui.ui.features.cards.changing import Changing
-from tui.ui.flows import limits, reviewing
+from tui.ui.flows import limits, practising, reviewing
 from tui.ui.keyboard.keys import bind, flow_key
 from tui.ui.pane import ListPane
 from tui.ui.shell import Flow, latest_only
@@ -189,10 +190,6 @@ class CardsPane(ListPane[CardInfo]):
 
     async def _practise(self, card: CardInfo) -> None:
         """The marked cards, or else those that the filter shows, or else this deck."""
-        from tui.cards.use_cases.practice import Pool
-        from tui.study.use_cases import course_cards
-        from tui.ui.flows import practising
-
         if marked := list(map(str, self.listing.marked)):
             await practising.offer("the marked cards", Pool(ids=marked))
         elif words := self.listing.box.value.strip():
