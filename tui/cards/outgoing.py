@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from tui.cards.asking.prompts import with_answer_spelt_out
 from tui.cards.model import Card
+from tui.cards.prompts.prompt import with_answer_spelt_out
 from tui.cards.store import found_in
 from tui.cards.syntax.clozes import whole
 from tui.cards.syntax.obsidian import plugin_settings

@@ -1,9 +1,11 @@
 """A course's forecast."""
 
+import asyncio
 import json
 
 from tests.study.today.books import answer_all, course
 from tests.support import Desk
+from tests.workspace.live import HUNG_SECONDS, until
 from tui.core.clock import DAY
 from tui.study.use_cases import today, topics
 from tui.workspace.live.events import PLAN
@@ -65,5 +67,5 @@ async def test_an_open_app_has_the_plan_first_and_the_forecast_later(desk):
         await api.first_rows()
         await api.count_cards()
         assert api.plan.courses and api.forecasts == {}
-        await api.forecasts_made()
+        await asyncio.wait_for(until(lambda: api.forecasts), HUNG_SECONDS)
         assert list(api.forecasts) == ["deck"] and heard.count(PLAN) == 2

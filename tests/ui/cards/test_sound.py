@@ -11,7 +11,7 @@ import pytest
 
 from tests.systems import IS_WINDOWS
 from tests.ui.test_words import ESCAPE, reviewing, reviews
-from tui.cards.asking.prompts import Speech
+from tui.cards.prompts.prompt import Speech
 from tui.core.settings import Settings
 from tui.ui.sound import device, player, voices
 from tui.ui.sound.player import Clip, Player

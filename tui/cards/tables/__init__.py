@@ -1,5 +1,6 @@
 """Cards, the review log and each card's schedule in the index."""
 
+from tui.core.index.database import Database
 from tui.core.index.tables import CARDS, Derived, Extractor, Tables
 from tui.core.layout import parts
 
@@ -17,3 +18,8 @@ TABLES = Tables(
         + "DELETE FROM card_stamps WHERE name != 'plugin'",
     ),
 )
+
+
+def has_cards(db: Database) -> bool:
+    """It is here, and not with the queries, so that asking loads no scheduler."""
+    return bool(db.value("SELECT 1 FROM cards"))

@@ -29,9 +29,8 @@ def entries_by_note(db: Database) -> Iterator[tuple[str, str, Entry]]:
     cards = f"SELECT id, family, path, deck, {', '.join(State._fields)} FROM card_states"
     seen = sorted(db.rows(f"{cards} WHERE +phase != 'new'"), key=itemgetter(0))
     new = db.rows(f"{cards} WHERE phase = 'new' ORDER BY due, turn, line, number")
-    make = tuple.__new__  # Twice as quick as the named tuples' own constructors.
     for row in seen + new:
-        yield row[2], row[3], make(Entry, (row[0], row[1], make(State, row[4:])))
+        yield row[2], row[3], Entry(row[0], row[1], State._make(row[4:]))
 
 
 def begun_on(db: Database, day: int) -> set[str]:

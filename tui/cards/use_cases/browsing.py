@@ -26,7 +26,7 @@ from tui.core.index.lists import Selection
 from tui.core.requests import query
 
 if TYPE_CHECKING:
-    from tui.cards.asking.prompts import Asking
+    from tui.cards.prompts.prompt import Prompt
 
 ORDERS = ("by deck", "by state", "soonest due")
 _CURVE_POINTS = 120
@@ -76,14 +76,12 @@ def decks(context: Context) -> list[str]:
 
 
 @query
-def asking(context: Context, card_id: str) -> "Asking":
+def prompt(context: Context, card_id: str) -> "Prompt":
     """The card's sounds, and the answer to type."""
-    from tui.cards.asking import prompts  # It loads markdown-it.
+    from tui.cards.prompts.prompt import Prompt, prompt_of  # It loads markdown-it.
 
     found = queries.card_with_id(context.index, card_id)
-    return (
-        prompts.asking(found[0], context.settings.cards_typed_decks) if found else prompts.Asking()
-    )
+    return prompt_of(found[0], context.settings.cards_typed_decks) if found else Prompt()
 
 
 @query

@@ -82,6 +82,10 @@ class Database:
         was_open, self._inode, self._local = self._inode != 0, 0, threading.local()
         return was_open
 
+    def open(self) -> None:
+        """Open this thread's connection now, and not at its first query."""
+        self.value("SELECT 1")
+
     def close(self) -> None:
         """Close this thread's connection, or the next command would have to replay its log."""
         if connection := vars(self._local).pop("connection", None):
@@ -163,7 +167,8 @@ class Database:
         return [row[0] for row in self.connection.execute(sql, values)]
 
     def value(self, sql: str, *values: object) -> Any:
-        return next(iter(self.column(sql, *values)), None)
+        row = self.connection.execute(sql, values).fetchone()
+        return row[0] if row else None
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

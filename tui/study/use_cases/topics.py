@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tui.cards.schedule.limits import limits_in_force
 from tui.cards.syntax import obsidian
+from tui.cards.tables import has_cards
 from tui.core.clock import SECOND, local_day, parse_day
 from tui.core.context import Context
 from tui.core.damage import Damage
@@ -71,7 +72,7 @@ def card_recalls(context: Context) -> Recalls:
     """As `topic_recall`, but the scheduler is loaded only if there may be a card."""
     db = context.refresh(NOTES, STUDY, layers=CARDS | FACTS).db
     # The Obsidian plugin's settings can make cards of notes that had none when they were read.
-    if not (db.value("SELECT 1 FROM cards") or context.disk.exists(obsidian.SETTINGS_PATH)):
+    if not (has_cards(db) or context.disk.exists(obsidian.SETTINGS_PATH)):
         return {}
     from tui.cards.use_cases.reviewing import topic_recall
 

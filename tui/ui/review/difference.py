@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 from rich.text import Text
 
-from tui.cards.asking.comparing import Column, Comparison
+from tui.cards.prompts.comparing import Column, Comparison
 from tui.core.text import printable
 from tui.ui.blocks import Blocks, Fitted
 

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
-from tui.cards.asking.prompts import Recording, Sound, Speech
+from tui.cards.prompts.prompt import Recording, Sound, Speech
 from tui.core.errors import NothingToDo, StudydeskError
 from tui.notes.use_cases import media
 from tui.ui.shell import shell

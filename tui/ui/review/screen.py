@@ -10,11 +10,11 @@ from textual.content import Content
 from textual.events import Key, ScreenSuspend
 from textual.widgets import Static
 
-from tui.cards.asking.comparing import Comparison, compare
-from tui.cards.asking.prompts import LONGEST_ANSWER, Asking, Sound
 from tui.cards.log import Event
 from tui.cards.model import CardInfo
 from tui.cards.occlusion import revealing
+from tui.cards.prompts.comparing import Comparison, compare
+from tui.cards.prompts.prompt import LONGEST_ANSWER, Prompt, Sound
 from tui.cards.syntax.hints import hints_in
 from tui.cards.use_cases import browsing, reviewing, writing
 from tui.cards.use_cases.rounds import Round
@@ -67,7 +67,7 @@ class Reviewing(Dialog[None]):
         self.is_revealed = self._could_undo = self._shows_hint = self._has_picture = False
         self._deck = self._hint = ""
         self._origin: writing.Origin | None = None
-        self._asking = Asking()
+        self._prompt = Prompt()
         self._comparison: Comparison | None = None
         self._headings: list[str] = []
         self._intervals: list[str] = []
@@ -145,14 +145,14 @@ class Reviewing(Dialog[None]):
             self.reader.links_from = self.card.file
             self._deck = read(session_title(self.card.file)) or self.card.deck
             self._headings = read(browsing.headings(self.card.id))
-        self._asking = read(browsing.asking(self.card.id)) if self.card else Asking()
+        self._prompt = read(browsing.prompt(self.card.id)) if self.card else Prompt()
         self._origin = self.card and read(writing.origin(self.card.id))
         self.box.value, self.box.cursor_position = typed, len(typed)
         self._hint, self._shows_hint = hints_in(self.card.back if self.card else ""), False
         self.is_revealed, self._could_undo = revealed, cards_round.can_undo
         self._draw()
         self.call_after_refresh(self._look_ahead)
-        self._play(() if revealed or is_silent else self._asking.front)
+        self._play(() if revealed or is_silent else self._prompt.front)
         if keys != self._keys_offered():
             self.refresh_bindings()
 
@@ -181,7 +181,7 @@ class Reviewing(Dialog[None]):
         self.listening.offer(sounds, self.card.file if self.card else "")
 
     def _heard_so_far(self) -> tuple[Sound, ...]:
-        front, hint, back, _ = self._asking
+        front, hint, back, _ = self._prompt
         if self.is_revealed:
             return (*front, *back, *hint)
         return (*front, *hint) if self._shows_hint else front
@@ -193,7 +193,7 @@ class Reviewing(Dialog[None]):
 
     def _offer_the_box(self) -> None:
         """At once, since the next key may already be a letter of the answer."""
-        wanted = self._asking.wanted
+        wanted = self._prompt.wanted
         self.box.display = is_open = wanted is not None and not self.is_revealed
         self.set_focus(self.box if is_open else self.reader, scroll_visible=False)
         self._comparison = compare(self.box.value, *wanted) if wanted and self.is_revealed else None
@@ -251,7 +251,7 @@ class Reviewing(Dialog[None]):
 
     def _footer(self, width: int) -> list[Text]:
         buttons = Buttons(self.shell, self._is_typing)
-        reveal = "Check" if self._asking.wanted else "Show the answer"
+        reveal = "Check" if self._prompt.wanted else "Show the answer"
         row = [buttons.button("reveal", reveal)] if self.card else []
         if self._hint and not self._shows_hint:
             row.append(buttons.button("hint", "Hint"))
@@ -296,7 +296,7 @@ class Reviewing(Dialog[None]):
             keys, self.is_revealed = self._keys_offered(), True
             question_rows = self.reader.virtual_size.height
             self._draw()
-            self._play(self._asking.back)
+            self._play(self._prompt.back)
             if keys != self._keys_offered():
                 self.refresh_bindings()
             self.call_after_refresh(self._show_the_answer, question_rows)
@@ -304,8 +304,8 @@ class Reviewing(Dialog[None]):
     def action_hint(self) -> None:
         self._shows_hint = True
         self._draw()
-        if self._asking.hint:
-            self._play(self._asking.hint)
+        if self._prompt.hint:
+            self._play(self._prompt.hint)
         self.refresh_bindings()
         self.call_after_refresh(self.reader.scroll_end, animate=False)
 
@@ -348,7 +348,7 @@ class Reviewing(Dialog[None]):
 
     def _begins_the_answer(self, text: str) -> bool:
         """For what follows a grade's digit. Not in "3 apples", nor in an answer typed too early."""
-        wanted = self._asking.wanted.text if self._asking.wanted else ""
+        wanted = self._prompt.wanted.text if self._prompt.wanted else ""
         is_early = wanted.startswith(self.shell.type_ahead.run.text[-1:] + text)
         return not text.isspace() and (wanted.startswith(text) or not is_early)
 

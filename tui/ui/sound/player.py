@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tui.cards.asking.prompts import Speech
+from tui.cards.prompts.prompt import Speech
 from tui.core.errors import NothingToDo, cause, needs_extra
 from tui.core.system.commands import find_program
 from tui.core.system.programs import Child

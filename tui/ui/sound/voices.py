@@ -4,7 +4,7 @@ import re
 import subprocess
 from functools import cache
 
-from tui.cards.asking.prompts import Speech
+from tui.cards.prompts.prompt import Speech
 from tui.core.system import programs
 from tui.core.system.commands import VOICES, find_program
 

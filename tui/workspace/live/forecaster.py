@@ -23,8 +23,6 @@ class Forecaster:
     def __init__(self, workspace: Workspace, changed: Callable[[], None]) -> None:
         self.forecasts: dict[str, Forecast] = {}
         self.notices: list[Concern] = []
-        self.rested = asyncio.Event()
-        self.rested.set()
         self._workspace, self._changed, self._worker = workspace, changed, Indexer(workspace)
         self._wanted, self._has_exam = asyncio.Event(), False
         self._made_from: object = None
@@ -33,7 +31,6 @@ class Forecaster:
         """Nothing is done if the `inputs` are the same as last time."""
         if inputs != self._made_from:
             self._made_from, self._has_exam = inputs, has_exam
-            self.rested.clear()
             self._wanted.set()
 
     @contextlib.asynccontextmanager
@@ -56,8 +53,6 @@ class Forecaster:
                 self.notices = [Concern(NOTICE, "the forecast", "task-failed", cause(error))]
             if (self.forecasts, self.notices) != before:
                 self._changed()
-            if not self._wanted.is_set():
-                self.rested.set()
 
     async def _made(self) -> dict[str, Forecast]:
         if self._has_exam:

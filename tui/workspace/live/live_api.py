@@ -87,10 +87,6 @@ class LiveApi(Api):
     async def download_model(self) -> None:
         await self._monitor.download_model()
 
-    async def forecasts_made(self) -> None:
-        """Wait until the forecasts have caught up with the plan."""
-        await self._forecaster.rested.wait()
-
     @property
     def forecasts(self) -> dict[str, Forecast]:
         """By folder. They follow the plan a little later."""

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support import fake_token
-from tui.cards.asking.comparing import compare
-from tui.cards.asking.prompts import Recording, Speech, Wanted, asking
 from tui.cards.model import Cue
+from tui.cards.prompts.comparing import compare
+from tui.cards.prompts.prompt import Recording, Speech, Wanted, prompt_of
 from tui.cards.syntax.cues import as_comment
 from tui.cards.syntax.reading import find_cards
 from tui.cards.use_cases import browsing, reviewing
@@ -18,7 +18,7 @@ def cards(text, **fields):
 
 
 def typed(text, **fields):
-    return [(each := asking(card).wanted) and each.text for card in cards(text, **fields)]
+    return [(each := prompt_of(card).wanted) and each.text for card in cards(text, **fields)]
 
 
 @pytest.mark.parametrize(
@@ -50,9 +50,9 @@ def test_a_note_or_a_deck_can_be_typed():
     assert typed("a::b\n\nC: [c] d", **{"type-answers": True}) == ["b", "c"]
     assert typed("a::b", **{"type-answers": False}) == [None]
     (card,) = cards("a::é", **{"type-answers": "no-accents"})
-    assert asking(card).wanted == Wanted("é", ignores_accents=True)
+    assert prompt_of(card).wanted == Wanted("é", ignores_accents=True)
     (card,) = cards("a::b", deck="Spanish/Verbs")
-    assert [asking(card, [deck]).wanted for deck in ("spanish", "Verbs")] == [Wanted("b"), None]
+    assert [prompt_of(card, [deck]).wanted for deck in ("spanish", "Verbs")] == [Wanted("b"), None]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_cue_changes_nothing_else_of_its_card(text):
 def test_sounds_are_in_their_order_on_their_side():
     front = "![](a.mp3) %%speak en: one%% ![](p.png) ![[b c.ogg]] `![](no.mp3)` ![](http://x/y.mp3)"
     (card,) = cards(f"Q: {front}\nA: dos %%speak es speed=0.8%%\n> [!hint]\n> ![](h.wav)")
-    assert asking(card)[:3] == (
+    assert prompt_of(card)[:3] == (
         (Recording("a.mp3", True), Speech("one", "en"), Recording("b c.ogg", False)),
         (Recording("h.wav", True),),
         (Speech("dos", "es", 0.8),),
@@ -76,27 +76,27 @@ def test_sounds_are_in_their_order_on_their_side():
 
 
 def test_speech_stays_with_its_words_in_both_directions():
-    forward, backward = map(asking, cards("dog:::perro %%speak es%%"))
+    forward, backward = map(prompt_of, cards("dog:::perro %%speak es%%"))
     assert forward.back == backward.front == (Speech("perro", "es"),)
     assert forward.front == backward.back == ()
 
 
 def test_a_cloze_keeps_its_gap_quiet_and_does_not_repeat_its_sounds():
     (card,) = cards("C: ![](a.mp3) It is [Lima] %%speak en%%\nA: more ![](b.mp3)")
-    assert asking(card).front == (Recording("a.mp3", True), Speech("It is blank", "en"))
-    assert asking(card).back == (Speech("It is Lima", "en"), Recording("b.mp3", True))
+    assert prompt_of(card).front == (Recording("a.mp3", True), Speech("It is blank", "en"))
+    assert prompt_of(card).back == (Speech("It is Lima", "en"), Recording("b.mp3", True))
 
 
 @pytest.mark.parametrize("text", ["50%", "a %% b --> `c $d &amp; \\", "<!-- x", "A: b ^c"])
 def test_any_words_survive_in_a_comment(text):
     (card,) = cards(f"Q: q `x` $y$ {as_comment(Cue(text=text))}\nA: a")
-    assert (card.front, asking(card).wanted.text) == ("q `x` $y$", text)
+    assert (card.front, prompt_of(card).wanted.text) == ("q `x` $y$", text)
 
 
 def test_a_secret_is_neither_spoken_nor_asked_for(desk):
     desk.write("a.md", f"Q: q %%speak en: {fake_token()}%%\nA: a %%type answer: {fake_token()}%%")
     (card,) = desk.ask(reviewing.listing())
-    asked = desk.ask(browsing.asking(card.id))
+    asked = desk.ask(browsing.prompt(card.id))
     assert asked.front and asked.wanted and fake_token() not in repr(asked)
 
 

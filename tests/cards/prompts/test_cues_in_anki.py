@@ -11,8 +11,8 @@ from tests.cards.anki.test_anki_rendering import BACK, CLOZE_BACK, GAPS, built, 
 from tui.cards.anki.converting import convert
 from tui.cards.anki.package import read_package
 from tui.cards.anki.rendering.cues import TemplateCues
-from tui.cards.asking.comparing import compare
-from tui.cards.asking.prompts import Speech, asking
+from tui.cards.prompts.comparing import compare
+from tui.cards.prompts.prompt import Speech, prompt_of
 from tui.cards.use_cases import browsing, reviewing
 
 collection, send, zone = in_real_anki.collection, in_real_anki.send, in_real_anki.zone  # Fixtures.
@@ -83,7 +83,7 @@ def here(asked):
 )
 def test_an_import_is_heard_and_typed_as_in_anki(tmp_path, question, answer, fields):
     path = built(tmp_path, question, answer, fields)
-    ours = [here(asking(card)) for card in cards_of(convert(read_package(path, "a.apkg")))]
+    ours = [here(prompt_of(card)) for card in cards_of(convert(read_package(path, "a.apkg")))]
     maker = anki.Collection(str(tmp_path / "maker.anki2"))
     theirs = [in_anki(maker.get_card(number)) for number in maker.find_cards("", "c.ord")]
     maker.close()
@@ -111,7 +111,7 @@ def test_an_export_is_heard_and_typed_in_anki_and_comes_back(desk, collection, s
 
     def asked():
         cards = desk.ask(reviewing.listing())
-        return sorted((here(desk.ask(browsing.asking(card.id))) for card in cards), key=repr)
+        return sorted((here(desk.ask(browsing.prompt(card.id))) for card in cards), key=repr)
 
     before = asked()
     send()
@@ -119,7 +119,7 @@ def test_an_export_is_heard_and_typed_in_anki_and_comes_back(desk, collection, s
     assert sorted(theirs, key=repr) == before
     package = exported(collection, tmp_path / "back.apkg")
     again = cards_of(convert(read_package(package, "back.apkg")))
-    assert sorted((here(asking(card)) for card in again), key=repr) == before
+    assert sorted((here(prompt_of(card)) for card in again), key=repr) == before
 
 
 def test_importing_again_adds_the_cues_and_keeps_the_history(
@@ -131,12 +131,12 @@ def test_importing_again_adds_the_cues_and_keeps_the_history(
         before_cues.setattr(TemplateCues, "apply_to", lambda *_: False)
         bring_in(desk, package)
     (card,) = desk.ask(reviewing.listing())
-    assert desk.ask(browsing.asking(card.id)).wanted is None
+    assert desk.ask(browsing.prompt(card.id)).wanted is None
     desk.run(reviewing.grade(card.id, "good"))
     graded = desk.ask(reviewing.listing())
     bring_in(desk, package)
     assert desk.ask(reviewing.listing()) == graded
-    assert desk.ask(browsing.asking(card.id)).wanted.text == "perro"
+    assert desk.ask(browsing.prompt(card.id)).wanted.text == "perro"
 
 
 @pytest.mark.parametrize("ignores_accents", [False, True])

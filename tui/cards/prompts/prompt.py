@@ -33,7 +33,7 @@ class Wanted(NamedTuple):
     ignores_accents: bool = False
 
 
-class Asking(NamedTuple):
+class Prompt(NamedTuple):
     front: tuple[Sound, ...] = ()
     hint: tuple[Sound, ...] = ()
     back: tuple[Sound, ...] = ()
@@ -47,10 +47,10 @@ def with_answer_spelt_out(card: Card, typed_decks: Iterable[str]) -> Card:
     return card._replace(cues=(*(cue for cue in card.cues if cue.is_speech), *typing))
 
 
-def asking(card: Card, typed_decks: Iterable[str] = ()) -> Asking:
+def prompt_of(card: Card, typed_decks: Iterable[str] = ()) -> Prompt:
     answer = wanted(card, typed_decks)
     if not card.cues and "![" not in card.front + card.back:
-        return Asking(wanted=answer)
+        return Prompt(wanted=answer)
     back, hint = without_hints(card.back), hints_in(card.back)
     speech = [cue for cue in card.cues if cue.is_speech]
     asked = [(cue.after, _speech(cue, card.front)) for cue in speech if not cue.on_back]
@@ -61,7 +61,7 @@ def asking(card: Card, typed_decks: Iterable[str] = ()) -> Asking:
         told = [(0, _speech(cue, filled)) for cue in speech if not (cue.on_back or cue.text)]
         gaps = [each for each in _sounds(filled, []) if each not in _sounds(card.front, [])]
     told += [(cue.after, _speech(cue, back)) for cue in speech if cue.on_back]
-    return Asking(
+    return Prompt(
         _sounds(card.front, asked), _sounds(hint, []), (*gaps, *_sounds(back, told)), answer
     )
 
