@@ -11,7 +11,6 @@ from tui.ui.dialogs.form import Field, Form
 from tui.ui.dialogs.pick import Candidate, Pick
 from tui.ui.dialogs.waiting import fetch_slowly, slowly
 from tui.ui.dialogs.writing import Writing
-from tui.ui.features.cards import syncing
 from tui.ui.shell import act, ask, shell
 from tui.workspace.use_cases import exporting, proposing_cards
 
@@ -84,10 +83,6 @@ async def export() -> None:
         "with .csv or .tsv for a spreadsheet, or .txt for Anki."
     )
     await ask(Form("Export cards", fields, submit, remark))
-
-
-async def sync(is_choosing: bool = False) -> None:
-    await syncing.sync(is_choosing)
 
 
 async def optimise() -> None:

@@ -16,7 +16,7 @@ from tui.study.use_cases import course_cards, today
 from tui.ui import blocks
 from tui.ui.blocks import GAP, Blocks
 from tui.ui.dialogs.card_editing import edit_card
-from tui.ui.features.cards import flows, lost, menu, sheet
+from tui.ui.features.cards import flows, lost, menu, sheet, syncing
 from tui.ui.features.cards.changing import Changing
 from tui.ui.flows import limits, practising, reviewing
 from tui.ui.keyboard.keys import bind, flow_key
@@ -230,8 +230,8 @@ class CardsPane(ListPane[CardInfo]):
         available: dict[str, Flow] = {
             "new": lambda: flows.write_new(note),
             "bring_in": flows.bring_in,
-            "sync": flows.sync,
-            "sync_with": lambda: flows.sync(is_choosing=True),
+            "sync": syncing.sync,
+            "sync_with": lambda: syncing.sync(is_choosing=True),
             "propose": flows.propose,
             "menu": self._menu,
             **self._changes(card),

@@ -41,7 +41,7 @@ _ABOUT = (
 )
 
 
-async def sync(is_choosing: bool) -> None:
+async def sync(is_choosing: bool = False) -> None:
     targets.require_library()
     api = shell().api
     wishes = await (_choose_where() if is_choosing else _as_last_time())
