@@ -21,7 +21,6 @@ from tui.core.system.mounts import is_on_network
 from tui.core.system.places import make_private
 
 BUSY_SECONDS = 5.0  # Far longer than any of our own transactions.
-_CACHE_KIB = 48_000
 _INTACT = 0x2144DF1C  # The CRC-32 of any data that is followed by its own CRC-32.
 _PRIVATE = "studydesk-index-"
 
@@ -185,7 +184,7 @@ def _connect(
     try:
         connection.executescript("PRAGMA secure_delete = FAST; PRAGMA synchronous = OFF")
         # Each statement that fires a trigger keeps a journal of its own, which need not be a file.
-        connection.executescript(f"PRAGMA temp_store = MEMORY; PRAGMA cache_size = -{_CACHE_KIB}")
+        connection.execute("PRAGMA temp_store = MEMORY")
         set_up(connection)
     except sqlite3.Error:
         connection.close()  # Or Windows would not let a damaged file be deleted.
