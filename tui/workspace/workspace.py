@@ -117,7 +117,7 @@ class Workspace:
             if self.index.db.was_replaced():
                 self._note_a_loss()
             if self.refill and self._losses != self._losses_refilled:
-                self.index.db.open()  # So that another loss is noticed.
+                self.index.db.connect()  # So that another loss is noticed.
                 self.refill()
                 self._losses_refilled = self._losses
             return self._losses

@@ -81,7 +81,7 @@ class Database:
         was_open, self._inode, self._local = self._inode != 0, 0, threading.local()
         return was_open
 
-    def open(self) -> None:
+    def connect(self) -> None:
         """Open this thread's connection now, and not at its first query."""
         self.value("SELECT 1")
 
